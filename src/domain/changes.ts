@@ -1,0 +1,75 @@
+import type { FileAction, LineRange } from './actions';
+
+export interface ChangeFlag {
+  kind: 'syntax-error' | 'unseen-overwrite' | 'sharp-shrink' | 'unsaved' | 'weakens-checks';
+  text: string;
+}
+
+/** Plain data, so that a pending change survives a restart. */
+export interface FileChange {
+  path: string;
+  /** Null: the file does not exist. */
+  before: string | null;
+  after: string | null;
+  /** The file takes the bytes' encoding and the mode of this one, which another change deletes. */
+  movedFrom?: string;
+  flags: ChangeFlag[];
+}
+
+export interface EditFailure {
+  /** Position among the actions that were staged. */
+  action: number;
+  path: string;
+  why: 'not-found' | 'ambiguous' | 'elided' | 'no-file' | 'refused';
+  /** For the model and the card. After a miss it holds the nearest real text. */
+  detail: string;
+  near?: LineRange;
+}
+
+export interface ChangeSet {
+  id: string;
+  files: FileChange[];
+  failures: EditFailure[];
+  /** Edits that were already applied, references left over after a move or rename, and the like. */
+  notes: string[];
+}
+
+export interface FileSummary {
+  path: string;
+  kind: 'create' | 'edit' | 'delete';
+  added: number;
+  removed: number;
+  flags: ChangeFlag[];
+}
+
+export interface StageOptions {
+  /** Sets of the same reply that come first and are not written yet. */
+  earlier: ChangeSet[];
+  /** Files that the model was shown in full. */
+  seenWhole: ReadonlySet<string>;
+}
+
+export type ApplyOutcome =
+  /** `files` is what is on disk now, after any merge or format-on-save. */
+  | { kind: 'applied'; files: FileChange[]; merged: string[] }
+  | { kind: 'conflict'; paths: string[] }
+  | { kind: 'failed'; reason: string };
+
+export type UndoOutcome =
+  | { kind: 'undone'; paths: string[]; changeSetIds: string[] }
+  | { kind: 'nothing' }
+  /** Later edits overlap the change. Nothing was written; `force` overwrites them. */
+  | { kind: 'conflict'; paths: string[] };
+
+/** The only writer of the project's files. */
+export interface Edits {
+  /** Works in memory and writes nothing. */
+  stage(actions: FileAction[], options: StageOptions): Promise<ChangeSet>;
+  /** All or nothing. Applying a set that was already committed reports its outcome again. */
+  apply(taskId: string, set: ChangeSet): Promise<ApplyOutcome>;
+  undo(taskId: string, options: { changeSetId?: string; force?: boolean }): Promise<UndoOutcome>;
+  /** Each file from before the task's first write (or one set's) to after its last, leaving out what is undone. */
+  history(taskId: string, changeSetId?: string): Promise<FileChange[]>;
+  /** Rolls back a transaction that a crash interrupted, and names its files. */
+  recover(): Promise<string[]>;
+}

@@ -1,0 +1,63 @@
+import type { Subscribe } from './lifecycle';
+
+export interface Shell {
+  kind: 'posix' | 'powershell' | 'cmd';
+  /** As the prompt names it, such as "bash" or "Windows PowerShell 5.1". */
+  label: string;
+  program: string;
+}
+
+export interface CommandRequest {
+  id: string;
+  taskId: string;
+  command: string;
+  /** Absolute. */
+  cwd: string;
+  background: boolean;
+  timeoutSeconds: number;
+  /** False closes standard input, as for checks and wherever nobody can type. */
+  interactive: boolean;
+  env?: Record<string, string>;
+}
+
+export type CommandState =
+  | { kind: 'running'; deadline: number }
+  /** It printed a question and went quiet. Its time limit is suspended. */
+  | { kind: 'asking'; question: string }
+  | { kind: 'background'; url?: string }
+  | { kind: 'exited'; exitCode: number }
+  | { kind: 'timed-out' }
+  | { kind: 'stopped' }
+  /** FreeCode ended while it ran. */
+  | { kind: 'unknown' };
+
+export interface CommandResult {
+  state: CommandState;
+  /** Both streams in order, as printed. */
+  output: string;
+  milliseconds: number;
+}
+
+export interface LiveCommand {
+  readonly request: CommandRequest;
+  readonly startedAt: number;
+  state(): CommandState;
+  output(): string;
+  readonly onOutput: Subscribe<string>;
+  readonly onState: Subscribe<CommandState>;
+  type(text: string): void;
+  /** Grants the time limit once more. */
+  extend(): void;
+  /** Lets it run on in the background, so that `run` returns with what there is. */
+  detach(): void;
+  /** Ends the whole process tree. */
+  stop(): Promise<void>;
+}
+
+export interface Commands {
+  readonly shell: Shell;
+  /** Returns when it ends or moves to the background. An abort stops it. Never rejects. */
+  run(request: CommandRequest, signal: AbortSignal): Promise<CommandResult>;
+  running(): LiveCommand[];
+  readonly onStart: Subscribe<LiveCommand>;
+}

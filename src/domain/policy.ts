@@ -1,0 +1,62 @@
+export const MODES = ['plan', 'ask', 'accept-edits', 'auto'] as const;
+export type Mode = (typeof MODES)[number];
+
+export interface ToolCall {
+  name: string;
+  arguments: Record<string, unknown>;
+}
+
+/** What a call would do, in the terms that the policy judges. */
+export type Operation =
+  /** Without a path: a listing, a search, git's history, memory. */
+  | { class: 'read'; path?: string }
+  /** `risk` makes it ask in every mode but automatic. */
+  | { class: 'write'; path: string; risk?: string }
+  | { class: 'delete'; path: string }
+  | { class: 'command'; command: string }
+  | { class: 'commit'; summary: string }
+  | { class: 'web'; url: string }
+  | { class: 'mcp'; server: string; tool: string }
+  | { class: 'memory' };
+
+export type ToolClass = Operation['class'];
+
+/** A standing permission: a command, a host, a server's tool, or `*` for the whole class. */
+export interface Grant {
+  class: ToolClass;
+  subject: string;
+}
+
+export type GrantScope = 'once' | 'task' | 'project';
+
+export interface Decision {
+  verdict: 'allow' | 'ask' | 'deny';
+  reason: string;
+  /** What "for this task" and "always" would store. Empty where it must ask every time. */
+  grants: Grant[];
+}
+
+export interface Permissions {
+  mode: Mode;
+  grants: Grant[];
+  /** In a sandbox, edits need no approval. */
+  sandboxed: boolean;
+}
+
+export type HookOutcome = { kind: 'proceed'; call: ToolCall } | { kind: 'deny'; reason: string };
+
+/** Hooks, the policy and the audit log, for one task or one MCP client. */
+export interface Guard {
+  /** Runs the PreToolUse hooks. The call that comes back is the one to judge. */
+  before(call: ToolCall): Promise<HookOutcome>;
+  decide(call: ToolCall, operation: Operation): Promise<Decision>;
+  /** Runs the PostToolUse hooks over the result's text. */
+  after(call: ToolCall, result: { ok: boolean; text: string }): Promise<string>;
+}
+
+export interface Redactor {
+  /** Swaps secrets for stable, numbered placeholders and keeps the number of lines. */
+  mask(text: string, path?: string): Promise<string>;
+  /** Puts back the secrets that came from `path`. Throws `conflict` if any other placeholder would remain. */
+  restore(text: string, path: string): Promise<string>;
+}

@@ -1,0 +1,146 @@
+import type { ReplyFormat } from './reply';
+
+export const PROVIDER_KINDS = ['apifreellm', 'openai', 'ollama', 'vscode-lm', 'flat', 'paste'] as const;
+export type ProviderKind = (typeof PROVIDER_KINDS)[number];
+export type Role = 'reasoning' | 'fast';
+
+/** As the user wrote it. What is missing comes from the preset or the kind. */
+export interface ProviderSettings {
+  id: string;
+  kind: ProviderKind;
+  preset?: string;
+  endpoint?: string;
+  model?: string;
+  apiKeyEnv?: string;
+  role?: Role;
+  cooldownSeconds?: number;
+  requestsPerMinute?: number;
+  requestsPerDay?: number;
+  tokensPerMinute?: number;
+  timeoutSeconds?: number;
+  promptTokens?: number;
+  replyTokens?: number;
+  replyFormat?: ReplyFormat;
+  temperature?: number;
+  topP?: number;
+  /** Dollars for a million tokens, where the service reports no cost. */
+  inputPrice?: number;
+  outputPrice?: number;
+  folder?: string;
+  promptField?: string;
+  responseField?: string;
+}
+
+/** What a prompt is compiled for, with what has been learned about the provider. */
+export interface ProviderProfile {
+  id: string;
+  kind: ProviderKind;
+  model: string;
+  /** Most that a prompt may hold, counted with cl100k. */
+  promptTokens: number;
+  replyTokens?: number;
+  replyFormat: ReplyFormat;
+  hasDailyQuota: boolean;
+  costsMoney: boolean;
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  dollars: number;
+}
+
+export interface ModelReply {
+  text: string;
+  reasoning?: string;
+  /** The service said that it stopped at the length limit. */
+  cutOff: boolean;
+  /** Estimated where the service reports none. */
+  usage: Usage;
+}
+
+export interface ProviderFailure {
+  kind: 'no-provider' | 'key' | 'model' | 'blocked' | 'quota' | 'outage' | 'too-large' | 'rejected';
+  /** Names the cause and what to do. */
+  message: string;
+  providerId?: string;
+  resumesAt?: number;
+}
+
+export type Wait =
+  /** Behind other requests. The first in line has place 1. */
+  | { kind: 'queued'; place: number }
+  | { kind: 'cooldown'; providerId: string; since: number; until: number }
+  | { kind: 'backoff'; providerId: string; since: number; until: number; cause: string }
+  | { kind: 'quota'; providerId: string; since: number; until: number; cause: string }
+  | { kind: 'model'; providerId: string; since: number };
+
+export const PRIORITIES = ['user', 'tool-result', 'continuation', 'background'] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
+export interface ModelRequest {
+  taskId: string;
+  /** Asked again whenever a slot is given out: a waiting request rises when the user writes. */
+  priority(): Priority;
+  role?: Role;
+  /** Keeps the request to one provider. */
+  providerId?: string;
+  /** Takes whichever provider is ready first, whatever the pool's strategy. */
+  firstReady?: boolean;
+  /** False reports a spent quota as a failure. */
+  waitForQuota: boolean;
+  /** Called when the slot opens, and again for each retry. If it throws, so does `send`, and no slot is spent. */
+  compile(profile: ProviderProfile): Promise<{ prompt: string; tokens: number }>;
+  onWait(wait: Wait): void;
+  /** All that has streamed in so far. */
+  onStream(partial: { text: string; reasoning: string }): void;
+}
+
+export type RequestOutcome =
+  | { kind: 'reply'; reply: ModelReply; profile: ProviderProfile }
+  | { kind: 'failed'; failure: ProviderFailure };
+
+export interface ProviderStatus {
+  profile: ProviderProfile;
+  usedToday: number;
+  leftToday?: number;
+  /** When its next slot opens; in the past if it is open. */
+  readyAt: number;
+}
+
+/** The only way to a model. */
+export interface Scheduler {
+  /** Waits, sends and retries. Rejects only on an abort or when `compile` throws. */
+  send(request: ModelRequest, signal: AbortSignal): Promise<RequestOutcome>;
+  /** In order of preference. Needs no key. */
+  status(): Promise<ProviderStatus[]>;
+  /** Learns the provider's reply limit from a reply that broke off after this many tokens. */
+  noteCutOff(providerId: string, replyTokens: number): Promise<void>;
+  /** Ends FreeCode's own backoff. A wait that the server asked for stands. */
+  retryNow(): Promise<void>;
+}
+
+/** The editor's language models, for the `vscode-lm` kind. Errors keep VS Code's `name` and `code`. */
+export interface EditorModels {
+  list(): Promise<{ id: string; name: string; maxInputTokens: number }[]>;
+  stream(modelId: string, prompt: string, signal: AbortSignal): AsyncIterable<string>;
+}
+
+/** The panel's Copy prompt and Paste reply, for the `paste` kind without a folder. */
+export type PasteExchange = (taskId: string, prompt: string, signal: AbortSignal) => Promise<string>;
+
+/** One way to get a model, as first run offers it. */
+export interface ProviderOffer {
+  label: string;
+  detail: string;
+  settings: ProviderSettings;
+  /** Where to get a key. Absent if none is needed. */
+  keyUrl?: string;
+  picksModel: boolean;
+}
+
+/** Keys that the user typed in, by the origin of the endpoint they belong to. */
+export interface KeyStore {
+  get(origin: string): Promise<string | undefined>;
+  set(origin: string, key: string): Promise<void>;
+}

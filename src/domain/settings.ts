@@ -1,0 +1,64 @@
+import type { Mode, ToolClass } from './policy';
+import type { ProviderSettings } from './providers';
+
+export const HOOK_EVENTS = ['SessionStart', 'PreToolUse', 'PostToolUse', 'SessionEnd'] as const;
+
+export interface HookSettings {
+  event: (typeof HOOK_EVENTS)[number];
+  command: string;
+  /** Tool names. All tools when absent. */
+  tools?: string[];
+  timeoutSeconds: number;
+}
+
+export interface ApprovalSettings {
+  mode: Mode;
+  allowCommands: string[];
+  allowHosts: string[];
+  tighten: Partial<Record<ToolClass, 'ask' | 'deny'>>;
+}
+
+export interface CheckSettings {
+  /** Detected when absent. */
+  commands?: string[];
+  timeoutSeconds: number;
+  knownFailures: string[];
+}
+
+export interface McpServerSettings {
+  command?: string;
+  args: string[];
+  env: Record<string, string>;
+  url?: string;
+  headers: Record<string, string>;
+  timeoutSeconds: number;
+}
+
+/** For each user message. What is absent depends on the provider. */
+export interface CeilingSettings {
+  requests?: number;
+  tokens?: number;
+  dollars: number;
+}
+
+export interface Settings {
+  providers: ProviderSettings[];
+  pool: { strategy: 'preferred' | 'first-ready' };
+  ceilings: CeilingSettings;
+  approval: ApprovalSettings;
+  checks: CheckSettings;
+  commands: { timeoutSeconds: number };
+  hooks: HookSettings[];
+  mcpServers: Record<string, McpServerSettings>;
+  web: { searxngUrl?: string; allowPrivateHosts: string[] };
+  memory: { share: boolean };
+  tracing: { file?: string; endpoint?: string; includePrompts: boolean };
+  github: { apiUrl: string };
+}
+
+/** Settings from a project's own files that count only once the user agrees to this exact content. */
+export interface TrustRequest {
+  digest: string;
+  /** One line for each setting, with its file and its value. */
+  lines: string[];
+}

@@ -1,0 +1,74 @@
+import type { Action, LineRange } from './actions';
+import type { ApplyOutcome, ChangeSet } from './changes';
+import type { CommandResult } from './commands';
+import type { Decision, ToolCall } from './policy';
+
+export interface ChangeStep {
+  kind: 'changes';
+  id: string;
+  /** The actions that were staged, as hooks left them. */
+  actions: Action[];
+  set: ChangeSet;
+  /** One for each file of the set, by path. */
+  decisions: Record<string, Decision>;
+}
+
+export interface CallStep {
+  kind: 'call';
+  id: string;
+  call: ToolCall;
+  /** For cards and the ledger, such as "Read src/a.ts". For `shell`, the command itself. */
+  title: string;
+  /** `look` only gathers information; `act` changes something. */
+  effect: 'look' | 'act';
+  decision: Decision;
+}
+
+/** A judged part of a reply that has not run yet. Plain data. */
+export type Step = ChangeStep | CallStep;
+
+/** Code that stays in view. Prompts show it as it is then, never as a stored copy. */
+export interface CodeReference {
+  path: string;
+  lines?: LineRange;
+}
+
+export interface ToolResult {
+  ok: boolean;
+  /** For the model: capped, and past the PostToolUse hooks. */
+  text: string;
+  /** Set by `read`. */
+  read?: CodeReference;
+  /** Places that the result points at, such as search hits. */
+  mentions?: CodeReference[];
+  /** Set by `shell`. */
+  command?: CommandResult;
+  /** Set for a change step. */
+  applied?: ApplyOutcome;
+}
+
+/** The MCP client's side: the only way from a reply to the system. One for each task. */
+export interface Toolbox {
+  /** Groups actions into steps, runs the hooks, stages the edits and judges it all. Changes nothing. */
+  prepare(actions: Action[], seenWhole: ReadonlySet<string>): Promise<Step[]>;
+  /** The same for one call, such as a check or a command that the user edited. */
+  prepareCall(call: ToolCall): Promise<CallStep>;
+  /** Runs a step that was allowed or approved. A denied one never runs. Failures are results. */
+  run(step: Step, signal: AbortSignal): Promise<ToolResult>;
+  /** The prompt's lines about the tools that matter for this text. */
+  describe(task: string): Promise<string>;
+  list(): Promise<{ name: string; description: string }[]>;
+}
+
+/** Full outputs and raw replies, kept beside the task. */
+export interface Outputs {
+  save(id: string, text: string): Promise<void>;
+  read(id: string): Promise<string | undefined>;
+}
+
+export interface McpServerStatus {
+  name: string;
+  state: 'idle' | 'starting' | 'ready' | 'failed';
+  tools: number;
+  error?: string;
+}

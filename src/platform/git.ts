@@ -1,0 +1,44 @@
+import { execFile } from 'node:child_process';
+import { FreeCodeError } from '../domain/errors';
+import type { Environment } from '../domain/runtime';
+
+export interface GitOptions {
+  signal?: AbortSignal;
+  input?: string | Uint8Array;
+  env?: Environment;
+}
+
+const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+// A repository's own configuration must not start programs while FreeCode only looks.
+const FIXED_ARGUMENTS = ['--no-pager', '-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false'];
+// Optional locks are off so that `git status` leaves the user's index byte for byte.
+const FIXED_ENVIRONMENT = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
+
+/** Runs git without a shell. A failure carries git's own words. */
+export function git(folder: string, args: string[], options: GitOptions = {}): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const child = execFile(
+      'git',
+      [...FIXED_ARGUMENTS, ...args],
+      {
+        cwd: folder,
+        env: { ...process.env, ...FIXED_ENVIRONMENT, ...options.env },
+        maxBuffer: MAX_OUTPUT_BYTES,
+        signal: options.signal,
+        windowsHide: true,
+      },
+      (error, stdout, stderr) => {
+        if (!error) return resolve(stdout);
+        const cause = stderr.trim() || stdout.trim() || error.message;
+        reject(new FreeCodeError('unavailable', `git ${args[0]} failed: ${cause}`, { cause: error }));
+      },
+    );
+    // git may exit before it reads its input; the callback reports why.
+    child.stdin?.on('error', () => {}).end(options.input);
+  });
+}
+
+/** For questions that have no answer outside a repository or before its first commit. */
+export function askGit(folder: string, args: string[]): Promise<string | undefined> {
+  return git(folder, args).catch(() => undefined);
+}

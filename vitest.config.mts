@@ -1,0 +1,19 @@
+import { defineConfig } from 'vitest/config';
+
+const project = (name, include, options) => ({
+  test: { name, include, testTimeout: 60_000, hookTimeout: 120_000, ...options },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project('unit', ['test/**/*.test.ts'], { exclude: ['test/e2e/**', 'test/live/**'] }),
+      project('e2e', ['test/e2e/**/*.test.ts'], {
+        testTimeout: 180_000,
+        hookTimeout: 300_000,
+        fileParallelism: false,
+      }),
+      project('live', ['test/live/**/*.test.ts'], { testTimeout: 300_000, hookTimeout: 1_200_000 }),
+    ],
+  },
+});
