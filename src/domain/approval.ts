@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import type { FileSummary } from './changes';
+
+export type ApprovalItem = { id: string; reason: string } & (
+  | { kind: 'file'; file: FileSummary }
+  /** `command` is exact: whoever shows it makes hidden characters visible. */
+  | { kind: 'command'; command: string; purpose?: string; isCheck: boolean }
+  /** Any other tool call, a team run, a pull request. `detail` is plain text. */
+  | { kind: 'other'; title: string; detail: string }
+);
+
+/** One card for a whole plan. */
+export interface Approval {
+  id: string;
+  title: string;
+  items: ApprovalItem[];
+  /** Whether "for this task" and "always in this project" would store anything. */
+  grantable: boolean;
+  /** To show beside those two choices. */
+  grantWarning?: string;
+}
+
+/** The texts behind a `file` item, or behind a change that was made. */
+export interface FileProposal {
+  itemId: string;
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+export const approvalAnswerSchema = z.object({
+  approvalId: z.string(),
+  accept: z.boolean(),
+  scope: z.enum(['once', 'task', 'project']).default('once'),
+  /** For the model. A rejection without one ends the turn and spends no request. */
+  note: z.string().optional(),
+  /** By item id: the file's text or the command as the user left it, or null to reject that item. */
+  revisions: z.record(z.string(), z.string().nullable()).default({}),
+});
+
+export type ApprovalAnswer = z.infer<typeof approvalAnswerSchema>;

@@ -1,0 +1,80 @@
+import type { FileSummary } from './changes';
+import type { CheckRun } from './checks';
+import type { CommandState } from './commands';
+import type { CodeReference } from './tools';
+
+export interface Spend {
+  requests: number;
+  tokens: number;
+  dollars: number;
+}
+
+export interface TaskResult {
+  status: 'done' | 'failed' | 'needs_input' | 'stopped';
+  verified: boolean;
+  reason: string;
+}
+
+/** A button on a notice or a closing card. */
+export type Offer =
+  | 'resume'
+  | 'set-up-provider'
+  | 'open-settings'
+  | 'ask-for-edits'
+  | 'mark-known'
+  | 'accept-test-changes'
+  | 'force-undo'
+  | 'apply-sandbox'
+  | 'discard-sandbox';
+
+export type StepState = 'proposed' | 'running' | 'ok' | 'failed' | 'rejected' | 'denied' | 'skipped';
+
+export type CheckSummary = Pick<CheckRun, 'outcome' | 'failures' | 'ran' | 'milliseconds'>;
+
+export type Card =
+  | { kind: 'user'; text: string }
+  /** `text` is Markdown. The raw reply is stored as the output with the card's id. */
+  | {
+      kind: 'reply';
+      text: string;
+      reasoning?: string;
+      repairs: string[];
+      cutOff: boolean;
+      providerId: string;
+    }
+  | { kind: 'tool'; title: string; state: StepState; detail: string; places: CodeReference[] }
+  /** The card's id is its step's. */
+  | {
+      kind: 'changes';
+      changeSetId: string;
+      state: StepState | 'undone';
+      files: FileSummary[];
+      problems: string[];
+    }
+  /** The card's id is the command's, and that of its full output. `output` is the last part. */
+  | {
+      kind: 'command';
+      command: string;
+      reason?: string;
+      state: StepState;
+      process?: CommandState;
+      output: string;
+      milliseconds?: number;
+      /** Set when the command is one of the project's checks. */
+      check?: { stage: 'before' | 'after'; summary?: CheckSummary };
+    }
+  /** `text` is Markdown. */
+  | { kind: 'notice'; level: 'info' | 'warning' | 'error'; text: string; offers: Offer[] }
+  | {
+      kind: 'result';
+      result: TaskResult;
+      files: FileSummary[];
+      /** Earlier failures that remain. */
+      remaining: string[];
+      spend: Spend;
+      milliseconds: number;
+      offers: Offer[];
+    };
+
+/** A later item with the same id replaces the earlier one in its place. */
+export type ChatItem = Card & { id: string; at: number };

@@ -1,0 +1,36 @@
+import path from 'node:path';
+import type { CheckRun } from '../domain/checks';
+import type { Grant } from '../domain/policy';
+import { createTable, sharedTable } from './database';
+
+/** A row of the task list. The tasks' own databases can rebuild it. */
+export interface TaskListing {
+  title: string;
+  updatedAt: number;
+  /** The first workspace root: clones of one repository share a project database. */
+  folder: string;
+  /** It was under way, or waiting for an approval, when it was last saved. */
+  unfinished: boolean;
+  sandboxId?: string;
+}
+
+const MIGRATIONS = [
+  ['facts', 'grants', 'trust', 'tasks', 'known_failures', 'check_runs'].map(createTable).join(''),
+];
+
+export function openProjectDatabase(folder: string, onDamage?: (message: string) => void) {
+  const spec = { file: path.join(folder, 'project.db'), migrations: MIGRATIONS, onDamage };
+  return {
+    facts: sharedTable<unknown>(spec, 'facts'),
+    /** By workspace folder, so that another clone of the repository inherits no permission. */
+    grants: sharedTable<Grant[]>(spec, 'grants'),
+    /** By workspace folder: the digest of the settings that the user agreed to. */
+    trust: sharedTable<string>(spec, 'trust'),
+    tasks: sharedTable<TaskListing>(spec, 'tasks'),
+    knownFailures: sharedTable<string[]>(spec, 'known_failures'),
+    /** By workspace folder: the latest runs, and the fingerprint of the tree that they ran on. */
+    checkRuns: sharedTable<{ tree: string; runs: CheckRun[] }>(spec, 'check_runs'),
+  };
+}
+
+export type ProjectDatabase = ReturnType<typeof openProjectDatabase>;
