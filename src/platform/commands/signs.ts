@@ -1,0 +1,40 @@
+import { plainLines } from '../digest';
+
+const QUESTION =
+  /(\?|[[(]y(es)?\/no?(\/\S+)?[\])]:?|\? *[[(][^\])]{0,40}[\])]:?|press (any key|enter|return)\b.{0,40})$|^\? \S/i;
+const OPEN_PROMPT = /[:>›]$|: \([^)]{0,60}\)$/;
+
+/** The question that the output ends on, if it does. A finished line counts only if it offers yes or no. */
+export function questionIn(recent: string): string | undefined {
+  const line = plainLines(recent).findLast(Boolean)?.slice(-300).trim();
+  if (!line) return undefined;
+  const asks = /\n\s*$/.test(recent.slice(-80))
+    ? /\by(es)?\/no?\b\S{0,3}$/i.test(line)
+    : QUESTION.test(line) || OPEN_PROMPT.test(line);
+  return asks ? line : undefined;
+}
+
+const LOCAL_URL = /\bhttps?:\/\/(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]):\d{2,5}[\w/.-]*/i;
+const PORT = /\b(?:port:? |(?:localhost|127\.0\.0\.1|0\.0\.0\.0):|on :)(\d{2,5})\b/i;
+const ANNOUNCEMENT = /\b(listening|serving|server|running (at|on)|ready|started|available (at|on)|local:)/i;
+
+/** The address that a server announces in this output. */
+export function serverUrlIn(output: string): string | undefined {
+  if (!ANNOUNCEMENT.test(output)) return undefined;
+  const lines = plainLines(output);
+  const url = LOCAL_URL.exec(lines.join('\n'))?.[0];
+  if (url) return url.replace(/0\.0\.0\.0|\[::\]/, 'localhost').replace(/\.$/, '');
+  const port = PORT.exec(lines.filter((line) => ANNOUNCEMENT.test(line)).join('\n'))?.[1];
+  return port && `http://localhost:${port}`;
+}
+
+const ENDS_BY_ITSELF =
+  /\b(tests?|spec|e2e|check|lint|verify|bench|pytest|unittest|jest|vitest|mocha|rspec|tox|playwright|cypress|curl|wget)\b/i;
+const SERVER_COMMAND =
+  /\b(dev|start|serve|server|preview|runserver|vite|uvicorn|gunicorn|nodemon|bootRun|flask run|compose up)\b/;
+
+/** Tests start servers too, and must be waited for. */
+export function serverLikelihood(command: string): 'never' | 'possible' | 'likely' {
+  if (ENDS_BY_ITSELF.test(command)) return 'never';
+  return SERVER_COMMAND.test(command) ? 'likely' : 'possible';
+}
