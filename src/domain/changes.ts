@@ -13,6 +13,10 @@ export interface FileChange {
   after: string | null;
   /** The file takes the bytes' encoding and the mode of this one, which another change deletes. */
   movedFrom?: string;
+  /** For a file that is not text, `before` and `after` only describe it. This is its new content, in base64. */
+  binary?: { beforeHash: string | null; after: string | null };
+  /** Permission bits, where the change sets them. */
+  mode?: number;
   flags: ChangeFlag[];
 }
 

@@ -14,6 +14,8 @@ export interface Location {
   path: string;
   absolute: string;
   root: WorkspaceRoot;
+  /** The path that was given names a symbolic link; `path` is its target. */
+  link?: true;
 }
 
 export interface FileStat {
@@ -60,6 +62,7 @@ export interface Workspace {
   /** Keeps the encoding, BOM and mode, and makes missing folders. An unsaved document is edited and saved. */
   writeText(path: string, text: string): Promise<void>;
   writeBytes(path: string, bytes: Uint8Array, mode?: number): Promise<void>;
+  /** A file or an empty folder. */
   remove(path: string): Promise<void>;
   /** Every file that `.gitignore` and `.freecodeignore` leave, sorted. */
   listFiles(): Promise<string[]>;

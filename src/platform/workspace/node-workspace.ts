@@ -1,0 +1,30 @@
+import { access, constants, mkdir, readFile, stat, unlink, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import writeFileAtomic from 'write-file-atomic';
+import type { Workspace } from '../../domain/workspace';
+import { unlessMissing } from '../private-files';
+import { type FileAccess, openWorkspace, type WorkspaceOptions } from './workspace';
+
+export const nodeFileAccess: FileAccess = {
+  read: (file) => readFile(file),
+  async write(file, bytes, mode) {
+    const existing = await unlessMissing(stat(file));
+    // An atomic write replaces the file, which would get past a read-only mode and cut a hard link.
+    if (existing) await access(file, constants.W_OK);
+    else await mkdir(path.dirname(file), { recursive: true });
+    if (existing && existing.nlink > 1) await writeFile(file, bytes);
+    else await writeFileAtomic(file, Buffer.from(bytes), { mode });
+  },
+  remove: (file) => unlink(file),
+  decode: async (_file, bytes) => legacyHookDecode(bytes),
+  async encode(_file, text, current) {
+    const { default: iconv } = await import('iconv-lite');
+    const marked = current && getBOMEncoding(current);
+    return iconv.encode(text, marked ?? 'utf-8', { addBOM: Boolean(marked) });
+  },
+};
+
+export function openNodeWorkspace(folders: string[], options?: WorkspaceOptions): Promise<Workspace> {
+  return openWorkspace(folders, nodeFileAccess, options);
+}
