@@ -1,0 +1,22 @@
+import { z } from 'zod';
+
+const manifestSchema = z.looseObject({
+  scripts: z.record(z.string(), z.string().catch('')).catch({}),
+  packageManager: z.string().catch(''),
+});
+
+export type Manifest = z.infer<typeof manifestSchema>;
+
+/** A manifest that cannot be parsed has no scripts. */
+export function readManifest(text: string): Manifest {
+  try {
+    return manifestSchema.parse(JSON.parse(text));
+  } catch {
+    return { scripts: {}, packageManager: '' };
+  }
+}
+
+/** npm's placeholder, and any other script that only prints and exits. */
+export function doesNothing(script: string): boolean {
+  return script.split(/&&|\|\||;/).every((part) => /^((echo|exit|true|false|:)(\s.*)?)?$/.test(part.trim()));
+}

@@ -1,0 +1,38 @@
+/** What one runner's lines in an output say. A script may run several runners. */
+export interface Report {
+  failures: string[];
+  passes: string[];
+  ran?: number;
+}
+
+export type Reader = (lines: string[]) => Report;
+
+/** The groups of each line that matches, the first group first. */
+export function matches(lines: string[], pattern: RegExp): string[][] {
+  return lines.flatMap((line) => {
+    const match = pattern.exec(line);
+    return match ? [match.slice(1).map((group) => group ?? '')] : [];
+  });
+}
+
+export function names(lines: string[], pattern: RegExp): string[] {
+  return matches(lines, pattern).map((groups) => groups.filter(Boolean).join(' '));
+}
+
+/** Adds up the numbers that `pattern` captures. Undefined when no line matches. */
+export function total(lines: string[], pattern: RegExp): number | undefined {
+  const found = matches(lines, pattern);
+  return found.length > 0 ? found.flat().reduce((sum, count) => sum + Number(count), 0) : undefined;
+}
+
+/** The tests that ran, from summaries such as "1 failed, 2 passed, 3 skipped". */
+export function tally(lines: string[], summary: RegExp): number | undefined {
+  const found = lines.filter((line) => summary.test(line));
+  if (found.length === 0) return undefined;
+  return (
+    total(
+      found.flatMap((line) => line.match(/\d+ (passed|failed)/g) ?? []),
+      /(\d+)/,
+    ) ?? 0
+  );
+}
