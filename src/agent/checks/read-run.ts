@@ -41,7 +41,7 @@ export function readCheckRun(check: Check, result: CommandResult): CheckRun {
   if (read.failures.length > 0) return { ...read, outcome: 'failed' };
   if (state.exitCode === 0) return { ...read, outcome: ran === 0 ? 'no-tests' : 'passed' };
 
-  const cause = lines.find((line) => MISSING_RUNNER.some((pattern) => pattern.test(line)));
+  const cause = ran ? undefined : lines.find((line) => MISSING_RUNNER.some((pattern) => pattern.test(line)));
   if (cause || SHELL_CANNOT_RUN.includes(state.exitCode)) {
     return { ...read, outcome: 'cannot-start', digest: cause ?? run.digest };
   }

@@ -27,7 +27,7 @@ class Outline {
 
 /** TAP and the spec reporter of node:test: both print a suite's result after those of its tests. */
 function readNested(lines: string[], heading: RegExp, result: RegExp): Report {
-  const report: Report = { failures: [], passes: [], ran: total(lines, /^[#ℹ] (?:pass|fail) +(\d+)$/) };
+  const report: Report = { failures: [], passes: [] };
   const outline = new Outline();
   let error = '';
   let failedIndent = -1;
@@ -51,15 +51,15 @@ function readNested(lines: string[], heading: RegExp, result: RegExp): Report {
   return report;
 }
 
-const readTap: Reader = (lines) =>
-  readNested(lines, /^( *)# Subtest: (.*)/, /^( *)(ok|not ok) \d+ (?:- )?(.*)/);
+const readTap: Reader = (lines) => ({
+  ...readNested(lines, /^( *)# Subtest: (.*)/, /^( *)(ok|not ok) \d+ (?:- )?(.*)/),
+  ran: total(lines, /^# (?:pass|fail) +(\d+)$/),
+});
 
-const readNodeSpec: Reader = (lines) =>
-  readNested(
-    lines.some((line) => line.startsWith('ℹ tests ')) ? lines : [],
-    /^( *)▶ (.*)/,
-    /^( *)([✔✖]) (.*)/,
-  );
+const readNodeSpec: Reader = (lines) => {
+  const ran = total(lines, /^ℹ (?:pass|fail) (\d+)$/);
+  return { ...readNested(ran === undefined ? [] : lines, /^( *)▶ (.*)/, /^( *)([✔✖]) (.*)/), ran };
+};
 
 const readJest: Reader = (lines) => {
   const ran = tally(lines, /^(Tests: +\d|No tests found)/);
