@@ -1,0 +1,124 @@
+import { Worker } from 'node:worker_threads';
+import type {
+  CodeIndex,
+  CodeSymbol,
+  CompiledPrompt,
+  IndexStatus,
+  ProjectFacts,
+  PromptRequest,
+} from '../domain/context';
+import { FreeCodeError, messageOf } from '../domain/errors';
+import { type Disposable, Emitter, type Subscribe } from '../domain/lifecycle';
+import type { Log } from '../domain/runtime';
+import type { Workspace } from '../domain/workspace';
+import { assetPath } from '../platform/assets';
+import { Channel } from './channel';
+import { createHost, type IndexPlace, type Mask } from './host';
+import type { ContextService } from './service';
+
+export interface ContextEngineOptions {
+  workspace: Workspace;
+  cacheFolder: string;
+  /** Hides secrets, and keeps the number of lines. */
+  mask: Mask;
+  log: Log;
+}
+
+interface Thread {
+  worker: Worker;
+  channel: Channel<ContextService>;
+  calls: number;
+}
+
+/** The main thread's handle on the index, the ranker and the prompt compiler, which all run in a worker. */
+export class ContextEngine implements CodeIndex, Disposable {
+  private readonly statuses = new Emitter<IndexStatus>();
+  readonly onStatus: Subscribe<IndexStatus> = this.statuses.subscribe;
+  private latest: IndexStatus = { state: 'scanning', done: 0, total: 0 };
+  private thread: Thread | undefined;
+  private disposed = false;
+
+  constructor(private readonly options: ContextEngineOptions) {
+    this.thread = this.start();
+  }
+
+  /** Throws `too-large` when the sections that may not shrink do not fit. */
+  compile(request: PromptRequest): Promise<CompiledPrompt> {
+    return this.ask((channel) => channel.call('compile', request));
+  }
+
+  countTokens(text: string): Promise<number> {
+    return this.ask((channel) => channel.call('countTokens', text));
+  }
+
+  facts(): Promise<ProjectFacts> {
+    return this.ask((channel) => channel.call('facts'));
+  }
+
+  symbols(query: { name?: string; path?: string }): Promise<CodeSymbol[]> {
+    return this.ask((channel) => channel.call('symbols', query));
+  }
+
+  relevantCode(task: string, tokens: number): Promise<string> {
+    return this.ask((channel) => channel.call('relevantCode', task, tokens));
+  }
+
+  /** For files that were written, made or removed. The next query sees them. */
+  filesChanged(paths: string[]): void {
+    // A worker that has stopped is replaced by one that looks at every file anyway.
+    this.thread?.channel.call('filesChanged', paths).catch(() => {});
+  }
+
+  /** Looks at every file again, for when anything may have changed. */
+  refresh(): Promise<void> {
+    return this.ask((channel) => channel.call('refresh'));
+  }
+
+  status(): IndexStatus {
+    return this.latest;
+  }
+
+  async dispose(): Promise<void> {
+    const { thread } = this;
+    if (this.disposed) return;
+    const closed = thread && this.ask((channel) => channel.call('close'));
+    this.disposed = true;
+    await closed?.catch((error: unknown) => this.options.log.warn(messageOf(error)));
+    await thread?.worker.terminate();
+  }
+
+  /** The worker keeps the process alive only while someone waits for it. */
+  private async ask<T>(call: (channel: Channel<ContextService>) => Promise<T>): Promise<T> {
+    if (this.disposed) throw new FreeCodeError('unavailable', 'The code index is closed.');
+    this.thread ??= this.start();
+    const { thread } = this;
+    if (thread.calls++ === 0) thread.worker.ref();
+    try {
+      return await call(thread.channel);
+    } finally {
+      if (--thread.calls === 0 && !this.disposed) thread.worker.unref();
+    }
+  }
+
+  private start(): Thread {
+    const { workspace, cacheFolder, mask, log } = this.options;
+    const host = createHost(workspace, mask, log, (status) => {
+      this.latest = status;
+      this.statuses.emit(status);
+    });
+    const place: IndexPlace = { roots: workspace.roots, cacheFolder };
+    const worker = new Worker(assetPath('context-worker.js'), { workerData: place, execArgv: [] });
+    const channel = new Channel<ContextService>(worker, () => host);
+    let cause = 'it was closed';
+    worker.on('error', (error) => {
+      cause = messageOf(error);
+      log.error(`The code index stopped: ${cause}`);
+    });
+    worker.on('exit', () => {
+      this.thread = undefined;
+      channel.failAll(new FreeCodeError('unavailable', `The code index stopped: ${cause}`));
+    });
+    worker.unref();
+    return { worker, channel, calls: 0 };
+  }
+}

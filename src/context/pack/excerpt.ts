@@ -1,0 +1,121 @@
+import type { LineRange } from '../../domain/actions';
+import type { ShownFile } from '../../domain/context';
+import { countTokens, takeTokens } from '../budget/tokens';
+import { splitLines } from '../index/chunks';
+
+interface Span {
+  from: number;
+  to: number;
+}
+
+/** The lines of one file that a prompt shows. They are counted from 0 here, with `to` after the last. */
+export class Excerpt {
+  readonly lines: string[];
+  private readonly shown: Uint8Array;
+  private readonly fence: string;
+  private readonly frameTokens: number;
+  /** The start of a line that is too long to show. */
+  private clipped: { line: number; text: string } | undefined;
+  private empty = true;
+
+  constructor(
+    readonly path: string,
+    readonly text: string,
+    private readonly why: string,
+  ) {
+    this.lines = splitLines(text);
+    this.shown = new Uint8Array(this.lines.length);
+    const longest = (text.match(/^ {0,3}`{3,}/gm) ?? []).reduce(
+      (most, run) => Math.max(most, run.trim().length),
+      2,
+    );
+    this.fence = '`'.repeat(longest + 1);
+    const last = this.lines.length;
+    this.frameTokens = countTokens(this.frame(`lines ${last}-${last} of ${last}`, '')) + 1;
+  }
+
+  get isEmpty(): boolean {
+    return this.empty;
+  }
+
+  get all(): Span {
+    return { from: 0, to: this.lines.length };
+  }
+
+  /** The tokens that showing `span` would add, with the headers that it needs or saves. Exact only up to `limit`. */
+  costOf({ from, to }: Span, limit: number): number {
+    const touched = this.runs(1, Math.max(0, from - 1), Math.min(this.lines.length, to + 1)).length;
+    const frames = this.lines.length === 0 ? Number(this.empty) : 1 - touched;
+    return this.runs(0, from, to).reduce(
+      (sum, run) => sum + countTokens(`${this.textOf(run)}\n`, limit - sum),
+      frames * this.frameTokens,
+    );
+  }
+
+  /** Shows `span` if it fits in `tokens`, and says what it took. */
+  add(span: Span, tokens: number): number | undefined {
+    const cost = this.costOf(span, tokens);
+    if (cost > tokens) return undefined;
+    this.shown.fill(1, span.from, span.to);
+    this.empty = false;
+    return cost;
+  }
+
+  /** Shows as much of the start of `span` as fits, even if that is only a part of its first line. */
+  addStart({ from, to }: Span, tokens: number): number {
+    const start = takeTokens(this.textOf({ from, to }), tokens - 2 * this.frameTokens, 'start');
+    const wholeLines = start.split('\n').length - 1;
+    if (wholeLines > 0) return this.add({ from, to: from + wholeLines }, tokens) ?? 0;
+    if (start === '' || this.clipped || this.shown[from]) return 0;
+    this.clipped = { line: from, text: start };
+    this.empty = false;
+    return countTokens(start) + 2 * this.frameTokens;
+  }
+
+  shows(line: number): boolean {
+    return this.shown[line] === 1;
+  }
+
+  get isWhole(): boolean {
+    return !this.empty && !this.shown.includes(0);
+  }
+
+  render(): { text: string; file: ShownFile } {
+    const total = this.lines.length;
+    const runs = this.runs(1, 0, total);
+    const whole = this.isWhole;
+    const blocks = whole
+      ? [this.frame(total > 0 ? `whole file, lines 1-${total}` : 'empty file', this.textOf(this.all))]
+      : runs.map((run) => this.frame(`lines ${run.from + 1}-${run.to} of ${total}`, this.textOf(run)));
+    if (this.clipped && !this.shows(this.clipped.line)) {
+      const { line, text } = this.clipped;
+      const cut = `cut to ${text.length} of its ${this.lines[line]?.length} characters`;
+      blocks.push(this.frame(`line ${line + 1} of ${total}, ${cut}`, text));
+    }
+    const text = blocks.join('\n');
+    const lines = runs.map(({ from, to }): LineRange => [from + 1, to]);
+    return { text, file: { path: this.path, lines, whole, why: this.why, tokens: countTokens(text) } };
+  }
+
+  private frame(extent: string, body: string): string {
+    return `### ${printable(this.path)} (${extent})\n${this.fence}\n${body}\n${this.fence}`;
+  }
+
+  private textOf({ from, to }: Span): string {
+    return this.lines.slice(from, to).join('\n');
+  }
+
+  private runs(state: 0 | 1, from: number, to: number): Span[] {
+    const runs: Span[] = [];
+    for (let at = from; at < to; at++) {
+      if (this.shown[at] !== state) continue;
+      const last = runs.at(-1);
+      if (last?.to === at) last.to++;
+      else runs.push({ from: at, to: at + 1 });
+    }
+    return runs;
+  }
+}
+
+/** A file's name cannot start a line of its own in the prompt. */
+export const printable = (path: string) => (/[\r\n]/.test(path) ? JSON.stringify(path) : path);

@@ -1,0 +1,93 @@
+import type { CodeSymbol } from '../../domain/context';
+import { countTokens } from '../budget/tokens';
+import type { Host } from '../host';
+import { depthOf, folderOf, nameOf } from '../index/file-kinds';
+import type { ProjectIndex } from '../index/project-index';
+import type { Ranking } from '../rank/rank';
+import { type Excerpt, printable } from './excerpt';
+
+const HEADING = '## Not shown (read what you need; numbers are lines)';
+const OUTLINED_FILES = 10;
+const SYMBOLS_PER_FILE = 4;
+const SIGNATURE_SHARE = 0.55;
+const RANKED_SHARE = 0.8;
+const NAMES_PER_FOLDER = 30;
+
+interface MapSources {
+  index: ProjectIndex;
+  host: Host;
+  ranking: Ranking;
+  /** The files that may be named. */
+  paths: string[];
+  excerpts: ReadonlyMap<string, Excerpt>;
+}
+
+/** What the model can ask for: signatures of the next best files, then paths, then folders. */
+export async function drawMap(sources: MapSources, tokens: number): Promise<string> {
+  const { ranking, excerpts, paths } = sources;
+  const lines: string[] = [];
+  let used = countTokens(HEADING) + 1;
+  const add = (line: string, share: number) => {
+    const cost = countTokens(line) + 1;
+    if (used + cost > tokens * share) return false;
+    used += cost;
+    lines.push(line);
+    return true;
+  };
+  const named = new Set([...excerpts.values()].filter((excerpt) => !excerpt.isEmpty).map(({ path }) => path));
+  const next = ranking.files.map(({ path }) => path).filter((path) => !excerpts.get(path)?.isWhole);
+  for (const path of next.slice(0, OUTLINED_FILES)) {
+    const outline = await outlineFile(sources, path);
+    if (outline === undefined) continue;
+    if (!add(outline, SIGNATURE_SHARE)) break;
+    named.add(path);
+  }
+  const unnamed = (path: string) => !named.has(path);
+  const everything = byFolder(paths.filter(unnamed)).sort(([a], [b]) => depthOf(a) - depthOf(b));
+  const roomForAll = paths.length - named.size < (tokens - used) / 5;
+  if (!roomForAll)
+    for (const [folder, names] of byFolder(next.filter(unnamed))) add(listing(folder, names), RANKED_SHARE);
+  for (const [folder, names] of everything) {
+    const listed = (roomForAll || folder === '') && add(listing(folder, names), 1);
+    if (!listed && !add(`${printable(folder || './')} (${names.length} files)`, 1)) break;
+  }
+  return lines.length > 0 ? [HEADING, ...lines].join('\n') : '';
+}
+
+/** The declarations that matter most among those that the prompt does not show. */
+async function outlineFile(
+  { index, host, ranking, excerpts }: MapSources,
+  path: string,
+): Promise<string | undefined> {
+  const excerpt = excerpts.get(path);
+  const hidden = (await index.symbolsOf(path)).filter(({ lines }) => !excerpt?.shows(lines[0] - 1));
+  if (hidden.length === 0) return undefined;
+  const pieces = ranking.piecesOf(path, ranking.textOf(path));
+  const worthOf = ({ lines: [line], kind }: CodeSymbol) => {
+    const piece = pieces.find(({ to }) => line <= to);
+    return piece ? (piece.share / piece.chars) * (kind === 'variable' || kind === 'property' ? 0.2 : 1) : 0;
+  };
+  const signatures = hidden
+    .map((symbol) => ({ symbol, worth: worthOf(symbol) }))
+    .sort((a, b) => b.worth - a.worth)
+    .slice(0, SYMBOLS_PER_FILE)
+    .sort((a, b) => a.symbol.lines[0] - b.symbol.lines[0])
+    .map(({ symbol }) => `  ${symbol.lines.join('-')} ${symbol.signature}`);
+  return `${printable(path)}\n${await host.mask(signatures.join('\n'), path)}`;
+}
+
+function byFolder(paths: string[]): [string, string[]][] {
+  const folders = new Map<string, string[]>();
+  for (const path of paths) {
+    const names = folders.get(folderOf(path)) ?? [];
+    folders.set(folderOf(path), names);
+    names.push(nameOf(path));
+  }
+  return [...folders];
+}
+
+function listing(folder: string, names: string[]): string {
+  if (names.length === 1) return printable(folder + names.join());
+  const more = names.length > NAMES_PER_FOLDER ? ` and ${names.length - NAMES_PER_FOLDER} more` : '';
+  return `${printable(folder || './')}: ${names.slice(0, NAMES_PER_FOLDER).map(printable).join(', ')}${more}`;
+}

@@ -1,0 +1,84 @@
+import type { ContextQuery } from '../../domain/context';
+import { pairOf, partsOf, scanWords, type Term } from '../index/terms';
+import type { Weights } from './weights';
+
+/** What the task says, each term with how much it counts. */
+export interface QueryTerms {
+  /** Parts of words, and whole identifiers. */
+  words: Map<Term, number>;
+  /** Two parts in a row, which also match an identifier that is made of them. */
+  pairs: Map<Term, number>;
+  /** Each word as a declaration of it would be indexed. */
+  declared: Map<Term, number>;
+}
+
+const STOP_WORDS = new Set(
+  partsOf(`a about after also an and any are as at be because been but by can could did do does doesn don for from had
+    has have here how i if in into is isn it its just like me my no not now of on only or our please re s seem should so
+    some t than that the their them then there these they this to too us ve want was we were what when where which while
+    who why will with would you your fix bug issue explain`),
+);
+/** Links, and the headings of report templates. */
+const NOISE = /https?:\/\/[^/\s]*|^(\*\*[^*\n]{1,60}\*\*:?|#{2,4} .{1,60})\r?$/gm;
+const READ_CHARS = 12_000;
+const TITLE_CHARS = 200;
+const MOST_TEXTS = 12;
+const MOST_TERMS = 150;
+const EARLIER_MESSAGE = 0.6;
+const EVIDENCE = 0.5;
+
+/** The texts of a query that are read, the head and the tail of each. */
+export function readable(texts: string[]): string[] {
+  return texts
+    .slice(0, MOST_TEXTS)
+    .map((text) =>
+      text.length > 2 * READ_CHARS ? `${text.slice(0, READ_CHARS)}\n${text.slice(-READ_CHARS)}` : text,
+    );
+}
+
+export function queryTerms({ messages, evidence }: ContextQuery, weights: Weights): QueryTerms {
+  const terms: QueryTerms = { words: new Map(), pairs: new Map(), declared: new Map() };
+  const titles: QueryTerms = { words: new Map(), pairs: new Map(), declared: new Map() };
+  for (const [age, message] of readable(messages).entries()) {
+    const weight = age === 0 ? 1 : EARLIER_MESSAGE;
+    const title = message.trim().split('\n', 1)[0]?.slice(0, TITLE_CHARS) ?? '';
+    addText(terms, message.replace(NOISE, ' '), weight, weights);
+    addText(titles, title, weight, weights);
+  }
+  for (const text of readable(evidence)) addText(terms, text, EVIDENCE, weights);
+  const strongest = (kind: keyof QueryTerms) =>
+    new Map(
+      [...terms[kind]]
+        // Saying a thing again counts, but less each time.
+        .map(
+          ([term, said]) =>
+            [
+              term,
+              (2 * said) / (1 + said) + weights.title * Math.min(1, titles[kind].get(term) ?? 0),
+            ] as const,
+        )
+        .sort((a, b) => b[1] - a[1])
+        .slice(0, MOST_TERMS),
+    );
+  return { words: strongest('words'), pairs: strongest('pairs'), declared: strongest('declared') };
+}
+
+function addText(terms: QueryTerms, text: string, weight: number, weights: Weights): void {
+  const add = (to: Map<Term, number>, term: Term, share: number) => {
+    if (share > 0) to.set(term, (to.get(term) ?? 0) + weight * share);
+  };
+  let previous: Term | undefined;
+  scanWords(text, (word, start, end) => {
+    const compound = word.parts.length > 1;
+    const asCode = compound || /[`.]/.test(text[start - 1] ?? '') || text[end] === '(';
+    if (compound) add(terms.words, word.whole, weights.identifier);
+    if (asCode || !STOP_WORDS.has(word.whole)) add(terms.declared, word.declared, asCode ? 1 : 0.3);
+    for (const part of word.parts) {
+      const telling = !STOP_WORDS.has(part);
+      if (telling || asCode) add(terms.words, part, 1);
+      if (previous !== undefined && (telling || !STOP_WORDS.has(previous)))
+        add(terms.pairs, pairOf(previous, part), 1);
+      previous = part;
+    }
+  });
+}

@@ -1,0 +1,125 @@
+import type { ContextQuery } from '../../domain/context';
+import { type Role, roleOf } from '../index/file-kinds';
+import { outlineOf } from '../index/outline';
+import type { ProjectIndex } from '../index/project-index';
+import { countTerms, type TermCounts } from '../index/terms';
+import { findHints, type Hint } from './hints';
+import { findHits, hitValues, scoreChunk, scoreFiles, scorePaths } from './lexical';
+import { type Piece, weighPieces } from './pieces';
+import { type QueryTerms, queryTerms } from './query-terms';
+import { addRelatives, linkImports, type RankedFile } from './relatives';
+import { WEIGHTS, type Weights } from './weights';
+
+export interface Ranking {
+  /** The best first. A file that nothing speaks for is not here. */
+  files: RankedFile[];
+  /** A file's text as it was ranked: unmasked, and so not for showing. */
+  textOf(path: string): string;
+  piecesOf(path: string, text: string): Piece[];
+}
+
+/** So many files are read and judged chunk by chunk. */
+const CANDIDATES = 60;
+const ROLE_ODDS: Record<Role, number> = { source: 0, test: -2.5, text: -2, aside: -4 };
+const NO_TERMS = countTerms('');
+
+/** Ranks every file by what the index holds, then the best of them by their chunks and their imports. */
+export function rankFiles(index: ProjectIndex, query: ContextQuery, weights: Weights = WEIGHTS): Ranking {
+  const unsaved = new Map(query.editor?.unsaved.map(({ path, text }) => [path, text]));
+  const texts = new Map(unsaved);
+  const textOf = (path: string) => {
+    const text = texts.get(path) ?? (index.contentOf(path) && index.read(path)) ?? '';
+    texts.set(path, text);
+    return text;
+  };
+  const paths = index.paths.filter((path) => index.contentOf(path) && !isExcluded(query, path));
+  const contents = paths.map((path) =>
+    unsaved.has(path) ? countTerms(textOf(path)) : (index.contentOf(path) ?? NO_TERMS),
+  );
+  const terms = queryTerms(query, weights);
+  const hints = groupByPath(findHints(index, query, weights));
+  const { files, wordValues } = rankByIndex(index, paths, contents, terms, hints, weights);
+
+  const candidates = files.slice(0, CANDIDATES);
+  const hits = candidates.map(({ path }) => findHits(outlineOf(textOf(path)), terms));
+  const values = hitValues(wordValues, terms.pairs, hits.flat(), weights);
+  const bestChunks = relative(
+    hits.map((chunks) =>
+      chunks.reduce((best, chunk) => Math.max(best, scoreChunk(chunk, values, weights)), 0),
+    ),
+  );
+  for (const [at, file] of candidates.entries()) file.score += weights.bestChunk * (bestChunks[at] ?? 0);
+  linkImports(index, candidates.sort(byScore), weights);
+
+  const piecesOf = (path: string, text: string) => {
+    const outline = outlineOf(text);
+    const scores = findHits(outline, terms).map((chunk) => scoreChunk(chunk, values, weights));
+    const pointers = hints.get(path)?.flatMap(({ lines }) => (lines ? [lines] : [])) ?? [];
+    return weighPieces(outline, scores, pointers, weights);
+  };
+  return { files: addRelatives(index, candidates.sort(byScore), paths).sort(byScore), textOf, piecesOf };
+}
+
+/** An excluded folder covers all that is in it. */
+export function isExcluded({ excluded }: ContextQuery, path: string): boolean {
+  return excluded.some(
+    (entry) => path === entry || path.startsWith(entry.endsWith('/') ? entry : `${entry}/`),
+  );
+}
+
+function rankByIndex(
+  index: ProjectIndex,
+  paths: string[],
+  contents: TermCounts[],
+  terms: QueryTerms,
+  hints: Map<string, Hint[]>,
+  weights: Weights,
+) {
+  const { scores, values: wordValues } = scoreFiles(contents, terms.words);
+  const byPath = scorePaths(paths, terms);
+  const text = relative(scores);
+  const declares = relative(scoreFiles(contents, terms.declared, 0.3).scores);
+  const inPath = relative(byPath.map(({ path }) => path));
+  const fileName = relative(byPath.map(({ fileName }) => fileName));
+  const files = paths.flatMap((path, at): RankedFile[] => {
+    const hinted = strongestOfEachKind(hints.get(path) ?? []);
+    const hint = hinted.reduce((sum, { strength }, order) => sum + strength / (order + 1), 0);
+    const match =
+      weights.text * (text[at] ?? 0) +
+      weights.declares * (declares[at] ?? 0) +
+      weights.path * (inPath[at] ?? 0) +
+      weights.fileName * (fileName[at] ?? 0);
+    if (match + hint === 0) return [];
+    // What is pointed at is wanted whatever kind of file it is.
+    const role = Math.min(0, ROLE_ODDS[index.contentOf(path)?.role ?? roleOf(path)] + hint / 2);
+    const prior = weights.role * role + weights.size * Math.log(50 + (contents[at]?.length ?? 0));
+    return [
+      { path, score: match + hint + prior, why: hinted[0]?.why ?? 'matches the task', pointedAt: hint >= 3 },
+    ];
+  });
+  return { files: files.sort(byScore), wordValues };
+}
+
+const byScore = (a: RankedFile, b: RankedFile) => b.score - a.score;
+
+function relative(scores: number[]): number[] {
+  const best = scores.reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);
+  return scores.map((score) => score / best);
+}
+
+function groupByPath(hints: Hint[]): Map<string, Hint[]> {
+  const groups = new Map<string, Hint[]>();
+  for (const hint of hints) {
+    const group = groups.get(hint.path) ?? [];
+    groups.set(hint.path, group);
+    group.push(hint);
+  }
+  return groups;
+}
+
+function strongestOfEachKind(hints: Hint[]): Hint[] {
+  const kinds = new Set<string>();
+  return hints
+    .toSorted((a, b) => b.strength - a.strength)
+    .filter(({ why }) => !kinds.has(why) && kinds.add(why));
+}

@@ -1,0 +1,71 @@
+import type {
+  CodeSymbol,
+  CompiledPrompt,
+  ContextQuery,
+  ProjectFacts,
+  PromptRequest,
+} from '../domain/context';
+import { compilePrompt } from './budget/compile';
+import { countTokens } from './budget/tokens';
+import type { Host, IndexPlace } from './host';
+import { projectFacts } from './index/facts';
+import { Indexer } from './index/indexer';
+import { findSymbols } from './index/symbol-search';
+import { type CodeView, viewCode } from './pack/view';
+import { rankFiles } from './rank/rank';
+
+export function taskQuery(task: string): ContextQuery {
+  const git = { changed: [], recent: [] };
+  return { messages: [task], evidence: [], wanted: [], touched: [], excluded: [], diagnostics: [], git };
+}
+
+/** What the worker offers. */
+export class ContextService {
+  private readonly indexer: Indexer;
+
+  constructor(
+    place: IndexPlace,
+    private readonly host: Host,
+  ) {
+    this.indexer = new Indexer(place, host);
+  }
+
+  compile(request: PromptRequest): Promise<CompiledPrompt> {
+    return compilePrompt(request, (tokens) => this.view(request.query, tokens));
+  }
+
+  countTokens(text: string): number {
+    return countTokens(text);
+  }
+
+  facts(): Promise<ProjectFacts> {
+    return this.indexer.use(projectFacts);
+  }
+
+  symbols(query: { name?: string; path?: string }): Promise<CodeSymbol[]> {
+    return this.indexer.use((index) => findSymbols(index, this.host, query));
+  }
+
+  async relevantCode(task: string, tokens: number): Promise<string> {
+    const request = { before: [], after: [], query: taskQuery(task), budget: tokens };
+    return (await this.compile(request)).prompt;
+  }
+
+  filesChanged(paths: string[]): void {
+    this.indexer.filesChanged(paths);
+  }
+
+  refresh(): Promise<void> {
+    return this.indexer.refresh();
+  }
+
+  close(): Promise<void> {
+    return this.indexer.close();
+  }
+
+  private view(query: ContextQuery, tokens: number): Promise<CodeView> {
+    return this.indexer.use((index) =>
+      viewCode({ index, host: this.host, query, ranking: rankFiles(index, query) }, tokens),
+    );
+  }
+}
