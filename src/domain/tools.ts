@@ -1,6 +1,7 @@
 import type { Action, LineRange } from './actions';
 import type { ApplyOutcome, ChangeSet } from './changes';
 import type { CommandResult } from './commands';
+import type { Disposable, Subscribe } from './lifecycle';
 import type { Decision, ToolCall } from './policy';
 
 export interface ChangeStep {
@@ -71,4 +72,30 @@ export interface McpServerStatus {
   state: 'idle' | 'starting' | 'ready' | 'failed';
   tools: number;
   error?: string;
+}
+
+/** A tool as MCP lists it. */
+export interface ToolInfo {
+  name: string;
+  description: string;
+  inputSchema: { type: 'object'; properties?: Record<string, object>; required?: string[] };
+}
+
+export interface ExternalCatalog {
+  server: string;
+  /** Under the server's own names. */
+  tools: ToolInfo[];
+  /** Why it has no tools at the moment. */
+  problem?: string;
+}
+
+/** The user's own MCP servers, shared by all tasks. None starts before its tools are asked for. */
+export interface ExternalServers extends Disposable {
+  /** Every server's tools. Waits only briefly for one that is still starting, and never rejects. */
+  catalogs(): Promise<ExternalCatalog[]>;
+  /** One server's tools. Waits for its start, and tries again if it has failed. */
+  tools(server: string): Promise<ToolInfo[]>;
+  call(server: string, call: ToolCall, signal: AbortSignal): Promise<{ ok: boolean; text: string }>;
+  status(): McpServerStatus[];
+  readonly onChange: Subscribe<void>;
 }

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { isSecretFile } from '../../domain/secret-files';
+import type { SearchMatch, SearchQuery } from '../../domain/workspace';
+import { clip, listOf } from '../text';
+import { defineTool, looking, PAGE_CHARS, type RunContext } from '../tool';
+import { globPattern } from './glob';
+
+const MAX_MATCHES = 60;
+const MAX_MENTIONS = 20;
+
+interface Attempt extends Omit<SearchQuery, 'limit' | 'glob'> {
+  note?: string;
+}
+
+export const search = defineTool({
+  name: 'search',
+  description:
+    'Searches the text of the project: literally, and if nothing matches, as a regular expression.',
+  access: 'read',
+  input: z.object({ query: z.string().min(1).max(1_000), glob: globPattern.optional() }),
+  plan: ({ query, glob }) => looking(`Search for ${query}${glob ? ` in ${glob}` : ''}`),
+  async run({ query, glob }, context) {
+    const scope = glob ? await scopeOf(glob, context) : undefined;
+    for (const within of scope ? [scope, undefined] : [undefined]) {
+      for (const { note, ...attempt } of attemptsFor(query)) {
+        const matches = await find({ ...attempt, glob: within, limit: MAX_MATCHES + 1 }, context);
+        if (matches.length === 0) continue;
+        const widened = within !== scope && `Nothing matches in ${glob}. Elsewhere:`;
+        const more = matches.length > MAX_MATCHES && '[more matches left out: narrow the query or the glob]';
+        const lines = await matchLines(matches.slice(0, MAX_MATCHES), context);
+        return {
+          ok: true,
+          text: [widened, note, listOf(lines, PAGE_CHARS, ''), more].filter(Boolean).join('\n'),
+          mentions: matches.slice(0, MAX_MENTIONS).map(({ path, line }) => ({ path, lines: [line, line] })),
+        };
+      }
+    }
+    return `Nothing matches ${query}.`;
+  },
+});
+
+/** An empty answer costs a whole request, so each attempt is looser than the one before. */
+function attemptsFor(query: string): Attempt[] {
+  const attempts: Attempt[] = [
+    { pattern: query, regex: false, caseSensitive: true },
+    { pattern: query, regex: false, caseSensitive: false },
+  ];
+  if (/[\\^$.*+?()[\]{}|]/.test(query)) attempts.push({ pattern: query, regex: true, caseSensitive: false });
+  const words: string[] = query.match(/(?<!\\)\b[A-Za-z_]\w{3,}/g) ?? [];
+  const isName = (word: string) => Number(/_|[a-z][A-Z]/.test(word));
+  const [word] = words.sort((a, b) => isName(b) - isName(a) || b.length - a.length);
+  if (word && word !== query) {
+    const note = `Nothing matches the whole query. Lines with ${word}:`;
+    attempts.push({ pattern: word, regex: false, caseSensitive: false, note });
+  }
+  return attempts;
+}
+
+async function scopeOf(glob: string, { workspace }: RunContext): Promise<string | undefined> {
+  const scope = glob.replace(/^\.(\/|$)/, '').replace(/\/$/, '');
+  if (!scope) return undefined;
+  const stat = await workspace.stat(scope).catch(() => undefined);
+  return stat?.kind === 'folder' ? `${scope}/**` : scope;
+}
+
+async function find(query: SearchQuery, { workspace, signal }: RunContext): Promise<SearchMatch[]> {
+  const matches = await workspace.search(query, signal).catch((error: unknown) => {
+    // Text that is no valid expression has been looked for literally already.
+    if (query.regex && !signal.aborted) return [];
+    throw error;
+  });
+  return matches.filter(({ path }) => !isSecretFile(path));
+}
+
+/** Masked with each line's own path, so that an edit can quote the line. */
+function matchLines(matches: SearchMatch[], { redactor }: RunContext): Promise<string[]> {
+  return Promise.all(
+    matches.map(async ({ path, line, text }) => {
+      const masked = await redactor.mask(clip(text.trim(), 2_000), path);
+      return `${path}:${line}: ${clip(masked, 200)}`;
+    }),
+  );
+}

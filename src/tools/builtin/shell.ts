@@ -1,0 +1,92 @@
+import { stripVTControlCharacters } from 'node:util';
+import { z } from 'zod';
+import type { CommandState } from '../../domain/commands';
+import { FreeCodeError } from '../../domain/errors';
+import type { Workspace } from '../../domain/workspace';
+import { digestOutput } from '../../platform/digest';
+import { defineTool, PAGE_CHARS } from '../tool';
+import { pathOrTop } from './list';
+import { moreOutputHint } from './output';
+import { runBitAdvice } from './run-bit';
+
+const MAX_TIMEOUT_SECONDS = 24 * 60 * 60;
+
+const advertised = z.object({
+  command: z.string().min(1).max(100_000),
+  reason: z.string().optional(),
+  folder: z.string().optional(),
+  background: z.boolean().optional(),
+  timeoutSeconds: z.coerce.number().positive().optional(),
+});
+
+export const shell = defineTool({
+  name: 'shell',
+  description: 'Runs a shell command in the project. Use background for a server or watcher.',
+  access: 'write',
+  advertised,
+  // For FreeCode's own checks. The planner refuses `env` from anyone else.
+  input: advertised.extend({
+    env: z.record(z.string(), z.string()).optional(),
+    interactive: z.literal(false).optional().catch(undefined),
+  }),
+  async plan({ command, folder }, { workspace }) {
+    await workingFolder(workspace, folder);
+    return { title: command, operations: [{ class: 'command', command }] };
+  },
+  async run(args, context) {
+    const { command } = args;
+    const { workspace, stepId } = context;
+    const cwd = await workingFolder(workspace, args.folder);
+    if (args.folder && (await workspace.stat(cwd))?.kind !== 'folder') {
+      throw new FreeCodeError('not-found', `There is no folder ${args.folder} to run the command in.`);
+    }
+    const limit = args.timeoutSeconds ?? context.settings().commands.timeoutSeconds;
+    const result = await context.commands.run(
+      {
+        id: stepId,
+        taskId: context.taskId,
+        command,
+        cwd,
+        background: args.background ?? false,
+        timeoutSeconds: Math.min(limit, MAX_TIMEOUT_SECONDS),
+        interactive: args.interactive ?? context.interactive,
+        env: { ...context.env, ...args.env },
+      },
+      context.signal,
+    );
+    // Colour codes inside a secret would hide it from the redactor.
+    const output = await context.redactor.mask(stripVTControlCharacters(result.output));
+    await context.outputs.save(stepId, output);
+    const { state } = result;
+    const ok = state.kind === 'background' || (state.kind === 'exited' && state.exitCode === 0);
+    const parts = [
+      outcomeOf(state, result.milliseconds),
+      digestOutput(output, PAGE_CHARS),
+      !ok && (await runBitAdvice(workspace, { command, cwd, output })),
+      (output.length > PAGE_CHARS || state.kind === 'background') && moreOutputHint(stepId),
+    ];
+    return { ok, text: parts.filter(Boolean).join('\n'), command: { ...result, output } };
+  },
+});
+
+export async function workingFolder(workspace: Workspace, folder = ''): Promise<string> {
+  if (await pathOrTop(workspace, folder)) return (await workspace.locate(folder)).absolute;
+  const [root] = workspace.roots;
+  if (!root) throw new FreeCodeError('usage', 'No folder is open.');
+  return root.folder;
+}
+
+function outcomeOf(state: CommandState, milliseconds: number): string {
+  switch (state.kind) {
+    case 'exited':
+      return `Exit code ${state.exitCode}.`;
+    case 'background':
+      return `It runs on in the background${state.url ? ` at ${state.url}` : ''}.`;
+    case 'timed-out':
+      return `It was ended at its time limit, after ${Math.round(milliseconds / 1_000)} s. Raise timeoutSeconds, or use background for a command that never ends.`;
+    case 'stopped':
+      return 'It was stopped before it finished.';
+    default:
+      return 'Its outcome is unknown.';
+  }
+}

@@ -1,0 +1,132 @@
+import { z } from 'zod';
+import type { Edits } from '../domain/changes';
+import type { Commands } from '../domain/commands';
+import type { CodeIndex } from '../domain/context';
+import { FreeCodeError } from '../domain/errors';
+import type { Memory } from '../domain/memory';
+import type { Guard, Operation, Redactor } from '../domain/policy';
+import type { Settings } from '../domain/settings';
+import type { ExternalServers, Outputs, ToolInfo, ToolResult } from '../domain/tools';
+import type { Workspace } from '../domain/workspace';
+
+export interface ToolServices {
+  taskId: string;
+  workspace: Workspace;
+  edits: Edits;
+  guard: Guard;
+  commands: Commands;
+  index: CodeIndex;
+  memory: Memory;
+  outputs: Outputs;
+  redactor: Redactor;
+  settings: () => Settings;
+  external: ExternalServers;
+  /** Whether somebody can type into a command. */
+  interactive: boolean;
+  /** Added to the environment of commands. */
+  env?: Record<string, string>;
+  /** Stand-ins for the system's resolver and the default search engine. */
+  network?: { resolve?: (hostname: string) => Promise<string[]>; duckDuckGoUrl?: string };
+}
+
+export interface RunContext extends ToolServices {
+  stepId: string;
+  signal: AbortSignal;
+}
+
+type Arguments = Record<string, unknown>;
+
+export interface Plan<A = Arguments> {
+  title: string;
+  /** All that the policy must allow. */
+  operations: [Operation, ...Operation[]];
+  /** The arguments to run with, where planning settled something. */
+  arguments?: A;
+}
+
+export interface Tool extends ToolInfo {
+  /** `read` stays on this machine and changes nothing; `fetch` changes nothing. */
+  access: 'read' | 'fetch' | 'write';
+  maxChars?: number;
+  /** Changes nothing. Throws, with a reason that the model can act on, for a call that cannot work. */
+  plan(args: Arguments, services: ToolServices): Promise<Required<Plan>>;
+  run(args: Arguments, context: RunContext): Promise<ToolResult>;
+}
+
+interface ToolDefinition<A> extends Pick<Tool, 'name' | 'description' | 'access' | 'maxChars'> {
+  input: z.ZodType<A>;
+  /** What is listed, where that is less than `input`. */
+  advertised?: z.ZodType;
+  plan(args: A, services: ToolServices): Plan<A> | Promise<Plan<A>>;
+  run(args: A, context: RunContext): Promise<ToolResult | string>;
+}
+
+/** Most characters of one result: about 2,000 tokens. */
+export const RESULT_CHARS = 8_000;
+/** Leaves room for a heading and for a note on how to get the rest. */
+export const PAGE_CHARS = RESULT_CHARS - 1_000;
+
+export const positiveInteger = z.coerce.number().int().min(1);
+
+export function defineTool<A extends Arguments>(definition: ToolDefinition<A>): Tool {
+  const { input, advertised = input, plan, run, ...facts } = definition;
+  const tool: Tool = {
+    ...facts,
+    get inputSchema() {
+      return jsonSchemaOf(advertised);
+    },
+    async plan(args, services) {
+      const parsed = parseArguments(tool, input, args);
+      return { arguments: parsed, ...(await plan(parsed, services)) };
+    },
+    async run(args, context) {
+      const result = await run(parseArguments(tool, input, args), context);
+      return typeof result === 'string' ? { ok: true, text: result } : result;
+    },
+  };
+  return tool;
+}
+
+export function jsonSchemaOf(input: z.ZodType): ToolInfo['inputSchema'] {
+  const { properties, required } = z.toJSONSchema(input, { io: 'input' });
+  return { type: 'object', properties: properties as Record<string, object>, required };
+}
+
+/** Models write null for "not given". */
+export function parseArguments<A>(tool: ToolInfo, input: z.ZodType<A>, args: Arguments): A {
+  const parsed = input.safeParse(Object.fromEntries(Object.entries(args).filter(([, v]) => v !== null)));
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`);
+  throw badArguments(tool, problems.slice(0, 5).join('; '));
+}
+
+export function badArguments(tool: ToolInfo, problem: string): FreeCodeError {
+  return new FreeCodeError('usage', `Wrong arguments (${problem}). Use ${signatureOf(tool)}.`);
+}
+
+/** Such as `git_log(path?, count?: number)`. Required arguments come first, and strings carry no type. */
+export function signatureOf({ name, inputSchema }: ToolInfo): string {
+  const required = new Set(inputSchema.required);
+  const parameters = Object.entries(inputSchema.properties ?? {})
+    .sort(([a], [b]) => Number(required.has(b)) - Number(required.has(a)))
+    .map(([key, schema]) => {
+      const type = typeOf(schema, 0);
+      return `${key}${required.has(key) ? '' : '?'}${type === 'string' ? '' : `: ${type}`}`;
+    });
+  return `${name}(${parameters.join(', ')})`;
+}
+
+function typeOf(schema: unknown, depth: number): string {
+  if (typeof schema !== 'object' || schema === null || depth > 2) return 'any';
+  const { type, enum: choices, items, properties, anyOf } = schema as Arguments;
+  if (Array.isArray(choices)) return choices.map((choice) => JSON.stringify(choice)).join('|');
+  if (Array.isArray(anyOf)) return anyOf.map((option) => typeOf(option, depth + 1)).join('|');
+  if (type === 'array') return `${typeOf(items, depth + 1)}[]`;
+  if (properties) return `{${Object.keys(properties).join(', ')}}`;
+  return type === 'integer' ? 'number' : String(type ?? 'any');
+}
+
+/** The plan of a call that only looks, at no file in particular. */
+export function looking(title: string): Pick<Plan, 'title' | 'operations'> {
+  return { title, operations: [{ class: 'read' }] };
+}
