@@ -10,7 +10,7 @@ export interface ToolCall {
 export type Operation =
   /** Without a path: a listing, a search, git's history, memory. */
   | { class: 'read'; path?: string }
-  /** `risk` makes it ask in every mode but automatic. */
+  /** `risk` makes it ask in every mode, automatic included. The CLI's `--yes` answers the question. */
   | { class: 'write'; path: string; risk?: string }
   | { class: 'delete'; path: string }
   | { class: 'command'; command: string }
@@ -21,7 +21,7 @@ export type Operation =
 
 export type ToolClass = Operation['class'];
 
-/** A standing permission: a command, a host, a server's tool, or `*` for the whole class. */
+/** A standing permission: a command, a host, `server/tool`, or `*` for the whole class. */
 export interface Grant {
   class: ToolClass;
   subject: string;
