@@ -1,0 +1,121 @@
+import type { Service } from '../service';
+import { DAY, HOUR, MINUTE, type Slot } from './slot';
+
+/** Why a slot is closed for now. */
+export type Closure =
+  | { kind: 'cooldown'; since: number; until: number }
+  | { kind: 'backoff' | 'quota'; since: number; until: number; cause: string };
+
+type LimitName = 'requestsPerMinute' | 'requestsPerDay' | 'tokensPerMinute';
+
+/** The user's figure, else the service's own, else the preset's. */
+export function limitOf(name: LimitName, service: Service, slot: Slot, now: number): number | undefined {
+  const stated = slot[name] && slot[name].until > now ? slot[name].value : undefined;
+  return service.settings[name] || stated || (name === 'requestsPerDay' ? undefined : service.preset[name]);
+}
+
+export function gapOf(service: Service, slot: Slot): number {
+  return slot.namedGap ?? service.cooldownSeconds * 1000;
+}
+
+export function isTaken(service: Service, slot: Slot): boolean {
+  // A gap counts from a reply's end, so requests cannot overlap where there is one.
+  return slot.leases.length >= (gapOf(service, slot) > 0 ? 1 : (service.preset.concurrency ?? 1));
+}
+
+function dayStart({ preset }: Service, now: number): number {
+  if (!preset.dayZone) return now - DAY;
+  const time = new Date(now).toLocaleTimeString('en-GB', { timeZone: preset.dayZone, hourCycle: 'h23' });
+  const seconds = time.split(':').reduce((sum, part) => sum * 60 + Number(part), 0);
+  return now - seconds * 1000 - (now % 1000) - 1;
+}
+
+function sentSince(start: number, slot: Slot, now: number): Slot['sent'] {
+  const underWay = slot.leases.map(({ tokens }) => ({ at: now, tokens }));
+  return [...slot.sent.filter(({ at }) => at > start), ...underWay];
+}
+
+/** When a spent day gives a request back. Without any of our own to go by, it is tried again in an hour. */
+export function quotaRenewal(service: Service, slot: Slot, now: number, limit?: number): number {
+  const start = dayStart(service, now);
+  if (service.preset.dayZone) return start + 1 + DAY;
+  const oldest = sentSince(start, slot, now).at(limit ? -limit : 0);
+  return oldest ? oldest.at + DAY : now + HOUR;
+}
+
+export function quotaClosure(service: Service, slot: Slot, now: number): Closure | undefined {
+  const { quota, requestsLeft } = slot;
+  const setting = service.settings.requestsPerDay;
+  if (quota && quota.until > now && quota.setting === setting) {
+    return { kind: 'quota', since: quota.since, until: quota.until, cause: quota.cause };
+  }
+  const spent = (until: number, what: string): Closure => ({
+    kind: 'quota',
+    since: slot.sent.at(-1)?.at ?? now,
+    until,
+    cause: `Provider "${service.id}" has spent its daily quota${what}.`,
+  });
+  const counted = requestsLeft?.daily && requestsLeft.until > now ? requestsLeft : undefined;
+  if (counted && counted.count <= slot.leases.length) return spent(counted.until, '');
+  const limit = counted ? setting : limitOf('requestsPerDay', service, slot, now);
+  if (!limit || sentSince(dayStart(service, now), slot, now).length < limit) return undefined;
+  return spent(quotaRenewal(service, slot, now, limit), ` of ${limit} requests`);
+}
+
+export function usageToday(
+  service: Service,
+  slot: Slot,
+  now: number,
+): { usedToday: number; leftToday?: number } {
+  const usedToday = sentSince(dayStart(service, now), slot, now).length;
+  if (quotaClosure(service, slot, now)) return { usedToday, leftToday: 0 };
+  const limit = limitOf('requestsPerDay', service, slot, now) ?? service.preset.usualRequestsPerDay ?? 0;
+  const counted =
+    slot.requestsLeft?.daily && slot.requestsLeft.until > now ? slot.requestsLeft.count : undefined;
+  if (counted !== undefined && !service.settings.requestsPerDay) return { usedToday, leftToday: counted };
+  return {
+    usedToday,
+    leftToday: limit > usedToday ? Math.min(limit - usedToday, counted ?? limit) : undefined,
+  };
+}
+
+function requestsFreeAt(service: Service, slot: Slot, now: number): number {
+  const limit = limitOf('requestsPerMinute', service, slot, now);
+  const oldest = limit ? sentSince(now - MINUTE, slot, now).at(-limit) : undefined;
+  const left = slot.requestsLeft;
+  return Math.max(oldest ? oldest.at + MINUTE : 0, left && left.count <= slot.leases.length ? left.until : 0);
+}
+
+function tokensFreeAt(service: Service, slot: Slot, need: number, now: number): number {
+  const { tokensLeft, leases } = slot;
+  const counted = tokensLeft && tokensLeft.count < need ? tokensLeft.until : 0;
+  // The service's own count is exact, but knows nothing of requests under way or of the user's setting.
+  if (tokensLeft && leases.length === 0 && !service.settings.tokensPerMinute) return counted;
+  let room = (limitOf('tokensPerMinute', service, slot, now) ?? Infinity) - need;
+  for (const { at, tokens } of sentSince(now - MINUTE, slot, now).reverse()) {
+    room -= tokens;
+    if (room < 0) return Math.max(counted, at + MINUTE);
+  }
+  return counted;
+}
+
+/** What keeps a request of up to `need` tokens from leaving now, other requests aside. */
+export function closureOf(service: Service, slot: Slot, need: number, now: number): Closure | undefined {
+  const quota = quotaClosure(service, slot, now);
+  if (quota) return quota;
+  const { backoff, cooldown } = slot;
+  const until = Math.max(
+    cooldown?.until ?? 0,
+    requestsFreeAt(service, slot, now),
+    tokensFreeAt(service, slot, need, now),
+  );
+  if (backoff && backoff.until > now) {
+    return {
+      kind: 'backoff',
+      since: backoff.since,
+      until: Math.max(backoff.until, until),
+      cause: backoff.cause,
+    };
+  }
+  return until > now ? { kind: 'cooldown', since: cooldown?.since ?? now, until } : undefined;
+}

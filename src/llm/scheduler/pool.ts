@@ -1,0 +1,58 @@
+import type { ModelRequest, ProviderFailure, ProviderSettings, Role } from '../../domain/providers';
+import { type Member, serviceName } from './ledger';
+import { quotaClosure } from './opening';
+
+export type Strategy = 'preferred' | 'first-ready';
+
+/** One failure may be a hiccup. After this many in a row the next provider may step in. */
+const FAILURES_BEFORE_FAILOVER = 2;
+
+/** Those with the wanted role first, then those without one, each in the user's order. */
+export function inRoleOrder(providers: ProviderSettings[], role?: Role): ProviderSettings[] {
+  const distance = (provider: ProviderSettings) => (provider.role === role ? 0 : provider.role ? 2 : 1);
+  return providers.toSorted((a, b) => distance(a) - distance(b));
+}
+
+/** A second key for the same service would dodge its quota, so only the first key counts. */
+export function withOneKeyEach(members: Member[]): Member[] {
+  return members.filter(({ connection }) => {
+    const first = members.find(
+      (other) => !other.connection.problem && serviceName(other.connection) === serviceName(connection),
+    );
+    return connection.problem || first?.connection.key === connection.key;
+  });
+}
+
+/** The providers that a request may go to at this moment. The first of them to be ready gets it. */
+export function contenders(
+  usable: Member[],
+  request: ModelRequest,
+  strategy: Strategy,
+  now: number,
+): Member[] {
+  const open = usable.filter(({ connection, slot }) => !quotaClosure(connection, slot, now));
+  const isDown = ({ slot: { backoff } }: Member) =>
+    backoff !== undefined && backoff.until > now && backoff.failures >= FAILURES_BEFORE_FAILOVER;
+  const firstHealthy = open.findIndex((member) => !isDown(member));
+  const races = ({ connection: { settings } }: Member) =>
+    // Paste is always ready, but it puts a person to work.
+    settings.kind !== 'paste' &&
+    (request.firstReady ||
+      (strategy === 'first-ready' && settings.role === open[0]?.connection.settings.role));
+  return open.filter((member, index) => firstHealthy < 0 || index <= firstHealthy || races(member));
+}
+
+export function noProviderFailure({ providerId }: ModelRequest): ProviderFailure {
+  const message = providerId
+    ? `No provider has the id "${providerId}". \`freecode models\` lists them.`
+    : 'No provider is set up. Set APIFREELLM_API_KEY, choose a provider, or add [[providers]] to config.toml.';
+  return { kind: 'no-provider', message };
+}
+
+/** One failure that tells of them all. A quota leads, since work can go on when it ends. */
+export function combineFailures(failures: ProviderFailure[]): ProviderFailure | undefined {
+  const lead = failures.toSorted(
+    (a, b) => (a.resumesAt ?? Number.MAX_VALUE) - (b.resumesAt ?? Number.MAX_VALUE),
+  )[0];
+  return lead && { ...lead, message: failures.map(({ message }) => message).join('\n') };
+}

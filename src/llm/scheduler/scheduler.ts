@@ -1,0 +1,66 @@
+import type { ProviderSettings, Scheduler } from '../../domain/providers';
+import type { Clock, Log, Records } from '../../domain/runtime';
+import type { ProviderAccess } from '../connection';
+import { Delivery } from './delivery';
+import { Ledger } from './ledger';
+import { withCut } from './lessons';
+import { closureOf, usageToday } from './opening';
+import { inRoleOrder, type Strategy } from './pool';
+import { withoutOwnBackoff } from './settle';
+import { Turns } from './turns';
+
+export type { ProviderAccess };
+
+export interface SchedulerOptions {
+  /** Asked again while a request waits, so a change of settings reaches it. */
+  providers(): ProviderSettings[];
+  strategy(): Strategy;
+  /** Shared by every window and CLI process. */
+  slots: Records<unknown>;
+  access: ProviderAccess;
+  clock: Clock;
+  log: Log;
+  random?(): number;
+}
+
+export function createScheduler(options: SchedulerOptions): Scheduler {
+  const { providers, strategy, slots, access, clock, log, random = Math.random } = options;
+  const ledger = new Ledger(slots, access, clock);
+  const turns = new Turns(ledger, clock, log);
+  const refusedUntil = new Map<string, number>();
+  const parts = { providers, strategy, ledger, turns, clock, log, random, refusedUntil };
+
+  return {
+    async send(request, signal) {
+      const claim = turns.open(request);
+      try {
+        return await new Delivery(parts, claim, signal).run();
+      } finally {
+        await turns.close(claim);
+      }
+    },
+
+    async status() {
+      const members = await ledger.survey(inRoleOrder(providers()));
+      const now = clock.now();
+      return members.map(({ connection, slot, profile, need }) => ({
+        profile,
+        ...usageToday(connection, slot, now),
+        readyAt: closureOf(connection, slot, need, now)?.until ?? slot.cooldown?.until ?? 0,
+      }));
+    },
+
+    async noteCutOff(providerId, replyTokens) {
+      for (const { connection } of await ledger.survey(providers().filter(({ id }) => id === providerId))) {
+        await ledger.changeLessons(connection, (lessons) => withCut(lessons, replyTokens));
+      }
+    },
+
+    async retryNow() {
+      refusedUntil.clear();
+      for (const { connection, slot } of await ledger.survey(providers())) {
+        if (slot.backoff) await turns.record(connection, withoutOwnBackoff);
+      }
+    },
+  };
+}
