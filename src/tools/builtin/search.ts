@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { isSecretFile } from '../../domain/secret-files';
+import { messageOf } from '../../domain/errors';
 import type { SearchMatch, SearchQuery } from '../../domain/workspace';
 import { clip, listOf } from '../text';
 import { defineTool, looking, PAGE_CHARS, type RunContext } from '../tool';
-import { globPattern } from './glob';
 
 const MAX_MATCHES = 60;
 const MAX_MENTIONS = 20;
@@ -17,15 +16,14 @@ export const search = defineTool({
   description:
     'Searches the text of the project: literally, and if nothing matches, as a regular expression.',
   access: 'read',
-  input: z.object({ query: z.string().min(1).max(1_000), glob: globPattern.optional() }),
+  input: z.object({ query: z.string().min(1).max(1_000), glob: z.string().optional() }),
   plan: ({ query, glob }) => looking(`Search for ${query}${glob ? ` in ${glob}` : ''}`),
   async run({ query, glob }, context) {
-    const scope = glob ? await scopeOf(glob, context) : undefined;
-    for (const within of scope ? [scope, undefined] : [undefined]) {
+    for (const within of glob ? [glob, undefined] : [undefined]) {
       for (const { note, ...attempt } of attemptsFor(query)) {
         const matches = await find({ ...attempt, glob: within, limit: MAX_MATCHES + 1 }, context);
         if (matches.length === 0) continue;
-        const widened = within !== scope && `Nothing matches in ${glob}. Elsewhere:`;
+        const widened = within !== glob && `Nothing matches in ${glob}. Elsewhere:`;
         const more = matches.length > MAX_MATCHES && '[more matches left out: narrow the query or the glob]';
         const lines = await matchLines(matches.slice(0, MAX_MATCHES), context);
         return {
@@ -56,20 +54,12 @@ function attemptsFor(query: string): Attempt[] {
   return attempts;
 }
 
-async function scopeOf(glob: string, { workspace }: RunContext): Promise<string | undefined> {
-  const scope = glob.replace(/^\.(\/|$)/, '').replace(/\/$/, '');
-  if (!scope) return undefined;
-  const stat = await workspace.stat(scope).catch(() => undefined);
-  return stat?.kind === 'folder' ? `${scope}/**` : scope;
-}
-
-async function find(query: SearchQuery, { workspace, signal }: RunContext): Promise<SearchMatch[]> {
-  const matches = await workspace.search(query, signal).catch((error: unknown) => {
+function find(query: SearchQuery, { workspace, signal }: RunContext): Promise<SearchMatch[]> {
+  return workspace.search(query, signal).catch((error: unknown) => {
     // Text that is no valid expression has been looked for literally already.
-    if (query.regex && !signal.aborted) return [];
+    if (messageOf(error).startsWith('Invalid regular expression')) return [];
     throw error;
   });
-  return matches.filter(({ path }) => !isSecretFile(path));
 }
 
 /** Masked with each line's own path, so that an edit can quote the line. */
