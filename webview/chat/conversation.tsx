@@ -1,0 +1,74 @@
+import { useComputed } from '@preact/signals';
+import { IconButton, LinkButton } from '../controls/basics';
+import { session, task } from '../store';
+import { ProjectNotices } from '../views/project-notices';
+import { Welcome } from '../views/welcome';
+import { ApprovalCard } from './approval';
+import { PasteCard, QuestionCard } from './prompts';
+import { StreamingReply } from './reply';
+import { Row } from './row';
+import { following, jumpToLatest, useScrolling } from './scrolling';
+import { chat, hasLater, showEarlier, showLater } from './window';
+
+/** What follows the last row and lives in the task's state. */
+function Present() {
+  if (!task.value) return null;
+  const { id, activity, approval, streaming } = task.value;
+  return (
+    <>
+      {streaming && <StreamingReply {...streaming} />}
+      {approval && <ApprovalCard key={approval.id} approval={approval} />}
+      {activity.kind === 'needs-you' && activity.what === 'paste' && <PasteCard key={id} />}
+      {activity.kind === 'asking' && <QuestionCard key={activity.commandId} {...activity} />}
+    </>
+  );
+}
+
+function Rows() {
+  const { items } = chat.value;
+  const approving = useComputed(() => task.value?.approval !== undefined).value;
+  const lastTurn = hasLater.value
+    ? items.length
+    : items.findLastIndex((item) => item.kind === 'user' || item.kind === 'reply');
+  return (
+    <>
+      {items.map((item, index) =>
+        // The approval card lists the proposed steps.
+        approving && 'state' in item && item.state === 'proposed' ? null : (
+          <Row key={item.id} item={item} current={index > lastTurn} />
+        ),
+      )}
+    </>
+  );
+}
+
+export function Conversation() {
+  const { start, total, generation } = chat.value;
+  const { viewport, onScroll, turnPage } = useScrolling(generation);
+  const welcomes = useComputed(() => !task.value || session.value?.providers.length === 0).value;
+  return (
+    <div class="conversation">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the focus */}
+      <section ref={viewport} aria-label="Conversation" tabIndex={0} onScroll={onScroll}>
+        <div class="rows">
+          {total === 0 && <ProjectNotices />}
+          {total === 0 && welcomes && <Welcome />}
+          {start > 0 && (
+            <LinkButton onClick={() => turnPage(0, showEarlier)}>Show earlier messages</LinkButton>
+          )}
+          <Rows />
+          {hasLater.value && (
+            <LinkButton onClick={() => turnPage(-1, showLater)}>Show later messages</LinkButton>
+          )}
+          {!hasLater.value && <Present />}
+          {total > 0 && <ProjectNotices />}
+        </div>
+      </section>
+      {!following.value && total > 0 && (
+        <div class="jump">
+          <IconButton icon="arrow-down" label="Jump to latest" onClick={jumpToLatest} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import type { FileSummary } from '../../src/domain/changes';
+import { makeVisible } from '../../src/domain/visible';
+import { Icon, LinkButton } from '../controls/basics';
+import { plural } from '../format';
+import { act } from '../host';
+
+const ICONS = { create: 'diff-added', edit: 'diff-modified', delete: 'diff-removed' };
+const VERBS = { create: 'Create', edit: 'Edit', delete: 'Delete' };
+const MAX_FILES = 12;
+
+/** The name first and the folder after it, as VS Code lists files. */
+export function PathLabel({ path }: { path: string }) {
+  const shown = makeVisible(path);
+  const slash = shown.lastIndexOf('/');
+  return (
+    <span class="grow clip" title={shown}>
+      {shown.slice(slash + 1)} {slash > 0 && <span class="muted small">{shown.slice(0, slash)}</span>}
+    </span>
+  );
+}
+
+export function Caution({ text }: { text: string }) {
+  return (
+    <p class="line top small caution">
+      <Icon name="warning" tone="warning" label="Warning" />
+      <span class="grow">{text}</span>
+    </p>
+  );
+}
+
+export function FileRow({ file, onOpen }: { file: FileSummary; onOpen(): void }) {
+  const { path, kind, added, removed, flags } = file;
+  const label = `${VERBS[kind]} ${makeVisible(path)}, ${added} added, ${removed} removed`;
+  return (
+    <>
+      <button type="button" class="line list-button" aria-label={label} onClick={onOpen}>
+        <Icon name={ICONS[kind]} tone="plain" />
+        <PathLabel path={path} />
+        <span class="added small">+{added}</span>
+        <span class="removed small">-{removed}</span>
+      </button>
+      {flags.map((flag) => (
+        <Caution key={flag.text} text={flag.text} />
+      ))}
+    </>
+  );
+}
+
+/** Files that were changed: by one change set, or without an id by the whole task. */
+export function ChangedFiles({ files, changeSetId }: { files: FileSummary[]; changeSetId?: string }) {
+  if (files.length === 0) return null;
+  const show = (path?: string) => act({ type: 'showChanges', changeSetId, path });
+  return (
+    <ul class="files">
+      {files.slice(0, MAX_FILES).map((file) => (
+        <li key={file.path}>
+          <FileRow file={file} onOpen={() => show(file.path)} />
+        </li>
+      ))}
+      {files.length > MAX_FILES && (
+        <li>
+          <LinkButton onClick={() => show()}>Show all {plural(files.length, 'file')}</LinkButton>
+        </li>
+      )}
+    </ul>
+  );
+}

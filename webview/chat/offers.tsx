@@ -1,0 +1,42 @@
+import type { ComponentChildren } from 'preact';
+import type { Offer } from '../../src/domain/chat';
+import type { PanelRequest } from '../../src/domain/panel';
+import { Button } from '../controls/toolkit';
+import { act } from '../host';
+import { isBusy } from '../store';
+
+const LABELS: Record<Offer, string> = {
+  resume: 'Resume',
+  'set-up-provider': 'Set up a provider',
+  'open-settings': 'Open settings',
+  'ask-for-edits': 'Ask for the edits',
+  'mark-known': 'Mark as known failures',
+  'accept-test-changes': 'Accept the test changes',
+  'force-undo': 'Undo anyway',
+  'apply-sandbox': 'Apply to project',
+  'discard-sandbox': 'Discard sandbox',
+};
+const DESTRUCTIVE: Offer[] = ['force-undo', 'discard-sandbox'];
+
+function requestFor(offer: Offer): PanelRequest {
+  if (offer === 'set-up-provider') return { type: 'setUpProvider' };
+  return offer === 'open-settings' ? { type: 'openSettings' } : { type: 'takeOffer', offer };
+}
+
+export function Offers({ offers, children }: { offers: Offer[]; children?: ComponentChildren }) {
+  if (isBusy.value || (offers.length === 0 && !children)) return null;
+  return (
+    <div class="buttons">
+      {offers.map((offer, index) => (
+        <Button
+          key={offer}
+          primary={index === 0 && !DESTRUCTIVE.includes(offer)}
+          onClick={() => act(requestFor(offer))}
+        >
+          {LABELS[offer]}
+        </Button>
+      ))}
+      {children}
+    </div>
+  );
+}

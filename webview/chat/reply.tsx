@@ -1,0 +1,58 @@
+import type { ChatItem } from '../../src/domain/chat';
+import { CopyButton, Fold, IconButton } from '../controls/basics';
+import { dotted } from '../format';
+import { act } from '../host';
+import { Markdown } from '../markdown/markdown';
+
+const STRUCTURED = /^\s*(?:```(?:json)?\s*)?\{/;
+
+function Reasoning({ text }: { text?: string }) {
+  if (!text) return null;
+  return (
+    <Fold summary={<span class="muted">Reasoning</span>}>
+      <p class="verbatim muted quoted">{text}</p>
+    </Fold>
+  );
+}
+
+export function Reply({
+  id,
+  text,
+  reasoning,
+  repairs,
+  cutOff,
+  providerId,
+}: Extract<ChatItem, { kind: 'reply' }>) {
+  const notes = dotted(
+    providerId,
+    cutOff && 'The reply was cut off',
+    repairs.length > 0 && `Repaired: ${repairs.join(', ')}`,
+  );
+  return (
+    <div class="stack tight">
+      <Reasoning text={reasoning} />
+      {text && <Markdown text={text} />}
+      <div class="line">
+        <span class="grow small muted">{notes}</span>
+        <span class="line on-hover">
+          {text && <CopyButton text={text} label="Copy reply" />}
+          <IconButton icon="json" label="Show raw reply" onClick={() => act({ type: 'showOutput', id })} />
+        </span>
+      </div>
+    </div>
+  );
+}
+
+/** Actions cannot be shown until they are whole, so of a structured reply only the newest part is. */
+export function StreamingReply({ text, reasoning }: { text: string; reasoning: string }) {
+  return (
+    <section class="stack tight" aria-label="Incoming reply" aria-busy="true">
+      <Reasoning text={reasoning} />
+      {STRUCTURED.test(text) ? (
+        <pre class="incoming muted">{text.slice(-600)}</pre>
+      ) : (
+        <Markdown text={text} />
+      )}
+    </section>
+  );
+}

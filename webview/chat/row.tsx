@@ -1,0 +1,77 @@
+import { Component } from 'preact';
+import type { ChatItem } from '../../src/domain/chat';
+import { Banner } from '../controls/banner';
+import { Markdown } from '../markdown/markdown';
+import { CommandCard } from './command';
+import { Offers } from './offers';
+import { Reply } from './reply';
+import { ResultCard } from './result';
+import { ChangesCard, ToolCard } from './steps';
+
+const NAMES: Record<ChatItem['kind'], string> = {
+  user: 'You',
+  reply: 'Reply',
+  tool: 'Tool',
+  changes: 'Changes',
+  command: 'Command',
+  notice: 'Notice',
+  result: 'Result',
+};
+
+interface Props {
+  item: ChatItem;
+  /** Nothing has been said since, so what it offers still applies. */
+  current: boolean;
+}
+
+function body({ item, current }: Props) {
+  switch (item.kind) {
+    case 'user':
+      return <p class="bubble verbatim">{item.text}</p>;
+    case 'reply':
+      return <Reply {...item} />;
+    case 'tool':
+      return <ToolCard {...item} />;
+    case 'changes':
+      return <ChangesCard {...item} />;
+    case 'command':
+      return <CommandCard {...item} />;
+    case 'result':
+      return <ResultCard {...item} current={current} />;
+    case 'notice':
+      return (
+        <Banner level={item.level}>
+          <Markdown text={item.text} />
+          {current && <Offers offers={item.offers} />}
+        </Banner>
+      );
+  }
+}
+
+/** Renders again only when its own item changes, and keeps a failure to render from the other rows. */
+export class Row extends Component<Props, { failed?: ChatItem }> {
+  override shouldComponentUpdate(next: Props, nextState: { failed?: ChatItem }) {
+    const { item, current } = this.props;
+    return next.item !== item || next.current !== current || nextState.failed !== this.state.failed;
+  }
+
+  override componentDidCatch() {
+    this.setState({ failed: this.props.item });
+  }
+
+  render() {
+    const { item } = this.props;
+    return (
+      <article
+        class={`row-${item.kind}`}
+        aria-label={item.kind === 'command' && item.check ? 'Check' : NAMES[item.kind]}
+      >
+        {this.state.failed === item ? (
+          <p class="verbatim">{'text' in item ? item.text : NAMES[item.kind]}</p>
+        ) : (
+          body(this.props)
+        )}
+      </article>
+    );
+  }
+}

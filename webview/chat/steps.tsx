@@ -1,0 +1,83 @@
+import type { ChatItem, StepState } from '../../src/domain/chat';
+import type { Look } from '../activity';
+import { Fold, Icon, IconButton } from '../controls/basics';
+import { lineRange, plural } from '../format';
+import { act } from '../host';
+import { FileLink } from '../markdown/links';
+import { ChangedFiles } from './files';
+
+const MAX_PLACES = 30;
+
+export const STEP_LOOKS: Record<StepState | 'undone', Look> = {
+  proposed: { icon: 'circle-large', tone: 'plain', label: 'Proposed' },
+  running: { icon: 'loading', tone: 'info', label: 'Running' },
+  ok: { icon: 'check', tone: 'good', label: 'Done' },
+  failed: { icon: 'error', tone: 'error', label: 'Failed' },
+  rejected: { icon: 'close', tone: 'plain', label: 'Rejected' },
+  denied: { icon: 'shield', tone: 'error', label: 'Denied' },
+  skipped: { icon: 'debug-step-over', tone: 'plain', label: 'Skipped' },
+  undone: { icon: 'discard', tone: 'plain', label: 'Undone' },
+};
+
+export function ToolCard({ title, state, detail, places }: Extract<ChatItem, { kind: 'tool' }>) {
+  const { icon, tone, label } = STEP_LOOKS[state];
+  const summary = (
+    <>
+      <span class="clip muted" title={title}>
+        {title}
+      </span>
+      <Icon name={icon} tone={tone} label={label} />
+    </>
+  );
+  if (!detail && places.length === 0) return <div class="fold-head bare">{summary}</div>;
+  return (
+    <Fold summary={summary} startsOpen={state === 'failed' || state === 'denied'}>
+      <div class="stack tight quoted">
+        {places.slice(0, MAX_PLACES).map(({ path, lines }) => (
+          <FileLink key={`${path}:${lines}`} path={path} line={lines?.[0]}>
+            {lines ? `${path}:${lineRange(lines)}` : path}
+          </FileLink>
+        ))}
+        {detail && <pre class="muted">{detail}</pre>}
+      </div>
+    </Fold>
+  );
+}
+
+export function ChangesCard({ changeSetId, state, files, problems }: Extract<ChatItem, { kind: 'changes' }>) {
+  const { icon, tone, label } = STEP_LOOKS[state];
+  const count = plural(files.length, 'file');
+  const title =
+    state === 'ok' ? `Changed ${count}` : `${label}: ${files.length > 0 ? `changes to ${count}` : 'changes'}`;
+  return (
+    <div class="card">
+      <div class="line card-head">
+        <Icon name={icon} tone={tone} />
+        <span class="grow">{title}</span>
+        {state === 'ok' && (
+          <span class="line actions">
+            <IconButton
+              icon="diff-multiple"
+              label="Show these changes"
+              onClick={() => act({ type: 'showChanges', changeSetId })}
+            />
+            <IconButton
+              icon="discard"
+              label="Undo these changes"
+              onClick={() => act({ type: 'undo', changeSetId })}
+            />
+          </span>
+        )}
+      </div>
+      <ChangedFiles files={files} changeSetId={changeSetId} />
+      {problems.length > 0 && (
+        <Fold
+          summary={<span class="muted">{plural(problems.length, 'problem')}</span>}
+          startsOpen={state === 'failed'}
+        >
+          <pre class="quoted">{problems.join('\n\n')}</pre>
+        </Fold>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,118 @@
+import type { ShownFile } from '../../src/domain/context';
+import type { PanelAnswers } from '../../src/domain/panel';
+import type { SessionState, TaskView } from '../../src/domain/session';
+import { PathLabel } from '../chat/files';
+import { draft } from '../composer/draft';
+import { IconButton, LinkButton } from '../controls/basics';
+import { compact, dollars, dotted, lineRange } from '../format';
+import { act } from '../host';
+
+type Budget = PanelAnswers['budget'];
+
+export const percentUsed = ({ tokens, budget }: Budget) => Math.round((100 * tokens) / Math.max(1, budget));
+
+function levelOf({ tokens, budget }: Budget): string {
+  if (tokens > 0.9 * budget) return 'red';
+  return tokens >= 0.7 * budget ? 'yellow' : 'green';
+}
+
+const largestFirst = ({ sections }: Budget) =>
+  sections.filter(({ tokens }) => tokens > 0).sort((a, b) => b.tokens - a.tokens);
+const shade = (rank: number) => Math.max(0.25, 1 - rank * 0.2);
+
+export function BudgetBar({ budget }: { budget: Budget }) {
+  return (
+    <span class="budget-bar" data-level={levelOf(budget)} aria-hidden="true">
+      {largestFirst(budget).map(({ name, tokens }, rank) => (
+        <span
+          key={name}
+          title={name}
+          style={{ width: `${(100 * tokens) / budget.budget}%`, opacity: shade(rank) }}
+        />
+      ))}
+    </span>
+  );
+}
+
+function ContextFile({ path, file, session }: { path: string; file?: ShownFile; session: SessionState }) {
+  const pinned = session.pinned.includes(path);
+  const excluded = session.excluded.includes(path);
+  const toggle = (mark: 'pinned' | 'excluded', on: boolean) => () =>
+    act({ type: 'markFile', path, mark: on ? 'none' : mark });
+  const extent = file && (file.whole ? 'whole file' : `lines ${file.lines.map(lineRange).join(', ')}`);
+  return (
+    <li class={excluded ? 'left-out' : undefined}>
+      <div class="line">
+        <button
+          type="button"
+          class="line list-button grow"
+          onClick={() => act({ type: 'openFile', path, line: file?.lines[0]?.[0] })}
+        >
+          <PathLabel path={path} />
+          {file && <span class="small muted">{compact(file.tokens)}</span>}
+        </button>
+        <span class="line actions">
+          <IconButton
+            icon={pinned ? 'pinned' : 'pin'}
+            label={`Pin ${path}`}
+            pressed={pinned}
+            onClick={toggle('pinned', pinned)}
+          />
+          <IconButton
+            icon="eye-closed"
+            label={`Exclude ${path}`}
+            pressed={excluded}
+            onClick={toggle('excluded', excluded)}
+          />
+        </span>
+      </div>
+      <p class="small muted">{excluded ? 'Excluded' : dotted(file?.why ?? 'Pinned', extent)}</p>
+    </li>
+  );
+}
+
+function ceilingWords({ spend, ceilings }: TaskView): string {
+  return dotted(
+    ceilings.requests !== undefined && `${spend.requests} of ${ceilings.requests} requests`,
+    ceilings.tokens !== undefined && `${compact(spend.tokens)} of ${compact(ceilings.tokens)} tokens`,
+    ceilings.dollars !== undefined && `${dollars(spend.dollars)} of ${dollars(ceilings.dollars)}`,
+  );
+}
+
+export function BudgetDetails({ budget, session }: { budget: Budget; session: SessionState }) {
+  const paths = new Set([...budget.files.map(({ path }) => path), ...session.pinned, ...session.excluded]);
+  const ceilings = session.task && ceilingWords(session.task);
+  return (
+    <>
+      <div class="line">
+        <h2 class="grow">Next prompt</h2>
+        <LinkButton onClick={() => act({ type: 'showPrompt', draft: draft.value })}>Show prompt</LinkButton>
+      </div>
+      <BudgetBar budget={budget} />
+      <p class="small muted">
+        {budget.tokens.toLocaleString('en')} of {budget.budget.toLocaleString('en')} tokens
+      </p>
+      <ul class="legend small" data-level={levelOf(budget)} aria-label="Sections">
+        {largestFirst(budget).map(({ name, tokens }, rank) => (
+          <li key={name} class="line">
+            <span class="swatch" style={{ opacity: shade(rank) }} />
+            <span class="grow clip">{name}</span>
+            <span class="muted">{compact(tokens)}</span>
+          </li>
+        ))}
+      </ul>
+      {ceilings && <p class="small muted">Since your last message: {ceilings}</p>}
+      {paths.size === 0 && <p class="small muted">Files appear here as you describe the task.</p>}
+      <ul class="stack tight" aria-label="Files in the prompt">
+        {[...paths].map((path) => (
+          <ContextFile
+            key={path}
+            path={path}
+            file={budget.files.find((file) => file.path === path)}
+            session={session}
+          />
+        ))}
+      </ul>
+    </>
+  );
+}

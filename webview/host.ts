@@ -1,0 +1,52 @@
+import type { HostMessage, PanelAnswers, PanelRequest } from '../src/domain/panel';
+import { problem } from './store';
+
+/** What the editor keeps for the panel while it is hidden. */
+interface Remembered {
+  draft?: string;
+  sent?: string[];
+}
+
+declare function acquireVsCodeApi(): {
+  postMessage(message: unknown): void;
+  getState(): Remembered | undefined;
+  setState(state: Remembered): void;
+};
+
+export type Outcome<T = unknown> = { ok: true; value: T } | { ok: false; error: string };
+export type Question = Extract<PanelRequest, { type: keyof PanelAnswers }>;
+
+const editor = acquireVsCodeApi();
+const pending = new Map<number, (outcome: Outcome) => void>();
+let lastRequestId = 0;
+
+export const remembered = (): Remembered => editor.getState() ?? {};
+export const remember = (change: Remembered) => editor.setState({ ...remembered(), ...change });
+
+export function listen(handle: (message: HostMessage) => void): void {
+  window.addEventListener('message', ({ data }: MessageEvent<HostMessage>) => {
+    if (data.type !== 'response') return handle(data);
+    const { requestId, value, error } = data;
+    pending.get(requestId)?.(error === undefined ? { ok: true, value } : { ok: false, error });
+    pending.delete(requestId);
+  });
+}
+
+export function post(request: PanelRequest): Promise<Outcome> {
+  const requestId = ++lastRequestId;
+  return new Promise((resolve) => {
+    pending.set(requestId, resolve);
+    editor.postMessage({ requestId, request });
+  });
+}
+
+export const ask = <Q extends Question>(question: Q) =>
+  post(question) as Promise<Outcome<PanelAnswers[Q['type']]>>;
+
+/** Does what the user asked for, and shows the reason if it is refused. True if it was taken. */
+export async function act(request: PanelRequest): Promise<boolean> {
+  problem.value = undefined;
+  const outcome = await post(request);
+  if (!outcome.ok) problem.value = outcome.error;
+  return outcome.ok;
+}

@@ -1,0 +1,14 @@
+import { computed, signal } from '@preact/signals';
+import type { PanelState } from '../src/domain/panel';
+
+export type View = 'chat' | 'history' | 'permissions' | 'memory' | 'connections';
+
+/** The host's state, as last sent. The panel never changes it. */
+export const panel = signal<PanelState>({ kind: 'starting' });
+export const session = computed(() => (panel.value.kind === 'ready' ? panel.value.session : undefined));
+export const task = computed(() => session.value?.task);
+export const isBusy = computed(() => !['idle', 'paused'].includes(task.value?.activity.kind ?? 'idle'));
+
+export const view = signal<View>('chat');
+/** Why the host refused the user's last request. */
+export const problem = signal<string | undefined>(undefined);

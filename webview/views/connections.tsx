@@ -1,0 +1,64 @@
+import type { McpServerStatus } from '../../src/domain/tools';
+import type { Look } from '../activity';
+import { Icon, LinkButton } from '../controls/basics';
+import { quotaWords } from '../dock/footer';
+import { dotted, plural } from '../format';
+import { act } from '../host';
+import { session } from '../store';
+import { Page } from './page';
+
+const SERVER_LOOKS: Record<McpServerStatus['state'], Look> = {
+  idle: { icon: 'circle-large', tone: 'plain', label: 'Starts when needed' },
+  starting: { icon: 'loading', tone: 'info', label: 'Starting' },
+  ready: { icon: 'pass', tone: 'good', label: 'Ready' },
+  failed: { icon: 'error', tone: 'error', label: 'Failed' },
+};
+
+export function Connections() {
+  const { providers = [], mcpServers = [] } = session.value ?? {};
+  return (
+    <Page title="Connections">
+      <h2>Providers</h2>
+      <ul aria-label="Providers">
+        {providers.map((provider, position) => {
+          const { id, model } = provider.profile;
+          return (
+            <li key={id} class="entry">
+              <div class="line">
+                <span class="grow clip" title={model}>
+                  {id} <span class="small muted">{model !== id && model}</span>
+                </span>
+                {position === 0 ? (
+                  <span class="tag">In use</span>
+                ) : (
+                  <LinkButton onClick={() => act({ type: 'chooseProvider', id })}>
+                    Use<span class="unseen"> {id}</span>
+                  </LinkButton>
+                )}
+              </div>
+              <p class="small muted">Requests: {quotaWords(provider)}</p>
+            </li>
+          );
+        })}
+      </ul>
+      <LinkButton onClick={() => act({ type: 'setUpProvider' })}>Add a provider</LinkButton>
+      <h2 class="spaced">MCP servers</h2>
+      {mcpServers.length === 0 && <p class="muted">None is configured.</p>}
+      <ul aria-label="MCP servers">
+        {mcpServers.map(({ name, state, tools, error }) => {
+          const { icon, tone, label } = SERVER_LOOKS[state];
+          return (
+            <li key={name} class="entry">
+              <p class="line">
+                <Icon name={icon} tone={tone} />
+                <span class="grow clip">{name}</span>
+              </p>
+              <p class="small muted indented">{dotted(label, tools > 0 && plural(tools, 'tool'), error)}</p>
+            </li>
+          );
+        })}
+      </ul>
+      <LinkButton onClick={() => act({ type: 'openSettings' })}>Configure servers</LinkButton>
+    </Page>
+  );
+}
