@@ -1,0 +1,69 @@
+import { filledLines } from '../lines';
+
+/** One way to understand what the model sent. Line ends are LF. */
+export interface Reading {
+  old: string;
+  replacement: string;
+  wholeLines?: boolean;
+}
+
+const LINE_NUMBER = /^ {0,8}(\d{1,7})( ?[|│]|[:→\t]| |$)/;
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '' };
+
+/** The literal reading comes first, so text that really has numbers or backslashes is never altered. */
+export function readingsOf(old: string, replacement: string): Reading[] {
+  const literal = { old, replacement };
+  return [literal, unescaped(literal), unnumbered(literal)].filter((reading) => reading !== undefined);
+}
+
+function unescapeOnce(text: string): string {
+  return text.replace(/\\([ntr"'`\\])/g, (_all, char: string) => ESCAPES[char] ?? char);
+}
+
+/** The strings were escaped twice. */
+function unescaped({ old, replacement }: Reading): Reading | undefined {
+  const plain = unescapeOnce(old);
+  if (plain === old) return undefined;
+  const hasBareQuote = /(^|[^\\])"/.test(replacement);
+  const breaksEscaped = !old.includes('\n') && plain.includes('\n');
+  if (breaksEscaped ? replacement.includes('\n') : hasBareQuote && old.includes('\\"')) {
+    return { old: plain, replacement };
+  }
+  const decoded = unescapeOnce(replacement);
+  // A `\n` that ends up splitting a string was the code's own, and there is no telling which others were.
+  const splitsString = (line: string) => ['"', "'"].some((quote) => line.split(quote).length % 2 === 0);
+  const newLines = decoded.split('\n').filter((line) => !plain.includes(line));
+  if (
+    decoded.split('\n').length > replacement.split('\n').length &&
+    newLines.filter(splitsString).length > 1
+  ) {
+    return undefined;
+  }
+  return { old: plain, replacement: decoded };
+}
+
+/** The lines were copied with the numbers of a listing. */
+function unnumbered({ old, replacement }: Reading): Reading | undefined {
+  const lines = filledLines(old);
+  const prefixes = lines.flatMap((line) => [LINE_NUMBER.exec(line)].filter((prefix) => prefix !== null));
+  const numbers = prefixes.map((prefix) => Number(prefix[1]));
+  const [first] = numbers;
+  if (first === undefined || prefixes.length < lines.length) return undefined;
+  if (numbers.some((number, index) => number <= (numbers[index - 1] ?? -1))) return undefined;
+  const separator = prefixes.find((prefix) => prefix[2])?.[2] ?? '';
+  if (prefixes.some((prefix) => prefix[2] && prefix[2] !== separator)) return undefined;
+
+  // Indentation is even, so an odd space after the separator belongs to the listing.
+  const rests = prefixes.map((prefix) => prefix.input.slice(prefix[0].length)).filter(Boolean);
+  const padded = separator !== '\t' && rests.every((rest) => /^ ( {2})*(?! )/.test(rest));
+  const last = (numbers.at(-1) ?? first) + replacement.split('\n').length;
+  const strip = (line: string) => {
+    const prefix = LINE_NUMBER.exec(line);
+    const number = Number(prefix?.[1]);
+    if (!prefix || (prefix[2] && prefix[2] !== separator) || number < first - 1 || number > last) return line;
+    const rest = line.slice(prefix[0].length);
+    return padded ? rest.replace(/^ /, '') : rest;
+  };
+  const stripAll = (text: string) => text.split('\n').map(strip).join('\n');
+  return { old: stripAll(old), replacement: stripAll(replacement), wholeLines: true };
+}

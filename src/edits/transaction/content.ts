@@ -1,0 +1,41 @@
+import type { FileChange } from '../../domain/changes';
+import { hasCode } from '../../domain/errors';
+import type { Workspace } from '../../domain/workspace';
+import { hashOf } from '../../platform/hash';
+
+/** A file as the user sees it. Where a `Content` is null, there is no file. */
+export interface Content {
+  bytes: Uint8Array;
+  /** Absent for a file that is not text. */
+  text?: string;
+  mode?: number;
+  /** `text` and `bytes` are an editor's buffer, not what is on disk. */
+  unsaved?: boolean;
+}
+
+export async function readContent(workspace: Workspace, path: string): Promise<Content | null> {
+  const document = await workspace.readText(path).catch((error: unknown) => {
+    if (!hasCode(error, 'not-text', 'too-large')) throw error;
+  });
+  const bytes = await (document?.unsaved ? workspace.encode(path, document.text) : workspace.readBytes(path));
+  return bytes ? { ...document, bytes, mode: (await workspace.stat(path))?.mode } : null;
+}
+
+export function sameBytes(a: Content | null, b: Content | null): boolean {
+  return a && b ? Buffer.compare(a.bytes, b.bytes) === 0 : a === b;
+}
+
+/** The change between two contents, as plain data. */
+export function changeBetween(path: string, before: Content | null, after: Content | null): FileChange {
+  const textOf = (content: Content | null) =>
+    content &&
+    (content.text ?? `(binary, ${content.bytes.length} bytes, ${hashOf(content.bytes).slice(0, 8)})\n`);
+  const change: FileChange = { path, before: textOf(before), after: textOf(after), flags: [] };
+  if ([before, after].some((content) => content && content.text === undefined)) {
+    change.binary = {
+      beforeHash: before && hashOf(before.bytes),
+      after: after && Buffer.from(after.bytes).toString('base64'),
+    };
+  }
+  return change;
+}

@@ -1,0 +1,143 @@
+import path from 'node:path';
+import { FreeCodeError, messageOf } from '../../domain/errors';
+import type { Workspace } from '../../domain/workspace';
+import { newId } from '../../platform/hash';
+import { type Content, readContent, sameBytes } from './content';
+import { revertedText, type Write } from './plan';
+import type { Journal, SetRecord, StoredFile, StoredWrites, UndoStore } from './store';
+
+/**
+ * Backs up, journals, writes and verifies. Saving the task's ledger, with the sets that `record` returns,
+ * is the commit: a failure or a crash before it rolls every file back. Call it under the lock.
+ */
+export async function transact(
+  workspace: Workspace,
+  store: UndoStore,
+  taskId: string,
+  writes: Write[],
+  record: (written: StoredWrites) => SetRecord[],
+): Promise<void> {
+  const journal = await backUp(workspace, store, taskId, writes);
+  try {
+    const files: StoredFile[] = [];
+    for (const write of writes) {
+      if (!sameBytes(await readContent(workspace, write.absolute), write.before)) {
+        throw new FreeCodeError('conflict', `${write.path} changed while the files were being written.`);
+      }
+      files.push(await keep(store, { ...write, after: await writeAndVerify(workspace, write) }));
+    }
+    const sets = record({ files, newFolders: journal.newFolders });
+    await store.writeLedger({ taskId, lastTransaction: journal.transaction, sets });
+  } catch (cause) {
+    const ending = await rollBack(workspace, store, journal).then(
+      () => 'Nothing was changed.',
+      (error: unknown) => messageOf(error),
+    );
+    throw new FreeCodeError('storage', `${messageOf(cause).replace(/\.?$/, '.')} ${ending}`, { cause });
+  }
+  // The commit stands. What fails here is tidied by the next transaction.
+  await store
+    .clearJournal()
+    .then(() => store.trim())
+    .catch(() => {});
+}
+
+/** Finishes what a crash left, and names the files that went back. Call it under the lock. */
+export async function recover(workspace: Workspace, store: UndoStore): Promise<string[]> {
+  const journal = await store.readJournal();
+  if (!journal) return [];
+  if ((await store.readLedger(journal.taskId)).lastTransaction !== journal.transaction) {
+    await rollBack(workspace, store, journal);
+    return journal.files.map((file) => file.path);
+  }
+  await store.clearJournal();
+  return [];
+}
+
+/** Deepest first. One that holds anything stays. */
+export async function removeEmptyFolders(workspace: Workspace, folders: string[]): Promise<void> {
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
+    if ((await workspace.stat(folder))?.kind === 'folder') await workspace.remove(folder).catch(() => {});
+  }
+}
+
+async function keep(store: UndoStore, write: Write): Promise<StoredFile> {
+  return { ...write, before: await store.keep(write.before), after: await store.keep(write.after) };
+}
+
+async function backUp(
+  workspace: Workspace,
+  store: UndoStore,
+  taskId: string,
+  writes: Write[],
+): Promise<Journal> {
+  const files: StoredFile[] = [];
+  const newFolders = new Set<string>();
+  try {
+    for (const write of writes) {
+      files.push(await keep(store, write));
+      for (
+        let folder = path.dirname(write.absolute);
+        !(await workspace.stat(folder));
+        folder = path.dirname(folder)
+      ) {
+        newFolders.add(folder);
+      }
+    }
+    const journal = { taskId, transaction: newId(), files, newFolders: [...newFolders] };
+    await store.writeJournal(journal);
+    return journal;
+  } catch (cause) {
+    throw new FreeCodeError('storage', `The backup failed, so nothing was written: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+}
+
+/** Returns what the file holds afterwards, which an editor's format-on-save may have changed. */
+async function writeAndVerify(workspace: Workspace, write: Write): Promise<Content | null> {
+  const { absolute, before, after } = write;
+  // An unsaved buffer would outlive a write to the disk and later overwrite it.
+  if (before?.unsaved) await workspace.writeText(absolute, after?.text ?? before.text ?? '');
+  const saved = before?.unsaved && after?.text !== undefined;
+  if (!after) await workspace.remove(absolute);
+  else if (!saved) await workspace.writeBytes(absolute, after.bytes, after.mode);
+  const written = await readContent(workspace, absolute);
+  if (saved ? written : sameBytes(written, after)) return written;
+  throw new FreeCodeError('storage', `${write.path} does not hold what was written to it.`);
+}
+
+async function rollBack(workspace: Workspace, store: UndoStore, journal: Journal): Promise<void> {
+  const stuck: string[] = [];
+  for (const file of journal.files.toReversed()) {
+    await restore(workspace, store, file).catch((error: unknown) =>
+      stuck.push(`${file.path} (${messageOf(error)})`),
+    );
+  }
+  if (stuck.length > 0) {
+    throw new FreeCodeError(
+      'storage',
+      `Could not restore ${stuck.join(', ')}. The backup is kept, and the next run tries again.`,
+    );
+  }
+  await removeEmptyFolders(workspace, journal.newFolders);
+  await store.clearJournal();
+}
+
+async function restore(workspace: Workspace, store: UndoStore, file: StoredFile): Promise<void> {
+  const now = await readContent(workspace, file.absolute);
+  const [original, planned] = [await store.load(file.before), await store.load(file.after)];
+  if (sameBytes(now, original) && now?.mode === original?.mode) return;
+  // A write that was cut short leaves the beginning of what was planned.
+  const isOurs = sameBytes(
+    now,
+    planned && now ? { bytes: planned.bytes.subarray(0, now.bytes.length) } : planned,
+  );
+  if (isOurs) {
+    await writeAndVerify(workspace, { ...file, before: now, after: original });
+    return;
+  }
+  // Someone else has written since. Their work stays, without ours where the two can be told apart.
+  const text = revertedText(now, planned, original);
+  if (text !== undefined && text !== now?.text) await workspace.writeText(file.absolute, text);
+}
