@@ -11,7 +11,7 @@ export interface PlanStep {
 export interface ParsedReply {
   outcome: 'parsed' | 'partial' | 'text';
   actions: Action[];
-  /** Only what the reply itself said. */
+  /** Only what the reply itself said, except that a partial reply is always `continue`. */
   status?: ReplyStatus;
   message: string;
   reasoning?: string;

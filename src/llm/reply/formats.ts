@@ -47,7 +47,7 @@ MESSAGE: <for the user>
 PLAN: [todo|doing|done] <step>
 FACT: <fact>
 SUMMARY: <summary>
-APPEND: is written like CREATE:. Optional next lines: LINES: from-to or SYMBOL: after READ; GLOB: after SEARCH or REPLACE; REASON:, BACKGROUND: yes or TIMEOUT: seconds after RUN. If the text in a block has marker lines itself, make that block's markers 10 characters long.`,
+Always give STATUS after the actions. To add to a file, write APPEND for CREATE. Optional next lines: LINES: from-to or SYMBOL: after READ; GLOB: after SEARCH or REPLACE; REASON:, BACKGROUND: yes or TIMEOUT: seconds after RUN. If the text in a block has marker lines itself, make that block's markers 10 characters long.`,
 };
 
 /** How the prompt states the reply format. */

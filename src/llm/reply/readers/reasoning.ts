@@ -1,0 +1,31 @@
+import type { Reader } from '../reading';
+import { endOf, matchAt } from '../text';
+
+const TAG = '(?:seed:)?(?:think|thinking|thought|reasoning|reflection|scratchpad|analysis)';
+const CHANNEL_END = /<\|end\|>|<\|start\|>|(?=<\|channel\|>)/g;
+const OPENERS = [
+  `(?<=(?:^|>)[ \\t]{0,8})(?:<(?<tag>${TAG})>|(?<pair>\\[THINK\\]|◁think▷|<\\|begin_of_thought\\|>))`,
+  '(?<channel><\\|channel\\|>analysis\\s?<\\|message\\|>)',
+  '(?<stripped>(?<![\\s\\S])analysis(?![\\s:,./_*]))',
+  `(?<![\`"'])(?:</${TAG}>|\\[/THINK\\]|◁/think▷|assistantfinal|assistant(?=commentary to=))(?![\`"'])`,
+];
+const PAIR_END = /\[\/THINK\]|◁\/think▷|<\|end_of_thought\|>/gi;
+const STRIPPED_END = /assistantfinal|assistant(?=commentary to=)/g;
+
+/** Thinking aloud, in tags or in a channel. Drafts in it are not answers. */
+export const reasoningReader: Reader = {
+  opens: new RegExp(OPENERS.join('|'), 'gim'),
+  read({ text, opening }) {
+    const { tag, pair, channel, stripped } = opening.groups ?? {};
+    const from = endOf(opening);
+    const closer =
+      (tag && new RegExp(`</${tag}>(?![\`"'])`, 'gi')) ||
+      (pair && PAIR_END) ||
+      (channel && CHANNEL_END) ||
+      (stripped && STRIPPED_END);
+    if (!closer) return { kind: 'reasoning', text: '', end: from, reachesBack: true };
+    const close = matchAt(closer, text, from);
+    if (close) return { kind: 'reasoning', text: text.slice(from, close.index), end: endOf(close) };
+    return { kind: 'reasoning', text: text.slice(from), end: text.length, cut: true };
+  },
+};

@@ -1,0 +1,133 @@
+import { type Action, isFileAction } from '../../domain/actions';
+import { isOnlyShown, linkBetween } from './intent';
+import { type Answer, actionsOf } from './reading';
+import type { Piece } from './scan';
+import { isFence } from './text';
+
+export interface Selection {
+  answers: Answer[];
+  /** All that is left for the user to read. */
+  prose: string[];
+  reasoning: string[];
+  repairs: string[];
+  invalid: string[];
+  cutAt?: string;
+}
+
+const MAX_LINK_CHARS = 2_000;
+const DRAFT = 'Dropped a draft that the reply replaced';
+const INVENTED = 'Ignored results that the model made up';
+
+/** Chooses the answers that the model means: not reasoning, examples, drafts or what follows an invented result. */
+export function select(text: string, pieces: Piece[]): Selection {
+  const chosen: Selection = { answers: [], prose: [], reasoning: [], repairs: [], invalid: [] };
+  const thinkingEnd = pieces.findLastIndex(
+    ({ reading }) => reading.kind === 'reasoning' && reading.reachesBack,
+  );
+  const first = pieces[thinkingEnd];
+  if (first) chosen.reasoning.push(text.slice(0, first.start));
+  let fence: string | undefined;
+  let between = '';
+  let showing = false;
+  let acted = false;
+  for (const [index, { reading, start, before }] of pieces.entries()) {
+    if (index <= thinkingEnd) continue;
+    fence = fenceAfter(before, fence);
+    chosen.prose.push(before);
+    between = (between + before).slice(-MAX_LINK_CHARS);
+    if (reading.kind === 'markup') continue;
+    if (reading.kind === 'reasoning') {
+      chosen.reasoning.push(reading.text);
+      if (reading.cut) chosen.cutAt = 'inside the reasoning';
+      continue;
+    }
+    if (reading.kind === 'result' && acted) return { ...chosen, repairs: [...chosen.repairs, INVENTED] };
+    const after = pieces[index + 1]?.before ?? text.slice(reading.end);
+    // What directly follows an example belongs to it.
+    showing =
+      reading.kind === 'answer' &&
+      ((showing && before.trim() === '' && reading.answer.form !== 'object') ||
+        isOnlyShown(reading.answer, between, after, fence));
+    if (reading.kind === 'result' || showing || isEcho(reading.answer)) {
+      chosen.prose.push(text.slice(start, reading.end));
+      between = showing ? between + text.slice(start, reading.end) : '';
+      continue;
+    }
+    if (!admit(chosen, reading.answer, between)) return { ...chosen, repairs: [...chosen.repairs, INVENTED] };
+    acted ||= reading.answer.entries.length > 0;
+    between = '';
+    if (reading.answer.form === 'line' && reading.answer.message !== undefined) {
+      reading.answer.message += after.replace(fence ? /```\s*$/ : /$^/, '').trimEnd();
+    }
+  }
+  const rest = text.slice(pieces.at(-1)?.reading.end ?? 0);
+  chosen.prose.push(rest);
+  return chosen;
+}
+
+function fenceAfter(prose: string, open: string | undefined): string | undefined {
+  return prose
+    .split('\n')
+    .filter(isFence)
+    .reduce((fence, line) => (fence ? undefined : line), open);
+}
+
+function isEcho({ entries }: Answer): boolean {
+  return entries.some((entry) => 'echo' in entry) && actionsOf(entries).length === 0;
+}
+
+/** Adds an answer to those before it. False if it belongs to a turn that has not happened. */
+function admit(chosen: Selection, answer: Answer, between: string): boolean {
+  const { answers } = chosen;
+  const previous = answers.at(-1);
+  const actions = actionsOf(answer.entries);
+  const earlier = actionsOf(previous?.entries ?? []);
+  const link = linkBetween(between);
+  if (previous && actions.length > 0 && JSON.stringify(actions) === JSON.stringify(earlier)) {
+    chosen.repairs.push('Dropped a repeat');
+    answers.pop();
+  } else if (
+    (previous && answer.entries.length + Number(Boolean(answer.cutAt)) > 0) ||
+    (previous && link === 'retracts')
+  ) {
+    const bothWhole = previous.form === 'object' && answer.form === 'object';
+    const clashes = earlier.length > 0 && rewrites(actions, earlier, bothWhole && link !== 'continues');
+    if (link === 'retracts' || (clashes && (bothWhole || link === 'hesitates'))) {
+      chosen.repairs.push(DRAFT);
+      if (answer.form === 'object') answers.length = 0;
+      else answers.pop();
+    } else if (bothWhole && answersOwnRead(earlier, actions) && link !== 'continues') {
+      return false;
+    } else if (
+      earlier.length > 0 &&
+      !answer.cutAt &&
+      bothWhole &&
+      (link === 'hesitates' || (previous.status === 'done' && !link))
+    ) {
+      chosen.invalid.push('The reply held two answers, and only the last was used. Send one.');
+      answers.pop();
+    }
+  }
+  answers.push(answer);
+  return true;
+}
+
+/** Whether the later actions do over something that the earlier ones did. */
+function rewrites(later: Action[], earlier: Action[], bySameAction: boolean): boolean {
+  const target = (action: Action) => {
+    if (action.type === 'edit') return `${action.file}\n${action.old}`;
+    if (action.type === 'create' && !action.append) return action.file;
+    return bySameAction ? JSON.stringify({ ...action, reason: undefined }) : undefined;
+  };
+  const done = new Set(earlier.map(target));
+  return later.some((action) => target(action) !== undefined && done.has(target(action)));
+}
+
+/** The model asked to see something, and then changes files as if it had. */
+function answersOwnRead(earlier: Action[], later: Action[]): boolean {
+  return (
+    earlier.length > 0 &&
+    earlier.every(({ type }) => type === 'read' || type === 'search') &&
+    later.some(isFileAction)
+  );
+}
