@@ -1,0 +1,59 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { decode, encode } from 'gpt-tokenizer/encoding/cl100k_base';
+import { FINISHED, promptFile, replyFile } from './exchange-files';
+
+export const REPLY_TOKENS = 1000;
+const POLL_MILLISECONDS = 400;
+
+const read = (file: string) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '');
+
+function publish(file: string, text: string): void {
+  fs.writeFileSync(`${file}.part`, text);
+  fs.renameSync(`${file}.part`, file);
+}
+
+/** Without a mark, as a free tier cuts it. */
+function cutReply(reply: string): string {
+  const tokens = encode(reply, { disallowedSpecial: new Set() });
+  return tokens.length > REPLY_TOKENS ? decode(tokens.slice(0, REPLY_TOKENS)) : reply;
+}
+
+/** Makes the folder that an answerer watches. What an interrupted run left there is kept unless `fresh`. */
+export function openExchange(folder: string, fresh: boolean): void {
+  fs.rmSync(fresh ? folder : path.join(folder, FINISHED), { recursive: true, force: true });
+  fs.mkdirSync(folder, { recursive: true });
+}
+
+export const closeExchange = (folder: string) => fs.writeFileSync(path.join(folder, FINISHED), '');
+
+/** A reply from an interrupted run still counts while the prompts are the same as they were. */
+function offer(folder: string, number: number, prompt: string): void {
+  if (read(promptFile(folder, number)) === prompt) return;
+  for (const name of fs.readdirSync(folder)) {
+    if (Number.parseInt(name, 10) >= number) fs.rmSync(path.join(folder, name));
+  }
+  publish(promptFile(folder, number), prompt);
+}
+
+/** A file that reads the same twice is no longer being written. */
+async function settled(file: string, signal: AbortSignal): Promise<string> {
+  for (let last = ''; ; await setTimeout(POLL_MILLISECONDS, undefined, { signal })) {
+    const text = read(file);
+    if (text.trim() && text === last) return text;
+    last = text;
+  }
+}
+
+/** Carries prompts from the paste provider's folder to the answerer's, and cut replies back, until aborted. */
+export async function relay(provider: string, answerer: string, signal: AbortSignal): Promise<void> {
+  try {
+    for (let number = 1; ; number++) {
+      offer(answerer, number, await settled(promptFile(provider, number), signal));
+      publish(replyFile(provider, number), cutReply(await settled(replyFile(answerer, number), signal)));
+    }
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
+}
