@@ -48,13 +48,13 @@ export function patched(original: Tree, patches: Patch[]): Tree {
   return tree;
 }
 
-async function projectTree({ published, drop = [], files = {} }: Project): Promise<Tree> {
+async function projectTree({ published, drop = [], files = {}, repairs = [] }: Project): Promise<Tree> {
   const dropped = picomatch(drop, { dot: true });
   const fetched = published ? [...readTree(await fetchPackage(published))] : [];
   const tree: Tree = new Map(fetched.filter(([name]) => !dropped(name)));
   for (const [name, text] of Object.entries(files)) tree.set(name, Buffer.from(text));
   if (tree.size > 0) tree.set('.gitignore', Buffer.from(`${BY_PRODUCTS.join('\n')}\n`));
-  return tree;
+  return patched(tree, repairs);
 }
 
 export const startingTree = async (task: Task) => patched(await projectTree(task.project), task.setup ?? []);

@@ -1,4 +1,4 @@
-export type Files = Record<string, string>;
+type Files = Record<string, string>;
 
 export interface Replacement {
   file: string;
@@ -25,6 +25,8 @@ export interface Project {
   /** Globs of what to leave out of the package: build output, and tests that are slow or need more packages. */
   drop?: string[];
   files?: Files;
+  /** What the package needs to pass its own tests with today's tools. */
+  repairs?: Replacement[];
   /** npm packages that the tests need. */
   tools?: string[];
   /** The project's own tests, which the agent can see and run. */

@@ -21,7 +21,7 @@ const FAILURE = new RegExp(
 );
 const LIBRARY_FRAME =
   /^\s+(at )?.*[( ](node:|\S*node_modules[\\/])\S*:\d+:\d+\)?$|^\s+at (java|jdk|org\.junit)\./;
-const PASSING = /^\s*(ok \d+ |[✔✓√] |--- PASS|=== RUN|test .* \.\.\. ok$)| PASSED\b/;
+const PASSING = /^\s*(ok \d+ |[✔✓√] |--- PASS|=== RUN|test .* \.\.\. ok$)|(^| )PASSED\b/;
 
 /** Lines as a terminal would leave them: no colours, no overwritten progress, none of them huge. */
 export function plainLines(output: string): string[] {

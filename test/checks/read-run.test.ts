@@ -28,6 +28,12 @@ test.each([
   }
 });
 
+test('the digest leaves out the tests that passed', () => {
+  const { digest } = read(recorded('mocha'));
+  expect(digest).toContain('m/a.js:2:76');
+  expect(digest).not.toContain('keeps zero');
+});
+
 test('reads Gradle', () => {
   expect(read('> Task :test FAILED\n\nSumTest > adds() FAILED\n').failures).toEqual(['SumTest > adds()']);
   expect(read('> Task :test NO-SOURCE', { kind: 'exited', exitCode: 0 }).outcome).toBe('no-tests');

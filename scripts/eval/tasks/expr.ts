@@ -6,6 +6,10 @@ const project: Project = {
   language: 'Go',
   published: { registry: 'go', name: 'github.com/expr-lang/expr', version: 'v1.16.9' },
   drop: ['test/!(mock|playground)/**', '{internal,patcher,docgen,file,ast}/**/*_test.go'],
+  repairs: [
+    { file: 'expr_test.go', old: 'ExampleOperator_Decimal', new: 'ExampleOperator_decimal' },
+    { file: 'expr_test.go', old: 'ExampleWithTimezone', new: 'ExampleTimezone' },
+  ],
   suite: 'go test ./...',
   grader: goGrader(`import ("fmt"; "log"; "github.com/expr-lang/expr")
 func expect(code, want string) {

@@ -23,6 +23,8 @@ const MISSING_RUNNER = [
   /JAVA_HOME (is not set|environment variable is not defined)|^\[ERROR\] (Plugin .* could not be resolved|No plugin found)/,
   /^error: (no such command|rustup could not|toolchain .* is not installed)|^go: .*requires go >= /,
 ];
+/** Passing tests and TAP's bookkeeping, which tell the model nothing. */
+const UNEVENTFUL = /^\s*(PASSED |PASS +\S|[✔✓√] |ok \d+ |# Subtest: |duration_ms: |---$|test \S+ \.\.\. ok$)/;
 const NOISE = /^(npm (error|ERR!|warn|notice)|\s+at |Node\.js v|\s*[\^~]*$|\s*(ok\b|[✔✓√]|PASS))/;
 const PLACES = /(?:file:\/\/|\b\w:)?[\\/][^\s"'():]*[\\/]|:\d+(:\d+)?\b|\bline \d+|^\s*>? *\d+ \|/g;
 const MEASURES = /\b\d+(\.\d+)? ?(ms|s|seconds)\b|duration_ms.*|0x[\da-f]+|\d{4}-\d\d-\d\d\S*|\(node:\d+\)/g;
@@ -30,10 +32,11 @@ const MEASURES = /\b\d+(\.\d+)? ?(ms|s|seconds)\b|duration_ms.*|0x[\da-f]+|\d{4}
 /** What a check's output says, test by test where the runner is a known one. */
 export function readCheckRun(check: Check, result: CommandResult): CheckRun {
   const { state, output, milliseconds } = result;
-  const run = { check, milliseconds, digest: digestOutput(output, DIGEST_CHARS), failures: [], passes: [] };
+  const lines = plainLines(output);
+  const digest = digestOutput(lines.filter((line) => !UNEVENTFUL.test(line)).join('\n'), DIGEST_CHARS);
+  const run = { check, milliseconds, digest, failures: [], passes: [] };
   if (state.kind !== 'exited') return { ...run, outcome: 'timed-out' };
 
-  const lines = plainLines(output);
   const { failures, passes, ran } = readTests(check.kind === 'test' ? lines : []);
   const problems = state.exitCode === 0 ? [] : readProblems(lines);
   const read = { ...run, passes, ran, failures: numberRepeats([...failures, ...problems]) };
@@ -43,7 +46,7 @@ export function readCheckRun(check: Check, result: CommandResult): CheckRun {
 
   const cause = ran ? undefined : lines.find((line) => MISSING_RUNNER.some((pattern) => pattern.test(line)));
   if (cause || SHELL_CANNOT_RUN.includes(state.exitCode)) {
-    return { ...read, outcome: 'cannot-start', digest: cause ?? run.digest };
+    return { ...read, outcome: 'cannot-start', digest: cause ?? digest };
   }
   if (foundNoTests(lines, ran)) return { ...read, outcome: 'no-tests' };
   return { ...read, outcome: 'failed', failures: [nameByOutput(state.exitCode, lines)] };
