@@ -101,7 +101,7 @@ function tokensThatFit(words: string, { tokens, replyTokens = 0 }: Call): number
   const find = (pattern: RegExp) => numberAt(pattern.exec(words)?.slice(1).find(Boolean));
   const requested = find(/requested (?:about )?(\d+)/i);
   const got = requested ? requested - replyTokens : find(/n_prompt_tokens\W+(\d+)|keep the first (\d+)/);
-  const limit = find(/n_ctx\W+(\d+)|Limit (\d+)|context length (?:is|of)(?: only)? (\d+)/);
+  const limit = find(/n_ctx\W+(\d+)|Limit (\d+)|context length (?:is|of)(?: only)? (\d+)/i);
   if (!got || !limit || got <= 0) return undefined;
   const room = limit - (replyTokens || Math.min(2_000, limit / 4));
   return Math.floor((tokens * room * SHRINK_MARGIN) / got);

@@ -90,7 +90,7 @@ export class Delivery {
     const now = this.parts.clock.now();
     const quotas = usable.flatMap(({ connection, slot }) => {
       const closure = quotaClosure(connection, slot, now);
-      return closure?.kind === 'quota' ? [{ ...closure, providerId: connection.id }] : [];
+      return closure ? [{ ...closure, providerId: connection.id }] : [];
     });
     if (quotas.length < usable.length) return 0; // A quota has just ended.
     const soonest = quotas.toSorted((a, b) => a.until - b.until)[0];

@@ -19,6 +19,8 @@ const CUT_TOKENS = { ever: 200, once: 700 };
 const CUTS_KEPT = 3;
 /** Servers get larger windows and new features, so what was learned is checked again. */
 const LESSON_LIFE = DAY;
+/** Learning a reply limit costs a request, so it is kept longer. */
+const CUT_LIFE = 30 * DAY;
 
 const lessonsSchema = z.object({
   until: z.number().default(0),
@@ -27,7 +29,7 @@ const lessonsSchema = z.object({
   /** The service's tokens for each of cl100k's. */
   tokenRatio: z.number().min(1).max(MAX_TOKEN_RATIO).default(1),
   /** Where the latest broken replies ended. */
-  cuts: z.array(z.number()).default([]),
+  cuts: z.array(z.object({ tokens: z.number(), until: z.number() })).default([]),
   refusesExtras: z.boolean().default(false),
   charged: z.boolean().default(false),
 });
@@ -36,8 +38,10 @@ const lessonsSchema = z.object({
 export type Lessons = z.infer<typeof lessonsSchema>;
 
 export function readLessons(stored: unknown, now: number): Lessons {
-  const lessons = lessonsSchema.safeParse(stored).data;
-  return lessons && lessons.until > now ? lessons : lessonsSchema.parse({ until: now + LESSON_LIFE });
+  const lessons = lessonsSchema.safeParse(stored).data ?? lessonsSchema.parse({});
+  const cuts = lessons.cuts.filter(({ until }) => until > now);
+  if (lessons.until > now) return { ...lessons, cuts };
+  return { ...lessons, cuts, until: now + LESSON_LIFE, promptCap: undefined, refusesExtras: false };
 }
 
 /** The cap after a prompt of `tokens` was too large. It is always smaller, so shrinking ends. */
@@ -45,9 +49,10 @@ export function shrunk(tokens: number, fits = tokens * BLIND_SHRINK): number {
   return Math.floor(Math.min(fits, tokens * LEAST_SHRINK));
 }
 
-export function withCut(lessons: Lessons, tokens: number): Lessons {
+export function withCut(lessons: Lessons, tokens: number, now: number): Lessons {
   if (!(tokens >= CUT_TOKENS.ever)) return lessons;
-  return { ...lessons, cuts: [...lessons.cuts, Math.floor(tokens)].slice(-CUTS_KEPT) };
+  const cut = { tokens: Math.floor(tokens), until: now + CUT_LIFE };
+  return { ...lessons, cuts: [...lessons.cuts, cut].slice(-CUTS_KEPT) };
 }
 
 export function withAnswer(lessons: Lessons, tokens: number, answer: Answer, replyTokens: number): Lessons {
@@ -56,13 +61,13 @@ export function withAnswer(lessons: Lessons, tokens: number, answer: Answer, rep
     ...lessons,
     tokenRatio: Math.min(MAX_TOKEN_RATIO, Math.max(1, ratio ?? lessons.tokenRatio)),
     // A much longer reply shows that those breaks were accidents.
-    cuts: lessons.cuts.filter((cut) => replyTokens < cut * 1.5),
+    cuts: lessons.cuts.filter((cut) => replyTokens < cut.tokens * 1.5),
     charged: lessons.charged || Boolean(answer.dollars),
   };
 }
 
 function learnedReplyLimit({ cuts }: Lessons): number | undefined {
-  const longest = Math.max(0, ...cuts);
+  const longest = Math.max(0, ...cuts.map(({ tokens }) => tokens));
   return longest >= CUT_TOKENS.once || cuts.length > 1 ? longest : undefined;
 }
 

@@ -4,7 +4,10 @@ import { DAY, HOUR, MINUTE, type Slot } from './slot';
 /** Why a slot is closed for now. */
 export type Closure =
   | { kind: 'cooldown'; since: number; until: number }
-  | { kind: 'backoff' | 'quota'; since: number; until: number; cause: string };
+  | { kind: 'backoff'; since: number; until: number; cause: string }
+  | QuotaClosure;
+
+type QuotaClosure = { kind: 'quota'; since: number; until: number; cause: string };
 
 type LimitName = 'requestsPerMinute' | 'requestsPerDay' | 'tokensPerMinute';
 
@@ -43,13 +46,13 @@ export function quotaRenewal(service: Service, slot: Slot, now: number, limit?: 
   return oldest ? oldest.at + DAY : now + HOUR;
 }
 
-export function quotaClosure(service: Service, slot: Slot, now: number): Closure | undefined {
+export function quotaClosure(service: Service, slot: Slot, now: number): QuotaClosure | undefined {
   const { quota, requestsLeft } = slot;
   const setting = service.settings.requestsPerDay;
   if (quota && quota.until > now && quota.setting === setting) {
     return { kind: 'quota', since: quota.since, until: quota.until, cause: quota.cause };
   }
-  const spent = (until: number, what: string): Closure => ({
+  const spent = (until: number, what: string): QuotaClosure => ({
     kind: 'quota',
     since: slot.sent.at(-1)?.at ?? now,
     until,

@@ -52,7 +52,7 @@ export function createScheduler(options: SchedulerOptions): Scheduler {
 
     async noteCutOff(providerId, replyTokens) {
       for (const { connection } of await ledger.survey(providers().filter(({ id }) => id === providerId))) {
-        await ledger.changeLessons(connection, (lessons) => withCut(lessons, replyTokens));
+        await ledger.changeLessons(connection, (lessons) => withCut(lessons, replyTokens, clock.now()));
       }
     },
 
