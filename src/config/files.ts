@@ -1,4 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { parse, TomlError } from 'smol-toml';
 import { FreeCodeError, messageOf } from '../domain/errors';
 import { unlessMissing } from '../platform/private-files';
@@ -11,7 +12,7 @@ export async function readSettingsText(file: string): Promise<string | undefined
     const found = await unlessMissing(stat(file));
     if (!found) return undefined;
     if (!found.isFile() || found.size > MAX_BYTES) throw new Error('it must be a file of at most 1 MB');
-    return new TextDecoder().decode(await readFile(file));
+    return legacyHookDecode(await readFile(file));
   } catch (error) {
     throw new FreeCodeError('settings', `${file} cannot be read: ${messageOf(error)}.`);
   }

@@ -113,7 +113,7 @@ export const settingsSchema = z.object({
         .optional()
         .describe('Most requests for one message. The default depends on the provider.'),
       tokens: count.optional().describe('Most tokens for one message. The default depends on the provider.'),
-      dollars: amount.default(1).describe('Most dollars for one message.'),
+      dollars: amount.default(5).describe('Most dollars for one message.'),
     }),
     'Where a task pauses to ask whether to go on.',
   ),

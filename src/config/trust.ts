@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MODES } from '../domain/policy';
-import type { Settings, TrustRequest } from '../domain/settings';
+import { DEFAULT_CEILINGS, type Settings, type TrustRequest } from '../domain/settings';
 import { hashOf } from '../platform/hash';
 import { type Entry, nameOf, shown, valueAt } from './layer';
 
@@ -9,6 +9,9 @@ export type SourcedEntry = Entry & { source: string };
 /** Strictest first. */
 const MODE_ORDER: readonly unknown[] = MODES;
 const TIGHTENING_ORDER: readonly unknown[] = ['deny', 'ask', undefined];
+const LOWEST_DEFAULTS = {
+  ceilings: { requests: DEFAULT_CEILINGS.requestsUnderQuota, tokens: DEFAULT_CEILINGS.paidTokens },
+};
 
 /** Whether a project's entry, laid over `current`, can neither loosen, spend, run nor send anything. */
 export function isHarmless({ path, value }: Entry, current: Settings): boolean {
@@ -17,7 +20,7 @@ export function isHarmless({ path, value }: Entry, current: Settings): boolean {
   const noLooser = (order: readonly unknown[]) => order.indexOf(value) <= order.indexOf(before);
   if (name === 'approval.mode') return noLooser(MODE_ORDER);
   if (name.startsWith('approval.tighten.')) return noLooser(TIGHTENING_ORDER);
-  if (path[0] === 'ceilings') return Number(value) <= Number(before);
+  if (path[0] === 'ceilings') return Number(value) <= Number(before ?? valueAt(LOWEST_DEFAULTS, path));
   if (name === 'commands.timeoutSeconds' || name === 'checks.timeoutSeconds') return true;
   return name !== 'hooks' && isDeepStrictEqual(value, before);
 }

@@ -41,6 +41,9 @@ export interface CeilingSettings {
   dollars: number;
 }
 
+/** The ceilings that apply where the settings name none. */
+export const DEFAULT_CEILINGS = { requestsUnderQuota: 12, requestsElsewhere: 50, paidTokens: 200_000 };
+
 export interface Settings {
   providers: ProviderSettings[];
   pool: { strategy: 'preferred' | 'first-ready' };

@@ -1,6 +1,5 @@
 import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import path from 'node:path';
 import type { Shell } from '../domain/commands';
 import { hasCode, messageOf } from '../domain/errors';
 import type { Decision, Guard, Operation, Permissions, Redactor, ToolCall } from '../domain/policy';
@@ -8,6 +7,7 @@ import type { Clock, Environment, Log } from '../domain/runtime';
 import type { Settings } from '../domain/settings';
 import type { Workspace } from '../domain/workspace';
 import { unlessMissing } from '../platform/private-files';
+import { relativeInside } from '../platform/workspace/locate';
 import { createAudit } from './audit';
 import { analyseCommand } from './commands/analysis';
 import { decide, deny, type Request } from './decide';
@@ -106,17 +106,12 @@ async function placeDenial(file: string, { workspace, home }: GuardOptions): Pro
     const { absolute, root } = await workspace.locate(file);
     const realHome = (await unlessMissing(realpath(home))) ?? home;
     // A sandbox lies inside FreeCode's folder, and its files are the project's.
-    const isSandbox = root.folder !== realHome && contains(realHome, root.folder);
-    return contains(realHome, absolute) && !isSandbox
+    const isSandbox = Boolean(relativeInside(realHome, root.folder));
+    return relativeInside(realHome, absolute) !== undefined && !isSandbox
       ? `${file} is part of FreeCode's own state.`
       : undefined;
   } catch (error) {
     if (hasCode(error, 'outside-workspace')) return messageOf(error);
     throw error;
   }
-}
-
-function contains(folder: string, file: string): boolean {
-  const relative = path.relative(folder, file);
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }

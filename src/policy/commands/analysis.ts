@@ -60,15 +60,20 @@ async function addCode(analysis: CommandAnalysis, code: string, place: Place): P
   const script = await read(code, place.kind);
   analysis.writes.push(...script.writes);
   analysis.forkBomb ||= script.forkBomb === true;
-  const started = new Map<Invocation, Execution[]>();
+  const started = new Map<Invocation, string[][]>();
   for (const invocation of script.invocations) {
-    const sources = [...new Set(invocation.upstream)].flatMap((source) => started.get(source) ?? source);
+    const sources = [...new Set(invocation.upstream)].flatMap(
+      (source) => started.get(source) ?? [source.words],
+    );
     const first = analysis.executions.length;
     await addInvocation(analysis, invocation, {
       ...place,
-      fedBy: [...place.fedBy, ...sources.map(({ words }) => words)],
+      fedBy: [...place.fedBy, ...sources],
     });
-    started.set(invocation, analysis.executions.slice(first));
+    started.set(
+      invocation,
+      analysis.executions.slice(first).map(({ words }) => words),
+    );
   }
   return script;
 }

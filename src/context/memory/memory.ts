@@ -1,0 +1,112 @@
+import { isDeepStrictEqual } from 'node:util';
+import { FreeCodeError } from '../../domain/errors';
+import type { Fact, Memory } from '../../domain/memory';
+import type { Redactor } from '../../domain/policy';
+import type { Clock, Records } from '../../domain/runtime';
+import type { Workspace } from '../../domain/workspace';
+import { newId } from '../../platform/hash';
+import { filesNamedIn, markStale } from './freshness';
+import { bestMatches } from './relevance';
+import { MAX_FACT_CHARACTERS, MAX_FACTS, privateShelf, type Shelf, sharedShelf } from './shelves';
+
+export interface MemoryOptions {
+  records: Records<unknown>;
+  workspace: Workspace;
+  shared(): boolean;
+  redactor: Redactor;
+  clock: Clock;
+}
+
+interface Held {
+  fact: Fact;
+  shelf: Shelf;
+}
+
+/** Facts that differ only in case, spacing or a final full stop are one fact. */
+const gistOf = ({ text }: { text: string }) => text.toLowerCase().replace(/\s+/g, ' ').replace(/\.$/, '');
+
+export function createMemory({ records, workspace, shared, redactor, clock }: MemoryOptions): Memory {
+  const mine = privateShelf(records);
+  const ours = sharedShelf(workspace);
+  let lastChange: Promise<unknown> = Promise.resolve();
+
+  /** Each change reads and then writes, so they take turns. */
+  function inTurn<T>(change: () => Promise<T>): Promise<T> {
+    const result = lastChange.then(change);
+    lastChange = result.catch(() => {});
+    return result;
+  }
+
+  /** The newest first. */
+  async function everything(): Promise<Held[]> {
+    const shelves = shared() ? [mine, ours] : [mine];
+    const held = await Promise.all(
+      shelves.map(async (shelf) => (await shelf.read()).facts.map((fact) => ({ fact, shelf }))),
+    );
+    return held
+      .flat()
+      .reverse()
+      .sort((a, b) => b.fact.date.localeCompare(a.fact.date));
+  }
+
+  /** The fact with this id, then its duplicates, such as the same fact from another clone. */
+  async function copiesOf(id: string): Promise<[Held, ...Held[]]> {
+    const held = await everything();
+    const found = held.find(({ fact }) => fact.id === id);
+    if (!found) throw new FreeCodeError('not-found', `No fact has the id ${id}.`);
+    return [found, ...held.filter((other) => other !== found && gistOf(other.fact) === gistOf(found.fact))];
+  }
+
+  async function contentOf(given: string): Promise<Pick<Fact, 'text' | 'date' | 'files'>> {
+    const text = (await redactor.mask(given)).trim();
+    if (text === '') throw new FreeCodeError('usage', 'A fact needs some text.');
+    if (text.length > MAX_FACT_CHARACTERS) {
+      throw new FreeCodeError('too-large', `A fact holds at most ${MAX_FACT_CHARACTERS} characters.`);
+    }
+    return { text, date: new Date(clock.now()).toISOString(), files: await filesNamedIn(workspace, text) };
+  }
+
+  /** Only private facts are ever dropped to make room, and never one that the user wrote. */
+  async function shelfWithRoom(kind: Fact['kind'], held: Held[]): Promise<Shelf> {
+    const on = (shelf: Shelf) => held.filter((each) => each.shelf === shelf).map(({ fact }) => fact);
+    if (shared() && kind !== 'team-run' && on(ours).length < MAX_FACTS) return ours;
+    if (on(mine).length < MAX_FACTS) return mine;
+    const oldest = on(mine).findLast((fact) => fact.source !== 'user');
+    if (!oldest)
+      throw new FreeCodeError('too-large', `Memory holds ${MAX_FACTS} facts of yours. Delete one first.`);
+    await mine.remove(oldest.id);
+    return mine;
+  }
+
+  async function add(given: Pick<Fact, 'kind' | 'text' | 'source'>): Promise<Fact> {
+    const [content, held] = await Promise.all([contentOf(given.text), everything()]);
+    const known = held.find(({ fact }) => gistOf(fact) === gistOf(content));
+    const source = known?.fact.source === 'user' ? 'user' : given.source;
+    // A new date alone is not worth a change in the repository.
+    if (known?.shelf === ours && isDeepStrictEqual(known.fact.files, content.files)) return known.fact;
+    const fact = { id: known?.fact.id ?? newId(), kind: given.kind, source, ...content };
+    await (known?.shelf ?? (await shelfWithRoom(fact.kind, held))).put(fact);
+    return fact;
+  }
+
+  return {
+    async search(query) {
+      const facts = (await everything()).map(({ fact }) => fact);
+      const seen = new Set<string>();
+      const distinct = facts.filter((fact) => !seen.has(gistOf(fact)) && seen.add(gistOf(fact)));
+      return markStale(workspace, query.trim() ? bestMatches(distinct, query) : distinct);
+    },
+    add: (fact) => inTurn(() => add(fact)),
+    change: (id, text) =>
+      inTurn(async () => {
+        const [{ fact, shelf }, ...duplicates] = await copiesOf(id);
+        await shelf.put({ ...fact, ...(await contentOf(text)) });
+        for (const duplicate of duplicates) await duplicate.shelf.remove(duplicate.fact.id);
+      }),
+    remove: (id) =>
+      inTurn(async () => {
+        for (const { fact, shelf } of await copiesOf(id)) await shelf.remove(fact.id);
+      }),
+    conflicts: async () => (shared() ? (await ours.read()).unreadable : []),
+  };
+}
