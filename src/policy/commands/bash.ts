@@ -7,7 +7,7 @@ const KEYWORD =
   /^(if|then|else|elif|fi|for|while|until|do|done|case|esac|select|function|export|declare|unset)\b/;
 const EXPANDING = /[*?[{]|^~|[=:]~/;
 /** The grammar and bash disagree about a backslash next to a line break. */
-const BACKSLASH_AT_BREAK = /\\\n|\n\s*\\/;
+const BACKSLASH_AT_BREAK = /\\\n|\n[ \t]*\\/;
 
 const PLAIN_NODES = new Set(
   'program list pipeline command command_name word number string string_content raw_string concatenation redirected_statement comment && || ; | "'.split(

@@ -9,7 +9,7 @@ export type Scanner = (text: string) => Finding[];
 
 /** The part of secretlint's rule interface that its scanners use. */
 interface Rule {
-  meta: { type: string };
+  meta: { id: string };
   create(context: object, options: object): { file?(source: object): void };
 }
 type Report = { range: [number, number]; message: Record<string, unknown> };
@@ -31,7 +31,7 @@ export async function loadScanner(): Promise<Scanner> {
     report: (report: Report) => reports.push(report),
   };
   const rules = (preset.rules as Rule[])
-    .filter((rule) => rule.meta.type === 'scanner')
+    .filter((rule) => !rule.meta.id.endsWith('filter-comments'))
     .map((rule) => rule.create(context, {}));
   return (text) => {
     reports = [];
