@@ -18,6 +18,8 @@ export interface CommandRequest {
   /** False closes standard input, as for checks and wherever nobody can type. */
   interactive: boolean;
   env?: Record<string, string>;
+  /** Never taken for a dev server, as a check must not be. */
+  foreground?: boolean;
 }
 
 export type CommandState =

@@ -50,6 +50,12 @@ export async function allTools(external: ExternalServers): Promise<ToolInfo[]> {
   return [...fileTools, ...builtIn, ...toolsOf(await external.catalogs())];
 }
 
+/** A name that is not known stays as it is. */
+export async function trueName(name: string, external: ExternalServers): Promise<string> {
+  if ([...fileTools, ...builtIn].some((tool) => tool.name === name)) return name;
+  return (await findExternalTool(name, external))?.name ?? name;
+}
+
 export async function findTool(name: string, external: ExternalServers): Promise<Tool> {
   const tool = builtIn.find((each) => each.name === name) ?? (await findExternalTool(name, external));
   if (tool) return tool;

@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer';
 import type { ExternalCatalog, ToolInfo } from '../domain/tools';
 import { toolsOf } from './external/tools';
-import { clip, linesThatFit, oneLine } from './text';
+import { clip, oneLine } from './text';
 import { signatureOf } from './tool';
 
 const BUILT_IN =
@@ -10,7 +10,8 @@ const BUILT_IN =
   'toolbox_search(query) finds more.';
 
 const SERVER_CHARS = 600;
-const SIGNATURE_CHARS = 1_400;
+const SERVER_TOKENS = 240;
+const SIGNATURE_TOKENS = 500;
 const RELEVANT_TOOLS = 6;
 /** A tool that scores far below the best shares only a chance word with the task. */
 const SHARE_OF_BEST = 0.3;
@@ -62,19 +63,29 @@ function serverLine({ server, tools, problem }: ExternalCatalog, maxChars: numbe
   return heading.length + 20 > maxChars ? heading : oneLine(`${heading}: ${names}`, maxChars);
 }
 
+/** Counts high rather than low. The tokenizer is too slow to load for this. */
+function withinTokens(lines: string[], budget: number): string[] {
+  let used = 0;
+  return lines.filter((line) => {
+    const pieces = line.match(/ ?[A-Za-z][a-z]{0,4}|\d{1,3}|[ -~]/g)?.length ?? 0;
+    used += 1 + pieces + 0.7 * Buffer.byteLength(line.replace(/[ -~]/g, ''));
+    return used <= budget;
+  });
+}
+
 /** Its length does not depend on how many tools there are. */
 export function describeTools(catalogs: ExternalCatalog[], task: string): string {
-  const share = Math.min(160, Math.floor(SERVER_CHARS / catalogs.length) - 1);
-  const servers = linesThatFit(
+  const share = Math.min(160, Math.floor(SERVER_CHARS / catalogs.length));
+  const servers = withinTokens(
     catalogs.map((catalog) => serverLine(catalog, share)),
-    SERVER_CHARS,
+    SERVER_TOKENS,
   );
   const more =
     catalogs.length > servers.length ? [`and ${catalogs.length - servers.length} more servers`] : [];
   const relevant = rankTools(toolsOf(catalogs), task).slice(0, RELEVANT_TOOLS);
-  const signatures = linesThatFit(
+  const signatures = withinTokens(
     relevant.map((tool) => toolLine(tool, 240, 100)),
-    SIGNATURE_CHARS,
+    SIGNATURE_TOKENS,
   );
   return [BUILT_IN, ...servers, ...more, ...signatures].join('\n');
 }

@@ -1,10 +1,10 @@
 import type { Action, FileAction } from '../domain/actions';
-import { FreeCodeError, messageOf } from '../domain/errors';
+import { FreeCodeError, hasCode, messageOf } from '../domain/errors';
 import type { ToolCall } from '../domain/policy';
 import type { CallStep, Step } from '../domain/tools';
 import { newId } from '../platform/hash';
 import { fileActionOf } from './builtin/files';
-import { findTool, projectTools } from './catalog';
+import { findTool, projectTools, trueName } from './catalog';
 import { changeStep, namedPaths } from './change-step';
 import { callOf, denial, strictest } from './decisions';
 import { oneLine } from './text';
@@ -31,7 +31,7 @@ export async function prepare(
   for (const action of actions) {
     const proposed = callOf(action);
     try {
-      const call = await pastHooks(refuseEnvironment(proposed), services);
+      const call = refuseEnvironment(await pastHooks(proposed, services));
       const fileAction = fileActionOf(call);
       if (fileAction) {
         await Promise.all(namedPaths(fileAction).map((path) => services.workspace.locate(path)));
@@ -41,7 +41,7 @@ export async function prepare(
         steps.push(await callStep(call, services));
       }
     } catch (error) {
-      refused.push(deniedStep(proposed, error));
+      refused.push(await deniedStep(proposed, error, services));
     }
   }
   await closeGroup();
@@ -55,7 +55,7 @@ export async function prepareCall(proposed: ToolCall, services: ToolServices): P
       throw new FreeCodeError('usage', 'Files are changed only as part of a change set.');
     return await callStep(call, services);
   } catch (error) {
-    return deniedStep(proposed, error);
+    return deniedStep(proposed, error, services);
   }
 }
 
@@ -67,7 +67,7 @@ function refuseEnvironment(call: ToolCall): ToolCall {
 
 /** Hooks see a tool under its one true name, so that another spelling cannot slip past them. */
 async function pastHooks(call: ToolCall, { guard, external }: ToolServices): Promise<ToolCall> {
-  const { name } = fileActionOf(call) ? call : await findTool(call.name, external);
+  const name = await trueName(call.name, external);
   const outcome = await guard.before({ ...call, name });
   if (outcome.kind === 'deny') throw new FreeCodeError('usage', outcome.reason);
   return outcome.call;
@@ -84,12 +84,18 @@ async function callStep(proposed: ToolCall, services: ToolServices): Promise<Cal
   return { kind: 'call', id: newId(), call, title: plan.title, effect, decision: strictest(decisions) };
 }
 
-function deniedStep(call: ToolCall, error: unknown): CallStep {
-  const { command, file, url, query } = call.arguments;
+async function deniedStep(call: ToolCall, error: unknown, { guard }: ToolServices): Promise<CallStep> {
+  const { command, file, to, path, folder, url, query } = call.arguments;
   const subject = [file, url, query].find((value) => typeof value === 'string') ?? '';
   const title =
     call.name === 'shell' && typeof command === 'string' ? command : oneLine(`${call.name} ${subject}`, 200);
   const looks = projectTools.some(({ name, access }) => name === call.name && access !== 'write');
+  if (hasCode(error, 'outside-workspace')) {
+    const outside = [to, file, path, folder].find((each) => messageOf(error).startsWith(`${each} `));
+    // The policy denies this too, and asking it puts the denial in the audit log.
+    if (typeof outside === 'string')
+      await guard.decide(call, { class: looks ? 'read' : 'write', path: outside });
+  }
   return {
     kind: 'call',
     id: newId(),

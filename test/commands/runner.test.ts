@@ -126,12 +126,12 @@ describe.skipIf(process.platform === 'win32')('commands', () => {
     await expect(fetch(state.url)).rejects.toThrow();
   });
 
-  test('that are tests stay in the foreground when they start a server', async () => {
-    const { start, skip } = setUp({ 'server.test.js': SERVER });
-    const { live, printed } = start('node server.test.js');
-    await printed('Listening');
+  test('that are tests or checks stay in the foreground when they start a server', async () => {
+    const { start, skip } = setUp({ 'server.test.js': SERVER, 'ci.js': SERVER });
+    const both = [start('node server.test.js'), start('node ci.js', { foreground: true })];
+    for (const { printed } of both) await printed('Listening');
     await skip(30);
-    expect(live.state().kind).toBe('running');
+    expect(both.map(({ live }) => live.state().kind)).toEqual(['running', 'running']);
   });
 
   test('in the background return their early output, or their early failure', async () => {

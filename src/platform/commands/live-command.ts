@@ -135,6 +135,7 @@ export class RunningCommand implements LiveCommand {
   }
 
   private belongsInBackground(now: number, quiet: number): boolean {
+    if (this.request.foreground) return false;
     if (!this.request.background) return !!this.url && quiet >= QUIET[serverLikelihood(this.request.command)];
     if (now - this.startedAt >= EARLY_OUTPUT_MILLISECONDS) return true;
     return !!this.url || (this.buffer.recent !== '' && quiet >= QUIET.earlyOutput);

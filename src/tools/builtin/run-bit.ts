@@ -25,7 +25,11 @@ export async function runBitAdvice(
   // A file that could not be written to gives the same words.
   if (!shebang && !script.includes('/')) return undefined;
   const interpreter = shebang?.trim() ?? INTERPRETERS.get(path.extname(script)) ?? 'sh';
-  const quoted = /^[\w./-]+$/.test(script) ? script : `'${script.replaceAll("'", "'\\''")}'`;
   const mode = (stat.mode & 0o777).toString(8);
-  return `${script} is not executable (mode ${mode}). Run \`chmod +x ${quoted}\`, or start it with \`${interpreter} ${quoted}\`.`;
+  return `${script} is not executable (mode ${mode}). Run \`chmod +x ${quoted(script)}\`, or start it with \`${interpreter} ${quoted(script)}\`.`;
+}
+
+/** As one word of a POSIX shell. */
+export function quoted(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

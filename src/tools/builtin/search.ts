@@ -6,6 +6,7 @@ import { defineTool, looking, PAGE_CHARS, type RunContext } from '../tool';
 
 const MAX_MATCHES = 60;
 const MAX_MENTIONS = 20;
+const MAX_MASKED_CHARS = 200_000;
 
 interface Attempt extends Omit<SearchQuery, 'limit' | 'glob'> {
   note?: string;
@@ -62,12 +63,16 @@ function find(query: SearchQuery, { workspace, signal }: RunContext): Promise<Se
   });
 }
 
-/** Masked with each line's own path, so that an edit can quote the line. */
-function matchLines(matches: SearchMatch[], { redactor }: RunContext): Promise<string[]> {
-  return Promise.all(
-    matches.map(async ({ path, line, text }) => {
-      const masked = await redactor.mask(clip(text.trim(), 2_000), path);
-      return `${path}:${line}: ${clip(masked, 200)}`;
-    }),
-  );
+/** Whole files are masked: one line of a private key cannot be recognised by itself. */
+async function matchLines(matches: SearchMatch[], { redactor, workspace }: RunContext): Promise<string[]> {
+  const lines: string[] = [];
+  for (const path of new Set(matches.map((match) => match.path))) {
+    const text = (await workspace.readText(path))?.text ?? '';
+    const whole = text.length <= MAX_MASKED_CHARS ? (await redactor.mask(text, path)).split('\n') : [];
+    for (const match of matches.filter((each) => each.path === path)) {
+      const masked = whole[match.line - 1] ?? (await redactor.mask(clip(match.text, 2_000), path));
+      lines.push(`${path}:${match.line}: ${clip(masked.trim(), 200)}`);
+    }
+  }
+  return lines;
 }

@@ -7,7 +7,7 @@ import { digestOutput } from '../../platform/digest';
 import { defineTool, PAGE_CHARS } from '../tool';
 import { pathOrTop } from './list';
 import { moreOutputHint } from './output';
-import { runBitAdvice } from './run-bit';
+import { quoted, runBitAdvice } from './run-bit';
 
 const MAX_TIMEOUT_SECONDS = 24 * 60 * 60;
 
@@ -29,8 +29,17 @@ export const shell = defineTool({
     env: z.record(z.string(), z.string()).optional(),
     interactive: z.literal(false).optional().catch(undefined),
   }),
-  async plan({ command, folder }, { workspace }) {
-    await workingFolder(workspace, folder);
+  async plan({ command, folder }, { workspace, guard, commands }) {
+    const cwd = await workingFolder(workspace, folder);
+    if (folder && commands.shell.kind === 'posix') {
+      // The policy resolves relative paths from the root, and they lead elsewhere from this folder.
+      const moved = { class: 'command', command: `cd ${quoted(cwd)} && ${command}` } as const;
+      const { verdict, reason } = await guard.decide(
+        { name: 'shell', arguments: { command, folder } },
+        moved,
+      );
+      if (verdict === 'deny') throw new FreeCodeError('usage', reason);
+    }
     return { title: command, operations: [{ class: 'command', command }] };
   },
   async run(args, context) {
@@ -50,6 +59,7 @@ export const shell = defineTool({
         background: args.background ?? false,
         timeoutSeconds: Math.min(limit, MAX_TIMEOUT_SECONDS),
         interactive: args.interactive ?? context.interactive,
+        foreground: args.interactive === false && !args.background,
         env: { ...context.env, ...args.env },
       },
       context.signal,

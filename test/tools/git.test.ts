@@ -1,0 +1,57 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { initRepository, runGit, writeFiles } from '../support/project';
+import { setUp } from './harness';
+
+// Values that no redactor would know, so only leaving the file out keeps them back.
+async function repository() {
+  const tools = await setUp({ 'a.txt': 'one\n', 'conf/.env': 'A=alpha\n' });
+  writeFiles(initRepository(tools.folder), { 'a.txt': 'two\n', 'conf/.env': 'A=beta\n' });
+  return tools;
+}
+
+test('status, log, diff and show tell all but the content of secret files', async () => {
+  const { text, folder } = await repository();
+  expect(await text('git_status')).toContain(' M a.txt');
+  expect(await text('git_log', { path: 'a.txt' })).toMatch(/Test: Start/);
+  const patches = [await text('git_diff'), await text('git_show')];
+  runGit(folder, 'commit', '-qam', 'Second');
+  patches.push(
+    await text('git_diff', { ref: 'HEAD~1..main' }),
+    await text('git_show', { ref: 'HEAD~1..HEAD' }),
+  );
+  for (const patch of patches) {
+    expect(patch).toMatch(/secret files left out: conf\/.env.*[+-]one/s);
+    expect(patch).not.toMatch(/alpha|beta/);
+  }
+});
+
+test('a ref is a commit: never an option, a file or a blob', async () => {
+  const { call, folder } = await repository();
+  const blob = runGit(folder, 'rev-parse', 'HEAD:conf/.env').trim();
+  for (const ref of ['--output=out.txt', 'HEAD..--output', 'HEAD:conf/.env', blob, 'HEAD^{tree}']) {
+    expect(await call('git_show', { ref })).toEqual({
+      ok: false,
+      text: expect.stringMatching(/not a commit/i),
+    });
+  }
+  expect((await call('git_diff', { path: '--output=out.txt' })).text).toBe('No changes.');
+  expect(fs.readdirSync(folder).sort()).toEqual(['.git', 'a.txt', 'conf']);
+});
+
+test('add and commit ask, and leave secret files out', async () => {
+  const { plan, run, folder } = await repository();
+  expect((await plan('git_add', { files: ['conf/.env'] })).decision.verdict).toBe('deny');
+  for (const step of [
+    await plan('git_add', { files: ['.'] }),
+    await plan('git_commit', { message: '-n Two' }),
+  ]) {
+    expect(step).toMatchObject({ effect: 'act', decision: { verdict: 'ask' } });
+    expect((await run(step)).ok).toBe(true);
+  }
+  expect(runGit(folder, 'show', '--name-only', '--format=%s')).toBe('-n Two\n\na.txt\n');
+});
+
+test('outside a repository the cause is named', async () => {
+  expect(await (await setUp()).text('git_diff')).toMatch(/not a git repository/);
+});
