@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import ignore, { type Ignore } from 'ignore';
 import type { WorkspaceRoot } from '../../domain/workspace';
+import { decodeText } from './encoding';
 import { relativeInside } from './locate';
 
 const ALWAYS_SKIPPED = new Set(['.git', 'node_modules', '__pycache__', '.venv']);
@@ -74,7 +74,7 @@ function withRulesOf(folder: string, prefix: string, rules: Rules, has: (name: s
 async function extend(rules: Ignore | undefined, file: string, prefix: string): Promise<Ignore | undefined> {
   const bytes = await readFile(file).catch(() => undefined);
   if (!bytes) return rules;
-  const patterns = legacyHookDecode(bytes)
+  const patterns = decodeText(bytes)
     .split(/\r?\n/)
     .filter((line) => line.trim() !== '' && !line.startsWith('#'));
   return ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true })

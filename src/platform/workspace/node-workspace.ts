@@ -1,9 +1,9 @@
 import { access, constants, mkdir, readFile, stat, unlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import writeFileAtomic from 'write-file-atomic';
 import type { Workspace } from '../../domain/workspace';
 import { unlessMissing } from '../private-files';
+import { decodeText, encodeText } from './encoding';
 import { type FileAccess, openWorkspace, type WorkspaceOptions } from './workspace';
 
 export const nodeFileAccess: FileAccess = {
@@ -17,12 +17,8 @@ export const nodeFileAccess: FileAccess = {
     else await writeFileAtomic(file, Buffer.from(bytes), { mode });
   },
   remove: (file) => unlink(file),
-  decode: async (_file, bytes) => legacyHookDecode(bytes),
-  async encode(_file, text, current) {
-    const { default: iconv } = await import('iconv-lite');
-    const marked = current && getBOMEncoding(current);
-    return iconv.encode(text, marked ?? 'utf-8', { addBOM: Boolean(marked) });
-  },
+  decode: async (_file, bytes) => decodeText(bytes),
+  encode: (_file, text, current) => encodeText(text, current),
 };
 
 export function openNodeWorkspace(folders: string[], options?: WorkspaceOptions): Promise<Workspace> {

@@ -1,0 +1,79 @@
+// The time to make a sandbox of 10,000 files, beside plain `git worktree add`.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { createWorktreeSandboxes } from '../../src/edits/sandbox/worktree-sandboxes';
+
+const FILES = 10_000;
+const ROUNDS = 7;
+const TARGET_RATIO = 2;
+
+/** Source files of about 3 kB, 100 of them dirty or untracked, and 300 installed packages. */
+function makeProject(folder: string, git: (...args: string[]) => void): void {
+  const write = (name: string, text: string) => {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), text);
+  };
+  const source = (n: number) => `src/area${n % 25}/part${n % 500}/file${n}.ts`;
+  for (let n = 0; n < FILES; n++) {
+    write(
+      source(n),
+      Array.from({ length: 80 }, (_, line) => `export const value${line} = compute(${n * line});\n`).join(''),
+    );
+  }
+  write('.gitignore', 'node_modules/\n');
+  git('init', '-q');
+  git('add', '-A');
+  git(
+    '-c',
+    'user.name=Bench',
+    '-c',
+    'user.email=bench@example.invalid',
+    '-c',
+    'gc.auto=0',
+    'commit',
+    '-qm',
+    'Start',
+  );
+  git('gc', '-q');
+  for (let n = 0; n < 100; n++) write(source(n % 2 ? n : FILES + n), 'changed\n');
+  for (let n = 0; n < 300; n++) write(`node_modules/package${n}/index.js`, '');
+}
+
+async function timed<T>(times: number[], work: () => T | Promise<T>): Promise<T> {
+  const start = performance.now();
+  const result = await work();
+  times.push(performance.now() - start);
+  return result;
+}
+
+const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN;
+
+async function main(scratch: string): Promise<void> {
+  const projectFolder = path.join(scratch, 'project');
+  const git = (...args: string[]) => void execFileSync('git', args, { cwd: projectFolder });
+  makeProject(projectFolder, git);
+  const sandboxes = createWorktreeSandboxes({ projectFolder, folder: path.join(scratch, 'sandboxes') });
+  const [plain, create, changes]: [number[], number[], number[]] = [[], [], []];
+  // Nothing is removed between rounds: the file system would charge that to whichever came next.
+  for (let round = 0; round < ROUNDS; round++) {
+    await timed(plain, () => git('worktree', 'add', '-q', '--detach', path.join(scratch, `plain${round}`)));
+    const sandbox = await timed(create, () => sandboxes.create(`round${round}`));
+    await timed(changes, () => sandbox.changes());
+  }
+  for (const [name, times] of Object.entries({
+    'git worktree add': plain,
+    'create a sandbox': create,
+    'list its changes': changes,
+  })) {
+    const range = `${Math.round(Math.min(...times))}-${Math.round(Math.max(...times))}`;
+    console.log(`${name}: ${Math.round(median(times))} ms (median of ${ROUNDS}, range ${range})`);
+  }
+  const ratio = median(create) / median(plain);
+  console.log(`ratio: ${ratio.toFixed(2)} (target: at most ${TARGET_RATIO})`);
+  if (ratio > TARGET_RATIO) process.exitCode = 1;
+}
+
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'freecode-bench-'));
+main(scratch).finally(() => fs.rmSync(scratch, { recursive: true, force: true }));
