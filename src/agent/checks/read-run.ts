@@ -26,7 +26,7 @@ const MISSING_RUNNER = [
 /** Passing tests and TAP's bookkeeping, which tell the model nothing. */
 const UNEVENTFUL = /^\s*(PASSED |PASS +\S|[✔✓√] |ok \d+ |# Subtest: |duration_ms: |---$|test \S+ \.\.\. ok$)/;
 const NOISE = /^(npm (error|ERR!|warn|notice)|\s+at |Node\.js v|\s*[\^~]*$|\s*(ok\b|[✔✓√]|PASS))/;
-const PLACES = /(?:file:\/\/|\b\w:)?[\\/][^\s"'():]*[\\/]|:\d+(:\d+)?\b|\bline \d+|^\s*>? *\d+ \|/g;
+const PLACES = /(?:file:\/\/|\b\w:)?[\\/][^\s"'():]*[\\/]|:\d+(:\d+)?\b|\bline \d+|^[\s>]*\d+ \|/g;
 const MEASURES = /\b\d+(\.\d+)? ?(ms|s|seconds)\b|duration_ms.*|0x[\da-f]+|\d{4}-\d\d-\d\d\S*|\(node:\d+\)/g;
 
 /** What a check's output says, test by test where the runner is a known one. */

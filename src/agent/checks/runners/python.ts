@@ -1,26 +1,28 @@
 import { brokenCode } from '../failure-names';
-import { names, type Reader, tally, total } from './report';
+import { matches, names, type Reader, tally, total } from './report';
 
 const PYTEST_SUMMARY =
   /^(=+ )?(no tests ran|\d+ (passed|failed|skipped|deselected|errors?|xfailed|warnings?)\b).* in [\d.]+s/;
 
-const readPytest: Reader = (lines) => ({
-  failures: lines.flatMap((line) => {
-    const [, file = '', test] =
-      /^(?:FAILED|ERROR) (\S+?\.\w+)(::[^[ ]+(?:\[.*?\])?)?(?: - |$)/.exec(line) ?? [];
-    if (!file) return [];
-    return test ? file + test : brokenCode(file, collectionError(lines, file));
-  }),
-  passes: names(lines, /^PASSED (\S+::.+)/),
-  ran: tally(lines, PYTEST_SUMMARY),
-});
+const readPytest: Reader = (lines) => {
+  const errors = collectionErrors(lines);
+  const failed = matches(lines, /^(?:FAILED|ERROR) ([^\s:]+\.\w+)(::[^[ ]+(?:\[.*?\])?)?(?: - |$)/);
+  return {
+    failures: failed.map(([file = '', test]) => (test ? file + test : brokenCode(file, errors.get(file)))),
+    passes: names(lines, /^PASSED ([^\s:]+::.+)/),
+    ran: tally(lines, PYTEST_SUMMARY),
+  };
+};
 
-function collectionError(lines: string[], file: string): string | undefined {
-  const start = lines.findIndex((line) => line.includes(`ERROR collecting ${file}`));
-  return lines
-    .slice(start, start + 200)
-    .find((line) => /^E +\w+(Error|Exception)/.test(line))
-    ?.slice(1);
+/** Why each file could not be imported. */
+function collectionErrors(lines: string[]): Map<string, string> {
+  const errors = new Map<string, string>();
+  let file = '';
+  for (const line of lines) {
+    file = /^_+ ERROR collecting (\S+)/.exec(line)?.[1] ?? file;
+    if (!errors.has(file) && /^E +[\w.]+(Error|Exception)/.test(line)) errors.set(file, line.slice(1));
+  }
+  return errors;
 }
 
 /** Django's runner prints the same. */
