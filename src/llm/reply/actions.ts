@@ -44,8 +44,9 @@ export function looksLikeAction(given: unknown): boolean {
   if (named === undefined) return 'file' in rest && 'old' in rest && 'new' in rest;
   // A tool's definition has a schema where a call has arguments.
   if (isFields(rest.arguments) && 'properties' in rest.arguments) return false;
-  if (actionType(named)) return Object.keys(rest).length > 0;
-  return name !== undefined && 'arguments' in given && isFields(decoded(rest.arguments));
+  // An entry of an editor's tasks.json has a type, a command and a label.
+  if (actionType(named)) return Object.keys(rest).length > 0 && !('label' in given);
+  return name !== undefined && !('description' in given) && isFields(decoded(rest.arguments));
 }
 
 /** Arguments are often JSON inside a string. */
@@ -63,7 +64,8 @@ function unwrap(call: Fields): Fields | undefined {
   const [only, ...others] = Object.entries(call);
   if (!only || others.length > 0 || !actionType(only[0])) return undefined;
   const [type, value] = only;
-  return isFields(value) && Object.keys(value).some(actionField) ? { type, arguments: value } : undefined;
+  const isInput = isFields(value) ? Object.keys(value).some(actionField) : /^(read|search)$/.test(type);
+  return isInput ? { type, arguments: value } : undefined;
 }
 
 function impliedType(fields: Fields): string {

@@ -3,36 +3,45 @@ import { decoded, looksLikeAction, toEntries } from './actions';
 import type { Json } from './json/values';
 import { actionField, actionType, aliases, properFields, replyField, replyStatus } from './names';
 import { isPlaceholder } from './placeholders';
-import { type Answer, Doubt, type Entry, type Fields, isFields, textOf } from './reading';
+import { type Answer, actionsOf, Doubt, type Entry, type Fields, isFields, textOf } from './reading';
 
 const stepState = aliases({ todo: '', doing: 'in_progress active current', done: 'completed complete x' });
-const WRAPPER = /^(response|reply|result|output|data|json|answer|message|content|assistant)$/i;
+const WRAPPER = /^(response|reply|result|output|data|json|answer|message|content|assistant|choices)$/i;
 const MAX_WRAPPERS = 4;
+const LONE_ACTIONS = 'Read actions given without a reply object';
 
 /** What a JSON value asks for, or nothing if it is only data. What was still open when it stopped is left out. */
 export function toAnswer(value: unknown, json: Json, depth = 0): Answer | undefined {
   const listed = [value].flat();
   if (listed.some(looksLikeAction) && !(isFields(value) && 'actions' in value)) {
     const said = isFields(value) ? spoken(properFields(value, replyField)) : {};
-    const entries = entriesOf(listed, json);
+    const entries = entriesOf(
+      listed.filter((item) => !isFields(item) || item.type !== 'text'),
+      json,
+    );
     return { form: 'call', entries, status: said.status, message: said.message, repairs: [LONE_ACTIONS] };
   }
   const [object] = listed;
   if (!isFields(object) || listed.length > 1 || depth > MAX_WRAPPERS) return undefined;
   const wrapped = Object.entries(object).flatMap(([key, inner]) =>
-    WRAPPER.test(key) && !('actions' in object) ? (toAnswer(decoded(inner), json, depth + 1) ?? []) : [],
+    WRAPPER.test(key) && !('actions' in object)
+      ? (toAnswer(decoded(unfenced(inner)), json, depth + 1) ?? [])
+      : [],
   );
   return wrapped[0] ?? fromObject(object, json);
 }
 
-const LONE_ACTIONS = 'Read actions given without a reply object';
+function unfenced(value: unknown): unknown {
+  return typeof value === 'string' ? value.replace(/^```\w*\s/, '') : value;
+}
 
 function fromObject(object: Fields, json: Json): Answer | undefined {
   const fields = properFields(object, replyField);
   const lists = Object.entries(object).flatMap(([key, value]) => actionList(key, decoded(value)) ?? []);
   const said = spoken(fields);
   const speaks =
-    said.message !== undefined && (said.status !== undefined || Object.keys(object).every(replyField));
+    said.message !== undefined &&
+    (said.status !== undefined || (!fields.status && Object.keys(object).every(replyField)));
   const hasList = Object.keys(object).some((key) => /^actions$/i.test(key));
   if (lists.length === 0 && !speaks && !(hasList && isEmpty(fields.actions)) && !isOnlyStatus(object))
     return undefined;
@@ -44,7 +53,8 @@ function fromObject(object: Fields, json: Json): Answer | undefined {
     /^(actions|status|message|plan|context_update)$/.test(key),
   );
   const repairs = isStated && steps.every(isAsStated) ? [] : ['Read other names for actions or fields'];
-  const isEcho = /\|/.test(textOf(fields.status) ?? '') && !entries.some((entry) => 'action' in entry);
+  const status = textOf(fields.status) ?? '';
+  const isEcho = (status.includes('|') || isPlaceholder(status)) && actionsOf(entries).length === 0;
   return { form: 'object', ...said, entries: isEcho ? [{ echo: true }] : entries, repairs };
 }
 

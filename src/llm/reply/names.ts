@@ -68,7 +68,7 @@ export const actionField = aliases({
   endLine: 'line_end end',
   query: 'pattern regex q term search_term search_query keyword',
   command: 'cmd shell script command_line shell_command run',
-  cwd: 'workdir working_directory working_dir directory dir',
+  cwd: 'folder workdir working_directory working_dir directory dir',
   reason: 'why description explanation summary purpose',
   background: 'is_background run_in_background',
   timeoutSeconds: 'timeout',

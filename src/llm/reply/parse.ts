@@ -5,7 +5,7 @@ import { select } from './select';
 
 export const MAX_REPLY_CHARS = 1_000_000;
 
-export interface ParseOptions {
+interface ParseOptions {
   /** The service said that the reply hit its length limit. */
   cutOff?: boolean;
 }

@@ -4,7 +4,7 @@ import { type Answer, actionsOf } from './reading';
 import type { Piece } from './scan';
 import { isFence } from './text';
 
-export interface Selection {
+interface Selection {
   answers: Answer[];
   /** All that is left for the user to read. */
   prose: string[];
@@ -57,7 +57,7 @@ export function select(text: string, pieces: Piece[]): Selection {
     acted ||= reading.answer.entries.length > 0;
     between = '';
     if (reading.answer.form === 'line' && reading.answer.message !== undefined) {
-      reading.answer.message += after.replace(fence ? /```\s*$/ : /$^/, '').trimEnd();
+      reading.answer.message += (fence ? after.trimEnd().replace(/```$/, '') : after).trimEnd();
     }
   }
   const rest = text.slice(pieces.at(-1)?.reading.end ?? 0);
@@ -80,36 +80,35 @@ function isEcho({ entries }: Answer): boolean {
 function admit(chosen: Selection, answer: Answer, between: string): boolean {
   const { answers } = chosen;
   const previous = answers.at(-1);
-  const actions = actionsOf(answer.entries);
-  const earlier = actionsOf(previous?.entries ?? []);
-  const link = linkBetween(between);
-  if (previous && actions.length > 0 && JSON.stringify(actions) === JSON.stringify(earlier)) {
-    chosen.repairs.push('Dropped a repeat');
-    answers.pop();
-  } else if (
-    (previous && answer.entries.length + Number(Boolean(answer.cutAt)) > 0) ||
-    (previous && link === 'retracts')
-  ) {
-    const bothWhole = previous.form === 'object' && answer.form === 'object';
-    const clashes = earlier.length > 0 && rewrites(actions, earlier, bothWhole && link !== 'continues');
-    if (link === 'retracts' || (clashes && (bothWhole || link === 'hesitates'))) {
-      chosen.repairs.push(DRAFT);
-      if (answer.form === 'object') answers.length = 0;
-      else answers.pop();
-    } else if (bothWhole && answersOwnRead(earlier, actions) && link !== 'continues') {
-      return false;
-    } else if (
-      earlier.length > 0 &&
-      !answer.cutAt &&
-      bothWhole &&
-      (link === 'hesitates' || (previous.status === 'done' && !link))
-    ) {
-      chosen.invalid.push('The reply held two answers, and only the last was used. Send one.');
-      answers.pop();
-    }
-  }
+  const relation = previous ? relate(previous, answer, between) : 'adds';
+  if (relation === 'imagines') return false;
+  if (relation === 'repeats') chosen.repairs.push('Dropped a repeat');
+  if (relation === 'replaces') chosen.repairs.push(DRAFT);
+  if (relation === 'competes') chosen.invalid.push('The reply held two answers, and only the last was used.');
+  if (relation === 'replaces' && answer.form === 'object') answers.length = 0;
+  else if (relation !== 'adds') answers.pop();
   answers.push(answer);
   return true;
+}
+
+function relate(previous: Answer, answer: Answer, between: string) {
+  const earlier = actionsOf(previous.entries);
+  const later = actionsOf(answer.entries);
+  if (later.length > 0 && JSON.stringify(later) === JSON.stringify(earlier)) return 'repeats';
+  const link = linkBetween(between);
+  // A remark such as STATUS takes nothing back, whatever the message before it says.
+  if (previous.entries.length === 0 || (answer.form === 'line' && answer.entries.length === 0)) return 'adds';
+  if (link === 'retracts') return 'replaces';
+  if (link === 'reports' && !earlier.every(isFileAction)) return 'imagines';
+  if (previous.form !== 'object' || answer.form !== 'object') {
+    return link === 'hesitates' && rewrites(later, earlier, false) ? 'replaces' : 'adds';
+  }
+  if (rewrites(later, earlier, link !== 'continues')) return 'replaces';
+  if (link === 'continues') return 'adds';
+  if (answersOwnRead(earlier, later)) return link === 'hesitates' ? 'replaces' : 'imagines';
+  if (later.length === 0)
+    return previous.status === 'continue' && answer.status === 'done' ? 'imagines' : 'adds';
+  return link === 'hesitates' || previous.status === 'done' ? 'competes' : 'adds';
 }
 
 /** Whether the later actions do over something that the earlier ones did. */

@@ -7,6 +7,8 @@ type Shaped = Exclude<ReturnType<typeof actionType>, 'tool' | undefined>;
 /** No command is given this many seconds, so the model means milliseconds. */
 const LEAST_MILLISECONDS = 5_000;
 
+const WHOLE_FILE_ONLY = new Doubt('delete removes a whole file; use an edit to remove lines');
+
 const edit: Shape = (fields) => ({
   type: 'edit',
   file: fileOf(fields),
@@ -38,9 +40,7 @@ const SHAPES: Record<Shaped, Shape> = {
   delete: (fields) => ({
     type: 'delete',
     file: fileOf(fields),
-    ...((namesPart(fields) || fields.content || fields.symbol) && {
-      old: new Doubt('delete removes a whole file; use an edit to remove lines'),
-    }),
+    old: namesPart(fields) || fields.content || fields.symbol ? WHOLE_FILE_ONLY : undefined,
   }),
   rename: (fields) => {
     const symbol = fields.symbol ?? fields.name ?? (fields.file ? (fields.old ?? fields.from) : undefined);
@@ -66,13 +66,18 @@ const SHAPES: Record<Shaped, Shape> = {
           query: fields.query ?? fields.old ?? fields.content,
           glob: fields.glob || undefined,
         },
-  command: (fields) => ({
-    type: 'command',
-    command: commandLine(fields),
-    reason: fields.reason,
-    background: flag(fields.background) || undefined,
-    timeoutSeconds: seconds(fields.timeoutSeconds),
-  }),
+  command: (fields) => {
+    const run = {
+      command: commandLine(fields),
+      reason: textOf(fields.reason),
+      background: flag(fields.background) || undefined,
+      timeoutSeconds: seconds(fields.timeoutSeconds),
+    };
+    if (!fields.cwd || fields.cwd === '.' || fields.cwd === './') return { type: 'command', ...run };
+    // The action has no folder, but the tool behind it has.
+    const given = Object.entries({ ...run, folder: fields.cwd }).filter(([, value]) => value !== undefined);
+    return { type: 'tool', name: 'shell', arguments: Object.fromEntries(given) };
+  },
 };
 
 /** Puts properly named fields into the contract's shape. A field that changes the meaning is never ignored. */
@@ -86,7 +91,7 @@ function fileOf(fields: Fields): unknown {
 
 function trimmed(value: unknown): unknown {
   if (typeof value !== 'string') return value;
-  return /\p{Cc}/u.test(value.trim()) ? new Doubt('it is not a path') : value.trim();
+  return /\p{Cc}|<\/\w+>/u.test(value.trim()) ? new Doubt('it is not a path') : value.trim();
 }
 
 function namesPart(fields: Fields): boolean {
@@ -119,9 +124,6 @@ function lineRange(value: unknown): number[] | undefined {
 }
 
 function commandLine(fields: Fields): unknown {
-  if (fields.cwd && !/^\.\/?$/.test(textOf(fields.cwd) ?? '')) {
-    return new Doubt('commands run in the project root; put "cd" into the command');
-  }
   const command = fields.command ?? fields.content;
   const extra = Array.isArray(fields.arguments) ? fields.arguments : [];
   if (!Array.isArray(command) && extra.length === 0) return command;

@@ -4,8 +4,8 @@ import { parseReply } from '../../../src/llm/reply/parse';
 
 const withoutReason = ({ reason: _reason, ...action }) => action;
 
-describe.each(['replies.jsonl'])('the model-labelled cases of %s', (name) => {
-  const rows = readFileSync(`${__dirname}/${name}`, 'utf8')
+describe('the model-labelled cases', () => {
+  const rows = readFileSync(`${__dirname}/replies.jsonl`, 'utf8')
     .trimEnd()
     .split('\n')
     .map((line) => JSON.parse(line));

@@ -5,10 +5,10 @@ import { countOf } from '../text';
 const ESCAPE = /\\(u[\da-fA-F]{4}|[\s\S])/g;
 const CONTROLS: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
 const BACKSLASHES = 'its backslashes can be read in two ways; write each one as \\\\';
-/** A run of names with backslashes between them that can only be a Windows path. */
+/** A run of names with single backslashes between them. */
 const WINDOWS_PATH = /(?<![\w\\.%-])(?:[A-Z]:|\.{1,2}|%\w+%|[\w.-]+)(?:\\[\w.-]+)+(?!\\\\)/g;
 
-export interface Quoted {
+interface Quoted {
   /** The text between the quotes. */
   raw: string;
   quote: string;
@@ -100,7 +100,7 @@ function windowsPaths(
     const isSure =
       escapes.some(isOwn) ||
       /^[A-Z]:/.test(path) ||
-      (isCommand && /^\.|\\t/.test(path) && !/\\n/.test(path.slice(2)));
+      (isCommand && /^\.\.?\\(t|node_modules)|^[\w.-]+\\t/.test(path));
     if (hasNames && isSure && (isCommand || isQuoted)) for (const match of escapes) offsets.add(match.index);
   }
   return offsets;
@@ -128,13 +128,7 @@ function isAmbiguous(
     if (code === '"') line.double++;
     if (code === "'") line.single++;
     if (code === quote && bareQuotes && line.bare % 2 === 1) return true;
-    if (
-      code === '\\' &&
-      (slipped
-        ? !/^[a-z.]/i.test(after) || (/(^|[\s"'])$/.test(before) && /^\w\w+\\/.test(after))
-        : isPasted && bareQuotes)
-    )
-      return true;
+    if (code === '\\' && (slipped ? mayBeTwo(before, after) : isPasted && bareQuotes)) return true;
     if (code !== 'n' && code !== 't') continue;
     const inLiteral = line.double % 2 === 1 || line.single % 2 === 1;
     if (inLiteral && !/(\\"){3}$/.test(before)) return true;
@@ -144,10 +138,14 @@ function isAmbiguous(
   return false;
 }
 
+/** Among single backslashes `\\d` is still one, but `[\\/]` and `\\server\share` may be two. */
+function mayBeTwo(before: string, after: string): boolean {
+  return !/^[a-z.]/i.test(after) || (/(^|[\s"'])$/.test(before) && /^\w\w+\\/.test(after));
+}
+
 function looksLikePattern(code: string, before: string, after: string): boolean {
   if (code === 't') return !/(^|\\[nt]|\s)$/.test(before) || /^ext/.test(after);
-  const inClass =
-    /\[\^?(\\?[^\s\]\\])*$/.test(before) && /^(\\?[^\s[\\])*\]/.test(after) && !/\[$/.test(before);
+  const inClass = /\[[^\s\]]*$/.test(before) && /^[^\s[]*\]/.test(after) && !/\[$/.test(before);
   const inPath = /[A-Z]:(\\[\w.-]+)*$/.test(before) && /^[a-z]/.test(after);
   return (
     inClass || inPath || /^([+*?|]\S|\/[a-z]*[,.;)]|\\[sSdwW]\W|ew(command|page|line)|oindent)/.test(after)

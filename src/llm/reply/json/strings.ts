@@ -7,12 +7,25 @@ export const QUOTE = /"""(?!")|'''(?!')|["'`“”„‘«＂]/y;
 export const KEY = /(?:["'“”„‘＂]([\w$@\\][\w .$@/*\\-]{0,80})["'“”’＂]|([A-Za-z_]\w{0,40}))\s{0,9}[:：]/y;
 const COMMENT = /(?:\/\/|#)[^\n]{0,300}(?=\n|$)|\/\*[\s\S]{0,2000}?\*\//y;
 const JOIN = /\s*\+\s*(?=["'`])|[ \t]*\r?\n\s*(?=["'])/y;
-const HOLDS_ACTION = /"(?:type|action)"\s?:\s?"(\w+)"\s?,\s*"(\w+)"/g;
+const HOLDS_ACTION = /"(?:type|action)"\s?:\s?"(\w+)(?:"\s?,\s*"(\w+)"|$)/g;
+const NEXT_ACTION = /\}\s{0,40},\s{0,40}\{\s{0,40}"type"\s?:\s?"(\w+)"/y;
+/** A "comment" whose first quote closes something is the rest of a string, as in `split(" // ")`. */
+const QUOTED_CODE = /^(?:\/\/|#)[^"]*(?<!\d)"(?!\w)/;
+const WIDE_MARKS: Record<string, string> = {
+  '，': ',',
+  '、': ',',
+  '｛': '{',
+  '｝': '}',
+  '［': '[',
+  '］': ']',
+};
 const CLOSERS: Record<string, string> = { '"': '"”“', '“': '”“"', '”': '”"', '„': '“”', '‘': '’', '«': '»' };
+const CONTRACT_KEY = /^(old|new|file|content|reason|status|actions|context_update)$/;
+const MAX_MARKS = 140;
 const QUOTES = 'its quotes can be read in two ways; escape each one as \\"';
 
 /** Where a string stands in the value around it. */
-export interface Setting {
+interface Setting {
   key: string;
   /** How many brackets are open. */
   depth: number;
@@ -25,14 +38,20 @@ export interface Setting {
 }
 
 /** What comes after a quote: code, more JSON, a part of the contract, or nothing at all. */
-type Sequel = 'code' | 'json' | 'field' | 'action' | 'nothing';
+type Sequel = 'code' | 'json' | 'field' | 'nothing';
 
-/** Skips space and comments. What ends like a string's last line is code, not a comment. */
+/** The character at `at`, with full-width punctuation read as JSON's own. Empty at the end of the text. */
+export function markAt(text: string, at: number): string {
+  const char = text.charAt(at);
+  return WIDE_MARKS[char] ?? char;
+}
+
+/** Skips space and comments. */
 export function skipGap(text: string, from: number): number {
   let at = skipSpace(text, from);
   for (let count = 0; count < 20; count++) {
     const comment = matchAt(COMMENT, text, at)?.[0];
-    if (!comment || (comment.split('"').length % 2 === 0 && comment[1] !== '*')) break;
+    if (!comment || QUOTED_CODE.test(comment)) break;
     at = skipSpace(text, at + comment.length);
   }
   return at;
@@ -66,7 +85,7 @@ export function readString(
 
 function holdsAction(raw: string): boolean {
   return [...raw.matchAll(HOLDS_ACTION)].some(
-    ([, type = '', key = '']) => actionType(type) && actionField(key),
+    ([, type = '', key = 'file']) => actionType(type) && actionField(key),
   );
 }
 
@@ -91,15 +110,20 @@ function findClose(text: string, from: number, quote: string, setting: Setting):
   let passedField = false;
   for (let at = from; at < text.length; at++) {
     const char = text[at] ?? '';
-    if (char === '\\') at++;
-    else if ('([{'.includes(char)) brackets++;
-    else if (')]}'.includes(char)) brackets--;
-    if (
-      quote.length > 1
-        ? !text.startsWith(quote, at) || char === '\\' || text[at + 3] === char
-        : !closers.includes(char)
-    )
+    if (char === '\\') {
+      at++;
       continue;
+    }
+    if ('([{'.includes(char)) brackets++;
+    if (')]}'.includes(char)) brackets--;
+    // The string lost its end, and the next action begins.
+    const overran = bareQuotes && char === '}' && brackets < 0;
+    if (overran && actionType(matchAt(NEXT_ACTION, text, at)?.[1] ?? '')) {
+      return { at: at - quote.length, bareQuotes, unsure: true };
+    }
+    const isQuote =
+      quote.length > 1 ? text.startsWith(quote, at) && text[at + 3] !== char : closers.includes(char);
+    if (!isQuote) continue;
     if (setting.strict) return { at, bareQuotes };
     const sequel = sequelAt(text, at + quote.length, setting);
     if (quote === '"' && char !== '"') {
@@ -113,7 +137,7 @@ function findClose(text: string, from: number, quote: string, setting: Setting):
       if (join) return { at, bareQuotes, ...join };
       const unsure = (passedField || (sequel === 'nothing' && bareQuotes)) && brackets !== 0;
       if (sequel !== 'code') return { at, bareQuotes, unsure };
-    } else if (sequel === 'action' || (sequel === 'field' && brackets <= 0)) {
+    } else if (sequel === 'field' && brackets <= 0) {
       return { at, bareQuotes, unsure: true };
     }
     passedField ||= sequel === 'field';
@@ -148,34 +172,33 @@ function joinAt(text: string, at: number, quote: string, setting: Setting): Part
 }
 
 function sequelAt(text: string, from: number, setting: Setting): Sequel {
+  // `"#fff"`, `"//cdn"` and `"/*"` open no comment.
+  if (/[#/]/.test(text.charAt(from))) return 'code';
   let at = skipGap(text, from);
   let closed = 0;
   let comma = false;
-  while (/[,，}\]]/.test(text[at] ?? '') && at - from < 2000) {
-    comma = !/[}\]]/.test(text[at] ?? '');
+  let count = 0;
+  while (/[,}\]]/.test(markAt(text, at)) && count++ < MAX_MARKS) {
+    comma = markAt(text, at) === ',';
     if (!comma) closed++;
     at = skipGap(text, at + 1);
   }
   if (at >= text.length) return closed >= setting.depth ? 'json' : 'nothing';
-  const opens = text[at] === '{';
+  const opens = markAt(text, at) === '{';
   const key = matchAt(KEY, text, opens ? skipGap(text, at + 1) : at);
   const name = key && (key[1] ?? (setting.bareKeys ? key[2] : undefined));
-  if (name && opens && (closed > 0 || comma)) return actionField(name) === 'type' ? 'action' : 'json';
+  if (name && opens && (closed > 0 || comma)) return actionField(name) === 'type' ? 'field' : 'json';
   if (name && !opens && (comma || (at > from && (actionField(name) || replyField(name))))) {
-    if (/^(actions|context_update)$/.test(name)) return 'action';
-    return /^(old|new|file|content|reason|status)$/.test(name) ||
-      (replyField(name) === 'message' && closed > 0)
-      ? 'field'
-      : 'json';
+    return CONTRACT_KEY.test(name) || (name === 'message' && closed > 0) ? 'field' : 'json';
   }
   const rest = text.slice(at, at + 200);
-  if (closed >= setting.depth)
+  if (closed >= setting.depth) {
     return /^[^\n{`<]*["']/.test(rest) && !text.slice(from, at).includes('\n') ? 'code' : 'json';
+  }
   if (/^(```\s*(\n|$)|<\/tool_call>)/.test(rest) && (closed > 0 || rest.trim() === '```')) return 'json';
-  if (comma && (setting.inArray || closed > 0) && /^(["'“[{]|\.{3}|-?\d)/.test(rest))
-    return closed > 0 && /^["']\W/.test(rest) ? 'code' : 'json';
-  // A key that the end of the text cuts short.
-  return comma && at + rest.length === text.length && /^\{?\s*["'“]?\w*["'”]?\s*$/.test(rest)
-    ? 'nothing'
-    : 'code';
+  if (!comma) return 'code';
+  const startsItem = /^(["'“[{]|\.{3}|-?\d)/.test(rest) && !(closed > 0 && /^["']\W/.test(rest));
+  const isCutKey = at + rest.length === text.length && /^\{?\s*["'“]?\w*["'”]?\s*$/.test(rest);
+  if (isCutKey) return 'nothing';
+  return startsItem && (setting.inArray || closed > 0) ? 'json' : 'code';
 }

@@ -1,11 +1,12 @@
 import { replyField } from '../names';
 import { Doubt, type Fields, newFields, setField } from '../reading';
 import { endOf, matchAt } from '../text';
-import { KEY, QUOTE, readString, skipGap } from './strings';
+import { KEY, markAt, QUOTE, readString, skipGap } from './strings';
 
 export const MAX_NESTING = 64;
 
 const ANY_KEY = /("(?:[^"\\\n]|\\.){0,300}")\s*:/y;
+const RAW_STRING = /r("{3}|'{3}|["'])((?:(?!\1)[\s\S]){0,20000})\1(?=\s*[,}\]])/y;
 const WORD = /[\w.+…-]+/y;
 const CUT_KEY = /["'“]?[\w ]{0,80}["'”]?\s*$/y;
 const WRAPPER_END = /```|<\/\w{1,20}>|<\|/y;
@@ -81,19 +82,19 @@ class JsonReader {
   private step(): Json['stop'] {
     const char = this.next();
     const container = this.frames.at(-1)?.value;
-    if (char === undefined) return 'cut';
-    if (char === ',' || char === '，') this.at++;
+    if (char === '') return 'cut';
+    if (char === ',') this.at++;
     else if (char === '}' || char === ']') this.close(char === ']');
     else if (matchAt(WRAPPER_END, this.text, this.at)) return 'unclosed';
     else return Array.isArray(container) ? this.readItem() : this.readMember();
     return undefined;
   }
 
-  private next(): string | undefined {
+  private next(): string {
     const from = this.at;
     this.at = skipGap(this.text, from);
     if (/\S/.test(this.text.slice(from, this.at))) this.repairs.add('Skipped comments');
-    return this.text[this.at];
+    return markAt(this.text, this.at);
   }
 
   private close(closesArray: boolean): void {
@@ -143,7 +144,7 @@ class JsonReader {
 
   private readValue(key: string): Json['stop'] {
     const char = this.next();
-    if (char === undefined) return 'cut';
+    if (char === '') return 'cut';
     if (char === '{' || char === '[') {
       if (this.frames.length >= MAX_NESTING) return 'deep';
       const value = char === '{' ? newFields() : [];
@@ -151,10 +152,11 @@ class JsonReader {
       this.frames.push({ value, key });
       return undefined;
     }
-    if (/r["']/y.test(this.text.slice(this.at, this.at + 2))) return 'broken';
+    const raw = matchAt(RAW_STRING, this.text, this.at);
+    if (raw) return this.store(key, raw[2], endOf(raw));
     if (matchAt(QUOTE, this.text, this.at)) return this.readText(key);
     const word = matchAt(WORD, this.text, this.at);
-    if (!word) return 'broken';
+    if (!word || matchAt(QUOTE, this.text, endOf(word))) return 'broken';
     if (endOf(word) === this.text.length) return 'cut';
     return this.store(key, wordValue(word[0]), endOf(word));
   }

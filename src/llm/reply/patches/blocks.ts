@@ -11,7 +11,7 @@ const UNCLEAR = new Doubt(
   'the block has missing or extra markers; if its text holds markers, make its own longer',
 );
 
-export interface Block {
+interface Block {
   /** `old` and `new`, or `content`. Absent if the block never closes. */
   fields?: Fields;
   end: number;

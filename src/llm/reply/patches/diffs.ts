@@ -10,14 +10,14 @@ const PATCH_MARK = /\*\*\* (?:Begin Patch|End of File).*\r?\n/y;
 const COUNTS = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
 const NO_FILE = '/dev/null';
 
-export interface Diff {
+interface Diff {
   changes: Fields[];
   end: number;
   /** The file whose hunk may be incomplete. */
   cutIn?: string;
 }
 
-export interface DiffSetting {
+interface DiffSetting {
   /** Something after the diff marks its end: a fence, or `*** End Patch`. */
   enclosed: boolean;
   /** The text is known to be whole, known to be cut, or neither. */

@@ -8,7 +8,7 @@ const OPENERS = [
   String.raw`(?:<\|channel\|>)?(?:commentary|analysis|<\|start\|>assistant) to=${NAME}(?:\s|<\|\w{1,12}\|>|commentary|json|code){0,12}`,
   String.raw`\[TOOL_CALLS\]${NAME}(?:\[CALL_ID\]\w{1,40})?(?:\[ARGS\])?`,
   String.raw`(?:function)?<｜tool▁sep｜>${NAME}\s{1,4}\x60{3}json`,
-  String.raw`<｜tool▁call▁begin｜>${NAME}<｜tool▁sep｜>`,
+  `<｜tool▁call▁begin｜>${NAME}<｜tool▁sep｜>`,
   String.raw`<\|tool_call_begin\|>\s?${NAME}(?::\d+)?\s?<\|tool_call_argument_begin\|>`,
   `<function=${NAME}>`,
   String.raw`<tool_call>\s?${NAME}`,

@@ -1,6 +1,7 @@
+import { looksLikeAction } from '../actions';
 import { toAnswer } from '../envelope';
 import { type Json, MAX_NESTING, readJson } from '../json/values';
-import { actionField, properFields, replyField } from '../names';
+import { actionField, actionType, properFields, replyField } from '../names';
 import { type Answer, isFields, type Reader, type Reading, textOf } from '../reading';
 import { matchAt } from '../text';
 
@@ -11,7 +12,7 @@ const PARAGRAPH = /\n(?=```|\r?\n\S)/g;
 /** The reply object, or actions without one, however loosely written. */
 export const jsonReader: Reader = {
   opens:
-    /(?:\[\s{0,40})?\{(?=\s{0,200}(?:["'“”„‘＂][\w$\\ -]{0,40}(?:["'“”’＂]\s?[:：]|["']?$)|\w{1,40}\s?:|\/[/*]|# |$))/g,
+    /(?:\[\s{0,40})?[{｛](?=\s{0,200}(?:["'“”„‘＂][\w$\\ -]{0,40}(?:["'“”’＂]\s?[:：]|["']?$)|\w{1,40}\s?:|\/[/*]|# |$))/g,
   read: ({ text, opening, cutOff }) => readJsonAnswer(text, opening.index, cutOff),
 };
 
@@ -24,8 +25,9 @@ export function readJsonAnswer(text: string, start: number, cutOff: boolean): Re
   if (json.stop === 'cut' && (cutOff || !lacksOnlyBrace(json, text))) {
     return { kind: 'answer', answer: { ...answer, cutAt: whereCut(json) }, end: text.length };
   }
-  if (json.open.length === 1 && answer.form === 'object' && json.stop !== 'broken') {
-    answer.repairs.push('Added the last brace');
+  const losesNothing = json.key === undefined && !json.open.some(looksLikeAction);
+  if (losesNothing && (json.stop === 'cut' || json.stop === 'unclosed')) {
+    answer.repairs.push('Added the last brackets');
     return { kind: 'answer', answer, end: json.stop === 'cut' ? text.length : json.end };
   }
   const near = JSON.stringify(text.slice(json.end, json.end + 30));
@@ -39,18 +41,17 @@ function cutBeginning(json: Json, start: number): Answer | undefined {
   const [first] = [json.value].flat();
   if (json.stop !== 'cut' || !isFields(first)) return undefined;
   const key = Object.keys(first)[0] ?? json.key;
-  const known = key === undefined ? start === 0 : replyField(key) || /^(type|action|name)$/.test(key);
+  const namesCall = /^(type|action|name)$/.test(key ?? '') && actionType(textOf(first[key ?? '']) ?? 'tool');
+  const known = key === undefined ? start === 0 : replyField(key) || namesCall;
   return known ? { form: 'object', entries: [], repairs: [] } : undefined;
 }
 
-/** The actions and the status are whole, and the text ends after a value. */
+/** The actions and the status are whole, and the text ends with the status or with a bracket. */
 function lacksOnlyBrace({ value, open, key }: Json, text: string): boolean {
-  const hasAll = isFields(value) && 'actions' in value && 'status' in value;
+  const ending = text.trimEnd().slice(-60);
+  if (!isFields(value) || !('actions' in value) || open.length > 1 || key !== undefined) return false;
   return (
-    hasAll &&
-    open.length === 1 &&
-    key === undefined &&
-    /(?<![,{]\s{0,40}["']?\w{0,40})["'\]}]$/.test(text.trimEnd().slice(-100))
+    /["']status["']\s*:\s*["']\w+["']\s*\}?$/.test(ending) || ('status' in value && /[\]}]$/.test(ending))
   );
 }
 

@@ -10,6 +10,7 @@ const OPTION = /\r?\n(TO|SYMBOL|WITH|GLOB|LINES|REASON|BACKGROUND|TIMEOUT): ?(.*
 const CUT_OPTION = /(?:\r?\n[A-Z]{0,10}|\r)?$/y;
 const BLOCK_GAP = /\s*?\n(?:```.*\r?\n)?/y;
 const BLOCK = new RegExp(BLOCK_OPENS.source, 'my');
+const SAMPLE = /^(\[?\w+ ?\| ?\w+|<[\w ]+>$)/;
 const LIST_ITEM = /\r?\n(?:[-*] |\d+\. |(?=\[))(.*)/y;
 
 /** The `KEYWORD: value` lines of the blocks format. EDIT is only the name above a SEARCH block. */
@@ -19,15 +20,11 @@ export const lineReader: Reader = {
   read(place) {
     const [, keyword = '', value = ''] = place.opening;
     const end = endOf(place.opening);
+    if (/^(MESSAGE|SUMMARY|STATUS|PLAN|FACT)$/.test(keyword) && SAMPLE.test(value))
+      return said({ entries: [{ echo: true }] }, end);
     if (keyword === 'MESSAGE') return said({ message: realText(value.trim()) }, end);
     if (keyword === 'SUMMARY') return said({ summary: realText(value.trim()) }, end);
-    if (keyword === 'STATUS')
-      return said(
-        value.includes('|')
-          ? { entries: [{ echo: true }] }
-          : { status: replyStatus(value.replace(/[.`*]/g, '')) },
-        end,
-      );
+    if (keyword === 'STATUS') return said({ status: replyStatus(value.replace(/[.`*]/g, '')) }, end);
     return /^(PLAN|FACT)/.test(keyword)
       ? readList(place.text, keyword, value, end)
       : readAction(place, keyword, value);

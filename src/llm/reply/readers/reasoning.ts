@@ -6,6 +6,7 @@ const CHANNEL_END = /<\|end\|>|<\|start\|>|(?=<\|channel\|>)/g;
 const OPENERS = [
   `(?<=(?:^|>)[ \\t]{0,8})(?:<(?<tag>${TAG})>|(?<pair>\\[THINK\\]|◁think▷|<\\|begin_of_thought\\|>))`,
   '(?<channel><\\|channel\\|>analysis\\s?<\\|message\\|>)',
+  '<\\|end\\|>(?=<\\|start\\|>assistant<\\|channel\\|>final)',
   '(?<stripped>(?<![\\s\\S])analysis(?![\\s:,./_*]))',
   `(?<![\`"'])(?:</${TAG}>|\\[/THINK\\]|◁/think▷|assistantfinal|assistant(?=commentary to=))(?![\`"'])`,
 ];

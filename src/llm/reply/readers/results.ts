@@ -1,11 +1,11 @@
 import type { Reader } from '../reading';
 import { endOf } from '../text';
 
-const LABEL = String.raw`(?:(?:tool|function|command|execution|terminal|action)[ _])?(?:results?|outputs?|responses?)|observation|user|human|system|tool|stdout|exit code|结果|输出`;
+const LABEL = `(?:(?:tool|function|command|execution|terminal|action)[ _])?(?:results?|outputs?|responses?)|observation|user|human|system|tool|stdout|exit code|结果|输出`;
 const OPENERS = [
   String.raw`^[#*> \[]{0,6}(?:${LABEL})(?: (?:of|for|from) [^\n:]{1,80}| \d+| \([^\n)]{1,60}\))?[*\]]{0,2}(?:[:：]|(?<=\])|(?<=^#.{1,120})$)`,
   String.raw`^\[\w+ for [^\n]{1,200}\] Result:`,
-  String.raw`<(?:tool_(?:response|result|output)s?|function_results?|observation|result|output)[> ]`,
+  `<(?:tool_(?:response|result|output)s?|function_results?|observation|result|output)[> ]`,
   String.raw`<\|im_start\|>(?:user|tool)|<\|start\|>(?:user|functions)|<\|start_header_id\|>(?:user|ipython)`,
   String.raw`<\|observation\|>|<｜tool▁outputs?▁begin｜>|\[TOOL_RESULTS\]|^\x60{3}(?:tool_)?output`,
 ];

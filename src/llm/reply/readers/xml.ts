@@ -17,8 +17,9 @@ const ATTRIBUTE = /(\w+)=(?:"([^"]*)"|'([^']*)')/g;
 const PARAMETER =
   /<(?:parameter=([\w-]{1,40})|(?:\w{1,12}:)?param(?:eter)? name="([\w-]{1,40})"[^<>]{0,40}|arg_key>([\w-]{1,40})<\/arg_key>\s*<arg_value|([\w-]{1,40}))>/y;
 const SHORT_ELEMENTS = /(?:\s*<(\w{1,40})>[^<]{0,2000}<\/\1>){0,4}\s*/y;
-const GROUP = /<\/?(?:args|arguments|parameters|params)>(?=\s*<)/y;
+const GROUP = /<\/?(?:args|arguments|parameters|params)>(?=\s*<)|<file>(?=\s*<path>)|<\/file>/y;
 const NAMED_INSIDE = /^(action|invoke|tool|tool_call|tool_use|function|function_call)$/;
+const UNCLOSED = new Doubt('its tags are not closed');
 const closing = aliases({ done: 'attempt_completion', needs_input: 'ask_followup_question' });
 
 /** Actions as tags, in the styles that models learned from other agents. Values are taken verbatim. */
@@ -26,37 +27,25 @@ export const xmlReader: Reader = {
   opens:
     /<(?:\w{1,12}:)?(?<tag>[A-Za-z_]{2,30})(?:=(?<named>[\w.-]{1,80}))?(?<attributes>(?:\s{1,9}\w{1,30}=(?:"[^"\n]{0,500}"|'[^'\n]{0,500}')){0,8})\s?(?<empty>\/)?>(?:(?<=<tool_call>)(?<called>[\w.-]{1,80})\s{0,4}(?=<arg_key>))?/g,
   read({ text, opening }) {
-    const { tag = '', named, called, attributes = '', empty } = opening.groups ?? {};
-    const miss: Reading = { kind: 'miss', end: endOf(opening) };
-    if (/^(status|message)$/.test(tag)) return readRemark(text, opening, tag) ?? miss;
-    if (!actionType(tag) && !NAMED_INSIDE.test(tag) && !closing(tag)) return miss;
-    const fields = newFields();
-    for (const [, key = '', double, single] of attributes.matchAll(ATTRIBUTE))
-      setField(fields, key, double ?? single);
-    const isWrapper = NAMED_INSIDE.test(tag);
-    const first = matchAt(PARAMETER, text, skipSpace(text, endOf(opening)));
-    const name = named ?? called ?? (isWrapper ? textOf(fields.name ?? fields.type) : tag);
-    if (name === undefined && !/^(type|name)$/.test(actionField(first?.[4] ?? '') ?? '')) return miss;
-    const type = actionType(name ?? '');
-    const hasBody = type === 'create' && attributes !== '' && !(first && actionField(keyOf(first)));
-    const isText = !empty && (hasBody || (!first && !isWrapper));
-    const closer = new RegExp(`</(?:\\w+:)?(?:${tag}${isWrapper ? '|tool_call' : ''})>`, isText ? 'g' : 'y');
-    if (!isWrapper && !closing(tag) && !isCall(fields, first, type)) return miss;
+    const { tag = '', empty } = opening.groups ?? {};
     const from = endOf(opening);
-    const end = empty
-      ? from
-      : isText
-        ? readBody(text, from, closer, fields, type)
-        : readParameters(text, from, closer, fields);
+    const miss: Reading = { kind: 'miss', end: from };
+    if (/^(status|message)$/.test(tag)) return readRemark(text, opening, tag) ?? miss;
+    const element = callAt(text, opening);
+    if (!element) return miss;
+    const { name, fields, isWrapper, holdsText } = element;
+    const closer = new RegExp(
+      `</(?:\\w+:)?(?:${tag}${isWrapper ? '|tool_call' : ''})>`,
+      holdsText ? 'g' : 'y',
+    );
+    const readInside = holdsText ? readBody : readParameters;
+    const end = empty ? from : readInside(text, from, closer, fields, actionType(name ?? ''));
     const answer: Answer = { form: 'call', entries: [], repairs: ['Read actions written as tags'] };
     if (end === undefined) {
-      if (isText && attributes === '') return { kind: 'miss', end: text.length };
+      if (holdsText && Object.keys(fields).length === 0) return { kind: 'miss', end: text.length };
       const file = textOf(fields.path ?? fields.file);
-      return {
-        kind: 'answer',
-        answer: { ...answer, cutAt: `inside ${name ?? tag}${file ? ` of ${file}` : ''}` },
-        end: text.length,
-      };
+      answer.cutAt = `inside ${name ?? tag}${file ? ` of ${file}` : ''}`;
+      return { kind: 'answer', answer, end: text.length };
     }
     answer.status = closing(name ?? '');
     if (answer.status) answer.message = textOf(fields.result ?? fields.question ?? fields.arguments)?.trim();
@@ -64,6 +53,25 @@ export const xmlReader: Reader = {
     return { kind: 'answer', answer, end };
   },
 };
+
+/** What the opening tag says about the call, if it opens one. */
+function callAt(text: string, opening: RegExpExecArray) {
+  const { tag = '', named, called, attributes = '' } = opening.groups ?? {};
+  const isWrapper = NAMED_INSIDE.test(tag);
+  if (!actionType(tag) && !isWrapper && !closing(tag)) return undefined;
+  const fields = newFields();
+  for (const [, key = '', double, single] of attributes.matchAll(ATTRIBUTE))
+    setField(fields, key, double ?? single);
+  const first = matchAt(PARAMETER, text, skipSpace(text, endOf(opening)));
+  const firstField = first ? actionField(keyOf(first)) : undefined;
+  const name = named ?? called ?? (isWrapper ? textOf(fields.name ?? fields.type) : tag);
+  if (name === undefined && firstField !== 'type' && firstField !== 'name') return undefined;
+  const type = actionType(name ?? '');
+  if (!isWrapper && !closing(tag) && !isCall(fields, first, type)) return undefined;
+  const holdsFile =
+    type === 'create' && (fields.file ?? fields.path) !== undefined && firstField !== 'content';
+  return { name, fields, isWrapper, holdsText: holdsFile || (!first && !isWrapper) };
+}
 
 /** Tells an action from an HTML or XML element of the same name. */
 function isCall(attributes: Fields, first: RegExpExecArray | null, type: string | undefined): boolean {
@@ -116,7 +124,7 @@ function readParameters(text: string, from: number, closer: RegExp, fields: Fiel
     const parameter = group ?? matchAt(PARAMETER, text, at);
     if (!parameter) {
       if (!text.includes('>', at)) return undefined;
-      fields.arguments = new Doubt('its tags are not closed');
+      fields.arguments = UNCLOSED;
       return at;
     }
     const value = group ? { end: endOf(group) } : readParameter(text, parameter, closer, fields);
@@ -141,18 +149,11 @@ function readParameter(
   let value = text.slice(endOf(parameter), close.index);
   if (parameter[1]) value = value.replace(/^\r?\n/, '').replace(/\r?\n$/, '');
   else if (parameter[4] && actionField(key) === 'content') value = value.replace(/^\r?\n/, '');
-  const swallowed =
-    new RegExp(`</${tag}>[\\s\\S]*`).exec(value)?.[0].includes(parameter[0]) &&
-    !value.split(close[0])[0]?.includes(parameter[0]);
-  setField(
-    fields,
-    key,
-    swallowed
-      ? new Doubt('its tags are not closed')
-      : holdsCode(key)
-        ? codeValue(value)
-        : codeValue(value).trim(),
-  );
+  // An early closing tag with no opening tag of its own, and then this parameter anew: two calls ran together.
+  const early = value.indexOf(close[0]);
+  const ranOn = early >= 0 && value.indexOf(parameter[0]) > early;
+  const given = holdsCode(key) ? codeValue(value) : codeValue(value).trim();
+  setField(fields, key, ranOn ? UNCLOSED : given);
   return { end: endOf(close) };
 }
 
