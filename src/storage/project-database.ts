@@ -29,7 +29,7 @@ export function openProjectDatabase(folder: string, onDamage?: (message: string)
     tasks: sharedTable<TaskListing>(spec, 'tasks'),
     knownFailures: sharedTable<string[]>(spec, 'known_failures'),
     /** By workspace folder: the latest runs, and the fingerprint of the tree that they ran on. */
-    checkRuns: sharedTable<{ tree: string; runs: CheckRun[] }>(spec, 'check_runs'),
+    checkRuns: sharedTable<{ tree: string; at: number; runs: CheckRun[] }>(spec, 'check_runs'),
   };
 }
 

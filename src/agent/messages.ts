@@ -1,0 +1,39 @@
+import { newTurn, newWork, type Task } from '../domain/task';
+import { touch } from './coalescer';
+import { attachMentions, type MentionSources } from './mentions';
+
+const MAX_TITLE = 60;
+
+function titleOf(message: string): string {
+  const line = message.trim().split('\n', 1)[0] ?? '';
+  const characters = [...line.slice(0, 2 * MAX_TITLE + 2)];
+  return characters.length > MAX_TITLE
+    ? `${characters
+        .slice(0, MAX_TITLE - 1)
+        .join('')
+        .trimEnd()}…`
+    : line.trim();
+}
+
+/** A message after `done` opens a new piece of work, which inherits the files of the last. */
+export function beginWork(task: Task): void {
+  touch(task, task.views);
+  task.views = [];
+  task.plan = [];
+  task.held = [];
+  task.work = newWork();
+  task.turn.firstMessage = task.messages.length;
+}
+
+/** Makes a message part of the conversation, which restarts the ceilings. */
+export async function deliver(
+  task: Task,
+  sources: MentionSources,
+  message: string,
+  now: number,
+): Promise<void> {
+  task.title ||= await sources.redactor.mask(message).then(titleOf);
+  task.turn = newTurn(now, task.turn.firstMessage);
+  task.messages.push(message);
+  await attachMentions(task, sources, message);
+}

@@ -1,0 +1,71 @@
+import type { CheckRun } from '../../domain/checks';
+import type { Phase, Task } from '../../domain/task';
+import { withApproval } from '../approval';
+import { retract, tell } from '../coalescer';
+import type { LoopContext } from '../context';
+
+/** How long checks may hold an open slot back when the goal is not about them. */
+const HOLD_MILLISECONDS = 2_000;
+const CHECKS = String.raw`(?:tests?|specs?|suite|checks?|build|ci|lint(?:er)?|type ?check(?:er)?|tsc|pytest|compil\w+)`;
+const FAILING = '(?:fail(?:s|ed|ing|ures?)?|broke|broken|red|errors)';
+const ABOUT_FAILING_CHECKS = new RegExp(
+  String.raw`\b${CHECKS}\b(?: \S+){0,3} ${FAILING}\b|\b${FAILING}(?: \w+)? ${CHECKS}\b|\b${CHECKS} (?:do(?:es)?n.t|do(?:es)? not|won.t) pass`,
+  'i',
+);
+
+export function tellCheckResults(task: Task, runs: CheckRun[], when: string): void {
+  const failed = runs.filter((run) => run.outcome === 'failed');
+  if (failed.length === 0) {
+    retract(task, 'checks');
+    return;
+  }
+  tell(
+    task,
+    failed.map((run) => `\`${run.check.command}\` fails ${when}:\n${run.digest}`).join('\n\n'),
+    'checks',
+  );
+}
+
+/** Waits for `work`, but no longer than the time given or until the user says Send now. */
+export async function holdRequestFor(
+  context: LoopContext,
+  work: Promise<void>,
+  milliseconds = HOLD_MILLISECONDS,
+) {
+  const { services, progress, signal } = context;
+  const released = new AbortController();
+  progress.set({ release: () => released.abort() });
+  const timeout = services.clock.sleep(milliseconds, AbortSignal.any([signal, released.signal]));
+  // A check that breaks here breaks again where its result is needed, and is reported there.
+  await Promise.race([work.catch(() => {}), timeout.catch(() => {})]);
+  released.abort();
+  progress.set({ release: undefined });
+  signal.throwIfAborted();
+}
+
+/** Starts the checks that are allowed, so that their failures ride along in the first request. */
+export async function prepare(context: LoopContext): Promise<Phase> {
+  const { task, services, verifier, signal } = context;
+  const ready = { kind: 'ready', cause: 'user' } as const;
+  if (services.mode() === 'plan' || task.work.changed.length > 0) return ready;
+  const runFirst = ABOUT_FAILING_CHECKS.test(task.messages.at(-1) ?? '');
+  const checks = await verifier.judged();
+  if (runFirst) {
+    const phase = await withApproval(
+      services,
+      'Run the checks first, so that the request has their failures?',
+      { kind: 'preparing' },
+      checks,
+    );
+    if (phase.kind === 'approving') return phase;
+  }
+  const allowed = checks.filter(({ verdict }) => verdict === 'allow');
+  if (allowed.length === 0) return ready;
+  const baseline = verifier.takeBaseline(allowed, signal, { fresh: runFirst }).then(() => {
+    // Failures that arrive after the first reply are left to the verdict.
+    if (task.turn.spend.requests === 0) tellCheckResults(task, task.work.baseline, 'before any change');
+  });
+  const limit = runFirst ? services.settings().checks.timeoutSeconds * 1000 * allowed.length : undefined;
+  await holdRequestFor(context, baseline, limit);
+  return ready;
+}

@@ -1,0 +1,103 @@
+import type { ModelRequest, Priority, ProviderProfile, RequestOutcome } from '../../domain/providers';
+import type { Phase, RequestCause, Task, TaskEvent, WorkingPhase } from '../../domain/task';
+import { newId } from '../../platform/hash';
+import { brief } from '../briefing';
+import { addUsage, ceilingReached, ceilingsFor } from '../ceilings';
+import { markDelivered } from '../coalescer';
+import type { LoopContext } from '../context';
+import { pause } from '../endings';
+import { whyStuck } from '../loop-guard';
+import { deliver } from '../messages';
+import { traceRequest } from '../request-span';
+
+type Ready = Extract<WorkingPhase, { kind: 'ready' }>;
+
+const FAILURES_BEFORE_REASONING = 2;
+
+class CeilingReached extends Error {}
+
+function priorityOf(task: Task, cause: RequestCause): Priority {
+  if (cause === 'user' || task.inbox.length > 0) return 'user';
+  return cause === 'continue' || cause === 'cut-off' ? 'continuation' : 'tool-result';
+}
+
+function checkCeilings(
+  { task, services }: LoopContext,
+  profile: ProviderProfile | undefined,
+  tokens: number,
+) {
+  const reached = ceilingReached(task.turn, ceilingsFor(services.settings().ceilings, profile), tokens);
+  if (reached)
+    throw new CeilingReached(`Reached the ceiling of ${reached} for this message. Nothing is lost.`);
+}
+
+async function emptyInbox({ task, services }: LoopContext): Promise<void> {
+  if (task.inbox.length === 0) return;
+  for (const { id, text } of task.inbox.splice(0)) {
+    services.chat.put(id, { kind: 'user', text });
+    await deliver(task, services, text, services.clock.now());
+  }
+  await services.save(task);
+}
+
+async function send(context: LoopContext, cause: RequestCause): Promise<RequestOutcome> {
+  const { task, services, progress, signal } = context;
+  const trace = traceRequest(context);
+  let sent: { events: TaskEvent[]; shown: Task['shown'] } | undefined;
+  const request: ModelRequest = {
+    taskId: task.id,
+    priority: () => priorityOf(task, cause),
+    role: task.turn.failures >= FAILURES_BEFORE_REASONING ? 'reasoning' : 'fast',
+    waitForQuota: services.waitForQuota,
+    async compile(profile) {
+      await emptyInbox(context);
+      const { compiled, shown } = await brief(task, services, profile);
+      checkCeilings(context, profile, compiled.tokens);
+      sent = { events: task.events, shown };
+      trace.sending(profile, compiled.prompt);
+      services.report({ type: 'request', tokens: compiled.tokens, cause });
+      return compiled;
+    },
+    onWait: (wait) => progress.set({ wait, streaming: undefined }),
+    onStream: (streaming) => progress.set({ streaming }),
+  };
+  let outcome: RequestOutcome | undefined;
+  try {
+    outcome = await services.scheduler.send(request, signal);
+  } finally {
+    trace.end(outcome);
+    progress.set({ wait: undefined, streaming: undefined });
+  }
+  if (outcome.kind === 'reply' && sent) {
+    markDelivered(task, sent.events);
+    task.shown = sent.shown;
+  }
+  return outcome;
+}
+
+/** Waits for a slot and sends one request with all that has gathered by then. */
+export async function request(context: LoopContext, phase: Ready): Promise<Phase> {
+  const { task, services } = context;
+  try {
+    // A message from the user restarts the ceilings, so it is never held up by them.
+    if (task.inbox.length === 0) {
+      const stuck = whyStuck(task.turn);
+      if (stuck) return pause(context, 'stuck', `${stuck} Give a hint, or resume.`, phase);
+      checkCeilings(context, (await services.scheduler.status())[0]?.profile, 0);
+    }
+    const outcome = await send(context, phase.cause);
+    if (outcome.kind === 'failed')
+      return pause(context, outcome.failure.kind, outcome.failure.message, phase);
+    const { text, reasoning, cutOff, usage } = outcome.reply;
+    task.turn.spend = addUsage(task.turn.spend, usage);
+    task.turn.requestsWithoutProgress += 1;
+    services.report({ type: 'answered' });
+    return {
+      kind: 'replied',
+      reply: { id: newId(), text, reasoning, cutOff, providerId: outcome.profile.id },
+    };
+  } catch (error) {
+    if (error instanceof CeilingReached) return pause(context, 'ceiling', error.message, phase);
+    throw error;
+  }
+}

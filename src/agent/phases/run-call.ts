@@ -1,0 +1,71 @@
+import type { PlanRun } from '../../domain/task';
+import type { CallStep, ToolResult } from '../../domain/tools';
+import { sameCommand } from '../checks/detect';
+import { keepInView, listOf, record, tell, touch } from '../coalescer';
+import type { LoopContext } from '../context';
+import { noteAttempt } from '../loop-guard';
+import { fail } from '../screening';
+import { callCard, isAct, isCommand, runStep } from '../steps';
+import { changedBetween, type Tree } from '../tree';
+import { findChecks, keyOf } from '../verifier';
+import { noteChanged } from '../work';
+
+/** A command that is one of the checks runs as that check, so that `done` need not run it again. */
+async function runAsCheck(context: LoopContext, run: PlanRun, step: CallStep): Promise<boolean> {
+  const { task, services, verifier, signal } = context;
+  if (step.decision.verdict === 'deny' || step.call.arguments.folder) return false;
+  const checks = await findChecks(services, task.work.changed);
+  const check = checks.find((each) => each.folder === '' && sameCommand(each, step.title));
+  if (!check) return false;
+  // The user has just allowed this very command.
+  task.work.consent = [
+    ...task.work.consent.filter((entry) => entry.check !== keyOf(check)),
+    { check: keyOf(check), command: check.command },
+  ];
+  for (const checkRun of await verifier.run([await verifier.judge(check)], signal)) {
+    run.checkRuns.push(checkRun);
+    run.skipCommands ||= checkRun.outcome !== 'passed';
+    noteAttempt(task.turn, [step.title, checkRun.failures]);
+    record(task, `Ran \`${step.title}\`: ${checkRun.outcome}`);
+    const evidence = checkRun.outcome === 'passed' ? '' : `\n${checkRun.digest}`;
+    tell(task, `\`${step.title}\`: ${checkRun.outcome}.${evidence}`, 'checks');
+  }
+  return true;
+}
+
+async function noteSideEffects({ task, services }: LoopContext, run: PlanRun, before: Tree): Promise<void> {
+  const changed = changedBetween(before, await services.tree.read());
+  run.checkRuns = [];
+  if (changed.length === 0) return;
+  for (const path of changed) noteChanged(task, path, before.has(path) ? before.get(path)?.text : null);
+  tell(task, `That changed ${listOf(changed)}.`);
+  await services.compiler.refresh();
+}
+
+function noteResult({ task }: LoopContext, run: PlanRun, step: CallStep, result: ToolResult): void {
+  const label = isCommand(step) ? `$ ${step.title}` : step.title;
+  record(task, `${label}${result.ok ? '' : ' (failed)'}`);
+  touch(task, result.mentions ?? []);
+  if (result.ok) noteAttempt(task.turn, { ...step.call.arguments, reason: undefined, tool: step.call.name });
+  if (result.read) {
+    keepInView(task, result.read, 'the model asked for it');
+    tell(task, `${label}: it is shown with the code above.`);
+  } else if (!result.ok && isAct(step)) fail(task, run, `${label}\n${result.text}`);
+  else tell(task, `${label}\n${result.text}`);
+}
+
+export async function runCall(context: LoopContext, run: PlanRun, step: CallStep): Promise<void> {
+  const { services, progress, span, signal } = context;
+  if (isCommand(step) && (await runAsCheck(context, run, step))) return;
+  const before = isAct(step) ? await services.tree.read() : undefined;
+  services.chat.put(step.id, callCard(step, 'running'));
+  progress.set({ doing: isCommand(step) ? `Running ${step.title}` : step.title });
+  const result = await runStep(services, step, span, signal);
+  progress.set({ doing: undefined });
+  if (!signal.aborted) {
+    services.chat.put(step.id, callCard(step, result.ok ? 'ok' : 'failed', result));
+    noteResult(context, run, step, result);
+  }
+  if (before) await noteSideEffects(context, run, before);
+  signal.throwIfAborted();
+}

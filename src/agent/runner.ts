@@ -1,0 +1,227 @@
+import type { ApprovalAnswer } from '../domain/approval';
+import { FreeCodeError, messageOf } from '../domain/errors';
+import type { Disposable } from '../domain/lifecycle';
+import { isResting, type Phase, type Task, type WorkingPhase } from '../domain/task';
+import { newId } from '../platform/hash';
+import { auditAnswer, proceed } from './approval';
+import { awaitUser, pause } from './endings';
+import { runLoop } from './loop';
+import { renewAllowance } from './loop-guard';
+import { beginWork, deliver } from './messages';
+import { abandon } from './phases/run-plan';
+import { close, judge } from './phases/verify';
+import type { TaskServices } from './ports';
+import { ProgressView } from './progress-view';
+import { isCommand } from './steps';
+import { Verifier } from './verifier';
+
+const READY: WorkingPhase = { kind: 'ready', cause: 'user' };
+
+/** Owns one task's loop: starts it, interrupts it, and turns what the user does into its next phase. */
+export class TaskRunner implements Disposable {
+  readonly progress = new ProgressView();
+  private loop?: { controller: AbortController; finished: Promise<void> };
+  private requests: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly task: Task,
+    readonly services: TaskServices,
+  ) {}
+
+  /** Goes on from the stored phase, if that is not a resting one. */
+  start(): void {
+    if (this.loop || isResting(this.task.phase)) return;
+    const controller = new AbortController();
+    this.loop = { controller, finished: this.work(controller) };
+  }
+
+  /** Resolves when the task rests. */
+  async settled(): Promise<void> {
+    do {
+      await this.requests;
+      await this.loop?.finished;
+      await this.requests;
+    } while (this.loop);
+  }
+
+  /** While the task works, a message joins its next request. At rest, it sets the task going. */
+  write(text: string): Promise<void> {
+    return this.inOrder(async () => {
+      this.task.inbox.push({ id: newId(), text });
+      if (isResting(this.task.phase)) return this.takeInbox();
+      await this.services.save(this.task);
+      await this.redirect();
+    });
+  }
+
+  /** Empty text removes the message. */
+  editQueued(id: string, text: string): Promise<void> {
+    return this.inOrder(async () => {
+      const { inbox } = this.task;
+      if (!inbox.some((message) => message.id === id))
+        throw new FreeCodeError('conflict', 'That message has already been sent.');
+      this.task.inbox = inbox.flatMap((message) =>
+        message.id !== id ? [message] : text.trim() ? [{ id, text }] : [],
+      );
+      await this.services.save(this.task);
+    });
+  }
+
+  /** Lets the next request leave without waiting for checks or for an answer to the card. */
+  sendNow(): Promise<void> {
+    return this.inOrder(async () => {
+      const { phase, inbox } = this.task;
+      this.progress.current.release?.();
+      if (phase.kind !== 'approving') return;
+      if (inbox.length > 0) await this.takeInbox();
+      else if (phase.next.kind === 'preparing') await this.enter(READY);
+    });
+  }
+
+  answer(answer: ApprovalAnswer): Promise<void> {
+    return this.inOrder(async () => {
+      const { task, services } = this;
+      const { phase } = task;
+      if (phase.kind !== 'approving' || phase.approval.id !== answer.approvalId) {
+        throw new FreeCodeError('conflict', 'That approval is no longer pending.');
+      }
+      const note = answer.note?.trim();
+      if (note) task.inbox.push({ id: newId(), text: note });
+      await auditAnswer(services, phase, answer);
+      if (answer.accept || phase.next.kind !== 'running')
+        return this.enter(await proceed(task, services, phase, answer));
+      abandon(task, services.chat, phase.next.run, 'The user rejected your plan.', 'rejected');
+      await this.enter(
+        task.inbox.length > 0 ? READY : awaitUser('You rejected the plan. Nothing was changed.'),
+      );
+    });
+  }
+
+  stop(): Promise<void> {
+    return this.inOrder(async () => {
+      await this.interrupt();
+      const { phase } = this.task;
+      if (phase.kind === 'paused' || phase.kind === 'ended') return;
+      await this.enter(
+        pause(this, 'user', 'Stopped.', this.withoutPlan(phase, 'The user stopped the task.')),
+      );
+    });
+  }
+
+  resume(): Promise<void> {
+    return this.inOrder(async () => {
+      const { phase, turn } = this.task;
+      renewAllowance(turn);
+      if (phase.kind === 'paused') await this.enter(phase.next);
+      else this.start();
+    });
+  }
+
+  /** Judges the last `done` again after the user has accepted something about it. Nothing is run. */
+  rejudge(): Promise<void> {
+    return this.inOrder(async () => {
+      const { phase } = this.task;
+      if (phase.kind !== 'ended' || phase.result.status !== 'done') return;
+      const verdict = await judge(this);
+      if (verdict.kind === 'end') await this.enter(await close(this, verdict));
+    });
+  }
+
+  /** Ends the loop and leaves the stored phase as it is, so that the next start goes on from there. */
+  dispose(): Promise<void> {
+    return this.inOrder(() => this.interrupt());
+  }
+
+  /** A request from the user waits for no command: one of the plan runs on in the background, a check is stopped. */
+  private async redirect(): Promise<void> {
+    const { phase } = this.task;
+    this.progress.current.release?.();
+    const run = phase.kind === 'running' && phase.run.started ? phase.run : undefined;
+    const [step] = run?.steps ?? [];
+    const command = this.services.commands.running().find(({ request }) => request.id === step?.id);
+    if (run && command) {
+      Object.assign(run, { skipCommands: true, status: 'continue', cause: 'user' });
+      command.detach();
+    } else if (phase.kind === 'verifying' || (step && isCommand(step))) {
+      await this.interrupt();
+      const now = this.task.phase;
+      if (isResting(now)) return this.takeLateMessages();
+      this.withoutPlan(now, 'The user wrote meanwhile.');
+      await this.enter(READY);
+    }
+  }
+
+  private async takeInbox(): Promise<void> {
+    const { task, services } = this;
+    const { phase } = task;
+    if (phase.kind === 'ended' && phase.result.status === 'done') beginWork(task);
+    if (phase.kind === 'approving') this.withoutPlan(phase, 'The user wrote instead of approving your plan.');
+    for (const { id, text } of task.inbox.splice(0)) {
+      services.chat.put(id, { kind: 'user', text });
+      await deliver(task, services, text, services.clock.now());
+    }
+    await this.enter(phase.kind === 'approving' ? READY : { kind: 'preparing' });
+  }
+
+  /** The phase to go on with once the steps still to run are given up. */
+  private withoutPlan(phase: Exclude<Phase, { kind: 'paused' | 'ended' }>, why: string): WorkingPhase {
+    const next = phase.kind === 'approving' ? phase.next : phase;
+    if (next.kind !== 'running') return next;
+    abandon(this.task, this.services.chat, next.run, why, 'skipped');
+    return READY;
+  }
+
+  private async enter(phase: Phase): Promise<void> {
+    await this.loop?.finished;
+    this.task.phase = phase;
+    await this.services.save(this.task);
+    this.start();
+  }
+
+  private async interrupt(): Promise<void> {
+    this.loop?.controller.abort();
+    await this.loop?.finished;
+  }
+
+  private async work(controller: AbortController): Promise<void> {
+    const { task, services, progress } = this;
+    const span = services.tracer.start('invoke_agent FreeCode', {
+      'gen_ai.operation.name': 'invoke_agent',
+      'gen_ai.agent.name': 'FreeCode',
+      'gen_ai.conversation.id': task.id,
+    });
+    const verifier = new Verifier(task, services, progress, span);
+    const { signal } = controller;
+    await runLoop({ task, services, verifier, progress, span, signal }).catch((error: unknown) =>
+      signal.aborted ? undefined : this.pauseOn(error),
+    );
+    const interrupted = signal.aborted;
+    // Checks that were only running in case they were needed end with the loop.
+    controller.abort();
+    await verifier.idle();
+    span.set({ 'freecode.requests': task.turn.spend.requests, 'freecode.cost_usd': task.turn.spend.dollars });
+    span.end(task.phase.kind === 'paused' ? task.phase.cause : undefined);
+    this.loop = undefined;
+    progress.clear();
+    if (!interrupted)
+      this.inOrder(() => this.takeLateMessages()).catch((error) => services.log.error(messageOf(error)));
+  }
+
+  private async takeLateMessages(): Promise<void> {
+    if (this.task.phase.kind === 'ended' && this.task.inbox.length > 0) await this.takeInbox();
+  }
+
+  private async pauseOn(error: unknown): Promise<void> {
+    const { task, services } = this;
+    services.log.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
+    task.phase = pause(this, 'error', messageOf(error), isResting(task.phase) ? READY : task.phase);
+    await services.save(task).catch((failure) => services.log.error(messageOf(failure)));
+  }
+
+  /** What the user does takes effect one thing at a time. */
+  private inOrder(action: () => Promise<void>): Promise<void> {
+    const result = this.requests.then(action);
+    this.requests = result.catch(() => {});
+    return result;
+  }
+}

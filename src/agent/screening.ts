@@ -1,0 +1,93 @@
+import type { Action } from '../domain/actions';
+import type { PlanRun, Task } from '../domain/task';
+import type { ChangeStep, Step } from '../domain/tools';
+import { withoutFiles } from './approval';
+import { keepInView, listOf, record, tell } from './coalescer';
+import type { TaskChat } from './ports';
+import { callCard, changesCard, isAct } from './steps';
+import { weakening } from './work';
+
+export const fileOf = (action: Action) => ('file' in action ? action.file : undefined);
+
+export function fail(task: Task, run: PlanRun, text: string): void {
+  run.failures.push(text);
+  run.skipCommands = true;
+  tell(task, text);
+}
+
+export function skip(task: Task, chat: TaskChat, step: Step & { kind: 'call' }): void {
+  tell(task, `Skipped, because a step before it did not succeed: ${step.title}`);
+  chat.put(step.id, callCard(step, 'skipped'));
+}
+
+/** A set is written whole or not at all. The files that did match are held, so that they need not be sent again. */
+function holdBack(task: Task, chat: TaskChat, run: PlanRun, step: ChangeStep): void {
+  const { failures } = step.set;
+  const failed = failures.map((failure) => step.actions[failure.action]);
+  const failedFiles = failed.map((action) => action && fileOf(action)).filter(Boolean);
+  task.held.push(
+    ...step.actions.filter((action) => !failed.includes(action) && !failedFiles.includes(fileOf(action))),
+  );
+  for (const { path, why, detail, near } of failures) {
+    fail(task, run, `Your change to ${path} failed: ${detail}`);
+    record(task, `A change to ${path} failed (${why})`);
+    if (why !== 'no-file' && why !== 'refused')
+      keepInView(task, { path, lines: near }, 'an edit to it failed');
+  }
+  const problems = failures.map(({ path, detail }) => `${path}: ${detail}`);
+  chat.put(step.id, changesCard(step, failures.length > 0 ? 'failed' : 'skipped', problems));
+}
+
+function withoutDenied(task: Task, chat: TaskChat, run: PlanRun, step: ChangeStep): Step[] {
+  const denied = Object.entries(step.decisions).filter(([, { verdict }]) => verdict === 'deny');
+  const problems = denied.map(([path, { reason }]) => `Your change to ${path} was denied: ${reason}`);
+  for (const problem of problems) fail(task, run, problem);
+  const files = withoutFiles(
+    step.set.files,
+    denied.map(([path]) => path),
+  ).map((file) => {
+    const text = weakening(task.work, file);
+    return text ? { ...file, flags: [...file.flags, { kind: 'weakens-checks' as const, text }] } : file;
+  });
+  const decisions = Object.fromEntries(
+    Object.entries(step.decisions).filter(([path]) => files.some((file) => file.path === path)),
+  );
+  if (problems.length > 0) {
+    const refused = step.set.files.filter((file) => !Object.hasOwn(decisions, file.path));
+    chat.put(
+      `${step.id}-denied`,
+      changesCard({ ...step, set: { ...step.set, files: refused } }, 'denied', problems),
+    );
+  }
+  if (files.length > 0) return [{ ...step, decisions, set: { ...step.set, files } }];
+  if (problems.length === 0) {
+    for (const note of step.set.notes) tell(task, note);
+    chat.put(step.id, changesCard(step, 'skipped'));
+  }
+  return [];
+}
+
+/** Settles every step that is already known to fail, so that the card asks only about what can run. */
+export function screen(task: Task, chat: TaskChat, run: PlanRun, steps: Step[]): void {
+  let missed = false;
+  for (const step of steps) {
+    if (step.kind === 'changes') {
+      missed ||= step.set.failures.length > 0;
+      if (missed) holdBack(task, chat, run, step);
+      else run.steps.push(...withoutDenied(task, chat, run, step));
+    } else if (step.decision.verdict === 'deny') {
+      fail(task, run, `Not carried out: ${step.title}\n${step.decision.reason}`);
+      chat.put(step.id, callCard(step, 'denied', { ok: false, text: step.decision.reason }));
+    } else if (run.skipCommands && isAct(step)) skip(task, chat, step);
+    else run.steps.push(step);
+  }
+  // What is left stands before the first failure or does not depend on it.
+  run.skipCommands = false;
+  if (!missed) return;
+  const held = [...new Set(task.held.map((action) => fileOf(action) ?? 'the replacement'))];
+  const kept =
+    held.length > 0
+      ? ` Your changes to ${listOf(held)} are kept and will be written with your next edits: do not repeat them.`
+      : '';
+  tell(task, `That change set was not written. Send all the edits for each failed file again.${kept}`);
+}

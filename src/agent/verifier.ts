@@ -1,0 +1,135 @@
+import type { Check, CheckRun } from '../domain/checks';
+import type { Task } from '../domain/task';
+import type { CallStep } from '../domain/tools';
+import type { Span } from '../domain/tracing';
+import { detectChecks } from './checks/detect';
+import { readCheckRun } from './checks/read-run';
+import type { PromptSources, TaskServices } from './ports';
+import type { ProgressView } from './progress-view';
+import { commandCard, runStep } from './steps';
+import { fingerprintOf } from './tree';
+
+export const keyOf = (check: Check) => `${check.folder}: ${check.command}`;
+
+export const runOf = (runs: CheckRun[], check: Check) =>
+  runs.find((run) => keyOf(run.check) === keyOf(check));
+
+export async function findChecks(sources: PromptSources, changed: string[]): Promise<Check[]> {
+  return detectChecks({
+    workspace: sources.workspace,
+    settings: sources.settings().checks,
+    changed,
+    shell: sources.shell,
+    pythonPath: await sources.editor?.pythonPath(),
+  });
+}
+
+export interface JudgedCheck {
+  check: Check;
+  step: CallStep;
+  /** The policy's verdict, with what the user has already said about this check. */
+  verdict: 'allow' | 'ask' | 'deny';
+}
+
+/** Runs the project's checks, through the same tools and policy as any command. */
+export class Verifier {
+  /** Checks share ports and build folders, so one task runs them one at a time. */
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly task: Task,
+    private readonly services: TaskServices,
+    private readonly progress: ProgressView,
+    private readonly span: Span,
+  ) {}
+
+  /** The checks for the work so far and for `paths`, which are about to change. */
+  async judged(paths: string[] = []): Promise<JudgedCheck[]> {
+    const checks = await findChecks(this.services, [...new Set([...this.task.work.changed, ...paths])]);
+    return Promise.all(checks.map((check) => this.judge(check)));
+  }
+
+  async allowed(paths: string[] = []): Promise<JudgedCheck[]> {
+    return (await this.judged(paths)).filter(({ verdict }) => verdict === 'allow');
+  }
+
+  async judge(check: Check): Promise<JudgedCheck> {
+    const consent = this.task.work.consent.find((entry) => entry.check === keyOf(check));
+    const step = await this.services.toolbox.prepareCall({
+      name: 'shell',
+      arguments: {
+        command: consent?.command ?? check.command,
+        folder: check.folder || undefined,
+        env: check.env,
+        interactive: false,
+        timeoutSeconds: this.services.settings().checks.timeoutSeconds,
+      },
+    });
+    const { verdict } = step.decision;
+    if (!consent || verdict === 'deny') return { check, step, verdict };
+    return { check, step, verdict: consent.command === null ? 'deny' : 'allow' };
+  }
+
+  /** Records how these checks stand on the untouched tree. Does nothing once a file has changed. */
+  takeBaseline(checks: JudgedCheck[], signal: AbortSignal, { fresh = false } = {}): Promise<void> {
+    return this.inTurn(async () => {
+      const { work } = this.task;
+      const missing = checks.filter(({ check }) => !runOf(work.baseline, check));
+      if (work.changed.length > 0 || missing.length === 0) return;
+      const tree = await this.fingerprint();
+      const cached = fresh ? [] : await this.services.project.cachedRuns(tree);
+      for (const judged of missing) {
+        work.baseline.push(runOf(cached, judged.check) ?? (await this.execute(judged, 'before', signal)));
+      }
+      await this.services.project.cacheRuns(tree, work.baseline);
+    });
+  }
+
+  run(checks: JudgedCheck[], signal: AbortSignal): Promise<CheckRun[]> {
+    return this.inTurn(async () => {
+      if (checks.length === 0) return [];
+      const tree = await this.fingerprint();
+      const runs: CheckRun[] = [];
+      for (const judged of checks) runs.push(await this.execute(judged, 'after', signal));
+      await this.services.project.cacheRuns(tree, runs);
+      return runs;
+    });
+  }
+
+  /** Resolves when no check is running. */
+  idle(): Promise<void> {
+    return this.inTurn(async () => {});
+  }
+
+  private async fingerprint(): Promise<string> {
+    return fingerprintOf(await this.services.tree.read());
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  private async execute({ check, step }: JudgedCheck, stage: 'before' | 'after', signal: AbortSignal) {
+    signal.throwIfAborted();
+    const { chat } = this.services;
+    chat.put(step.id, { ...commandCard(step, 'running'), check: { stage } });
+    this.progress.set({ doing: `Running ${step.title}` });
+    const result = await runStep(this.services, step, this.span, signal);
+    this.progress.set({ doing: undefined });
+    if (signal.aborted) {
+      chat.put(step.id, { ...commandCard(step, 'skipped'), process: { kind: 'stopped' }, check: { stage } });
+      signal.throwIfAborted();
+    }
+    const run: CheckRun = result.command
+      ? readCheckRun(check, result.command)
+      : { check, outcome: 'cannot-start', failures: [], passes: [], digest: result.text, milliseconds: 0 };
+    const { outcome, failures, ran, milliseconds } = run;
+    chat.put(step.id, {
+      ...commandCard(step, outcome === 'passed' ? 'ok' : 'failed', result),
+      check: { stage, summary: { outcome, failures: failures.slice(0, 20), ran, milliseconds } },
+    });
+    return run;
+  }
+}

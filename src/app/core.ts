@@ -1,0 +1,126 @@
+import { freecodeHome } from '../config/home';
+import { createMemory } from '../context/memory/memory';
+import { FreeCodeError } from '../domain/errors';
+import { DisposableStore, Emitter } from '../domain/lifecycle';
+import type { Mode } from '../domain/policy';
+import { createScheduler } from '../llm/scheduler/scheduler';
+import { commandEnvironment } from '../platform/commands/process';
+import { createCommands } from '../platform/commands/runner';
+import { createTracer } from '../platform/tracing';
+import { createRedactor } from '../policy/redactor';
+import { projectFolder, workspaceLayout } from '../storage/layout';
+import { openProjectDatabase } from '../storage/project-database';
+import { openProviderDatabase } from '../storage/provider-database';
+import { TaskStore } from '../storage/task-store';
+import { createExternalServers } from '../tools/external/servers';
+import type { Host } from './host';
+import { LiveSettings } from './live-settings';
+import { maskedLog } from './masked-log';
+import { PasteDesk } from './paste-desk';
+import { ProviderPool } from './provider-pool';
+import { openWorkbench } from './workbench';
+
+/** What the user has switched in this window. It lasts as long as the window. */
+interface Switches {
+  mode?: Mode;
+  pinned: string[];
+  excluded: string[];
+}
+
+async function assemble(host: Host, owned: DisposableStore, onDamage: (message: string) => void) {
+  const { workspace, editor, env, clock } = host;
+  const folder = workspace.roots[0]?.folder;
+  if (!folder) throw new FreeCodeError('usage', 'Open a folder first.');
+  const home = freecodeHome(env);
+  const layout = workspaceLayout(home, folder);
+  const changed = new Emitter();
+
+  const secrets = { of: (): string[] => [] };
+  const redactor = createRedactor({
+    workspace,
+    projectFolders: workspace.roots.map((root) => root.folder),
+    extraSecrets: () => secrets.of(),
+  });
+  const log = maskedLog(host.log, redactor);
+  // First, so that the index warms up while the rest loads.
+  const bench = owned.add(openWorkbench({ workspace, editor, folders: layout, redactor, clock, log }));
+
+  const database = openProjectDatabase(await projectFolder(home, folder), onDamage);
+  const { slots, choices } = openProviderDatabase(home, onDamage);
+  const settings = new LiveSettings(host, home, folder, database.trust);
+  const providers = new ProviderPool(host, () => settings.current.providers, choices);
+  secrets.of = () => providers.secrets();
+  await settings.reload();
+  await providers.reload();
+
+  const paste = new PasteDesk(() => changed.emit());
+  const access = {
+    env,
+    keys: providers.keys,
+    editorModels: host.editorModels,
+    paste: host.attendance === 'panel' ? paste.exchange : undefined,
+    cwd: folder,
+  };
+  const commandEnv = () => commandEnvironment(env, providers.keyVariables());
+  const switches: Switches = { pinned: [], excluded: [] };
+  return {
+    host,
+    home,
+    folder,
+    layout,
+    log,
+    redactor,
+    bench,
+    database,
+    settings,
+    providers,
+    paste,
+    access,
+    commandEnv,
+    switches,
+    /** Announces that something which front ends show has changed. */
+    changed,
+    mode: (): Mode => switches.mode ?? settings.current.approval.mode,
+    tasks: new TaskStore(layout.tasks, database.tasks),
+    scheduler: createScheduler({
+      providers: () => providers.active(),
+      strategy: () => settings.current.pool.strategy,
+      slots,
+      access,
+      clock,
+      log,
+    }),
+    memory: createMemory({
+      records: database.facts,
+      workspace,
+      shared: () => settings.current.memory.share,
+      redactor,
+      clock,
+    }),
+    tracer: owned.add(await createTracer(settings.current.tracing, (text) => redactor.mask(text))),
+    commands: owned.add(createCommands({ env: commandEnv, clock })),
+    external: owned.add(
+      createExternalServers({
+        settings: () => settings.current.mcpServers,
+        env: commandEnv,
+        cwd: folder,
+        log,
+      }),
+    ),
+    dispose: () => owned.dispose(),
+  };
+}
+
+/** The parts that all tasks of a project share. */
+export type Core = Awaited<ReturnType<typeof assemble>>;
+
+/** The one place where the parts are put together. `onDamage` hears of a database that was set aside. */
+export async function openCore(host: Host, onDamage: (message: string) => void): Promise<Core> {
+  const owned = new DisposableStore();
+  try {
+    return await assemble(host, owned, onDamage);
+  } catch (error) {
+    await owned.dispose();
+    throw error;
+  }
+}

@@ -1,0 +1,90 @@
+import type { ChatItem } from '../domain/chat';
+import { FreeCodeError } from '../domain/errors';
+import type { TaskSummary } from '../domain/session';
+import { readChat } from '../storage/chat-file';
+import type { SessionParts } from './parts';
+import { summaryOf } from './task-view';
+
+const fenced = (text: string) => {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  return ['`'.repeat(longest + 1), text, '`'.repeat(longest + 1)].join('\n');
+};
+
+function asMarkdown(item: ChatItem): string {
+  switch (item.kind) {
+    case 'user':
+      return `## You\n\n${item.text}`;
+    case 'reply':
+      return `## FreeCode\n\n${item.text}`;
+    case 'tool':
+      return `- ${item.title} (${item.state})`;
+    case 'changes':
+      return item.files
+        .map((file) => `- ${file.path} +${file.added} -${file.removed} (${item.state})`)
+        .join('\n');
+    case 'command':
+      return fenced(`$ ${item.command}\n${item.output}`.trimEnd());
+    case 'notice':
+      return item.text;
+    case 'result':
+      return `**${item.result.reason}** Requests: ${item.spend.requests}.`;
+  }
+}
+
+export async function exportTask({ core }: SessionParts, id: string): Promise<string> {
+  const listed = (await core.tasks.all()).find((task) => task.id === id);
+  const items = await readChat(core.tasks.folderOf(id));
+  return `${[`# ${listed?.title ?? id}`, ...items.map(asMarkdown)].join('\n\n')}\n`;
+}
+
+/** Tasks whose title or conversation holds every word of the query, the newest first. */
+export async function searchHistory(parts: SessionParts, query: string): Promise<TaskSummary[]> {
+  const { core, desk } = parts;
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const found: TaskSummary[] = [];
+  for (const { id, title, updatedAt, sandboxId } of await core.tasks.all()) {
+    const items = words.length > 0 ? await readChat(core.tasks.folderOf(id)) : [];
+    const text = [title, ...items.map(asMarkdown)].join('\n').toLowerCase();
+    if (!words.every((word) => text.includes(word))) continue;
+    const open = desk.open.find(({ task }) => task.id === id);
+    found.push(
+      open
+        ? summaryOf(parts, open)
+        : { id, title, updatedAt, activity: { kind: 'idle' }, sandboxed: sandboxId !== undefined },
+    );
+  }
+  return found;
+}
+
+/** A task by its id or title, or `last`. */
+export async function findTaskId({ core }: Pick<SessionParts, 'core'>, name: string): Promise<string> {
+  const tasks = await core.tasks.all();
+  const task = name === 'last' ? tasks[0] : tasks.find(({ id, title }) => id === name || title === name);
+  if (task) return task.id;
+  // A task that the list could not read says why when it is loaded.
+  if (/^[0-9a-f]{12}$/.test(name) && (await core.tasks.load(name))) return name;
+  throw new FreeCodeError(
+    'usage',
+    name === 'last' ? 'This folder has no task yet.' : `There is no task "${name}" in this folder.`,
+  );
+}
+
+export async function showTask({ desk }: SessionParts, id: string): Promise<void> {
+  (await desk.show(await desk.load(id))).runner.start();
+}
+
+export async function renameTask({ core, desk }: SessionParts, id: string, title: string): Promise<void> {
+  if (!title.trim()) throw new FreeCodeError('usage', 'A title cannot be empty.');
+  const wasOpen = desk.open.some(({ task }) => task.id === id);
+  const { task, runner } = await desk.load(id);
+  task.title = await core.redactor.mask(title.trim().slice(0, 200));
+  await runner.services.save(task);
+  if (!wasOpen) await desk.close(id);
+}
+
+export async function deleteTask({ core, desk }: SessionParts, id: string): Promise<void> {
+  // Loading it first proves that no other window has it.
+  await desk.load(id);
+  await desk.close(id);
+  await core.tasks.remove(id);
+}

@@ -1,0 +1,26 @@
+import type { AgentEvent } from '../agent/ports';
+import type { EditorModels, KeyStore } from '../domain/providers';
+import type { Clock, Environment, Log } from '../domain/runtime';
+import type { Editor, Workspace } from '../domain/workspace';
+
+/** What a front end gives the core. */
+export interface Host {
+  env: Environment;
+  workspace: Workspace;
+  editor?: Editor;
+  keys?: KeyStore;
+  editorModels?: EditorModels;
+  clock: Clock;
+  /** Receives text that is already masked. */
+  log: Log;
+  /** The layers above the settings files. `workspace` comes from the project, and needs the user's trust. */
+  overrides(): { user?: unknown; workspace?: unknown };
+  /** Agrees to the project's own settings for this run. */
+  trustProject?: boolean;
+  /** Keeps this run to one provider or model. */
+  only?: { providerId?: string; model?: string };
+  /** `panel` can also paste replies and wait out a quota. With `nobody`, commands get no input. */
+  attendance: 'panel' | 'terminal' | 'nobody';
+  githubToken(): Promise<string | undefined>;
+  report?(event: AgentEvent): void;
+}

@@ -1,0 +1,131 @@
+import { tell } from '../agent/coalescer';
+import type { PromptSources } from '../agent/ports';
+import { TaskRunner } from '../agent/runner';
+import { FreeCodeError } from '../domain/errors';
+import { type Disposable, DisposableStore } from '../domain/lifecycle';
+import { isResting, type Task } from '../domain/task';
+import type { Toolbox } from '../domain/tools';
+import { grantWarning } from '../policy/grants';
+import { appendChat, readChat } from '../storage/chat-file';
+import { claim } from '../storage/ownership';
+import { createToolbox } from '../tools/toolbox';
+import { ChatLog } from './chat-log';
+import { followCommand, withoutLiveCommands } from './command-cards';
+import type { Core } from './core';
+import { projectRecords } from './project-records';
+import { toolingFor } from './tooling';
+import type { Workbench } from './workbench';
+
+/** A task that this process owns, with everything that it holds. */
+export interface OpenTask extends Disposable {
+  task: Task;
+  runner: TaskRunner;
+  chat: ChatLog;
+  bench: Workbench;
+  /** The undo that later edits stood in the way of, until the user forces it. */
+  blockedUndo?: { changeSetId?: string };
+}
+
+export function promptSources(core: Core, bench: Workbench, toolbox: Toolbox): PromptSources {
+  return {
+    workspace: bench.workspace,
+    editor: bench.editor,
+    compiler: bench.compiler,
+    toolbox,
+    memory: core.memory,
+    redactor: core.redactor,
+    shell: core.commands.shell,
+    settings: () => core.settings.current,
+    mode: core.mode,
+    marks: () => core.switches,
+  };
+}
+
+/** Saves one at a time, with the chat stored first, so that no saved state is ahead of its cards. */
+function saver(core: Core, chat: ChatLog): (task: Task) => Promise<void> {
+  let queue: Promise<unknown> = Promise.resolve();
+  let listed = '';
+  return (task) => {
+    const saved = queue.then(async () => {
+      await chat.flushed();
+      task.updatedAt = core.host.clock.now();
+      await core.tasks.save(task);
+      const standing = JSON.stringify([task.title, task.sandboxId, isResting(task.phase) && task.phase.kind]);
+      if (standing !== listed) await core.tasks.list(task);
+      listed = standing;
+    });
+    queue = saved.catch(() => {}).then(() => core.changed.emit());
+    return saved;
+  };
+}
+
+function followCommands(core: Core, task: Task, chat: ChatLog): Disposable {
+  const followed = new Set<Disposable>();
+  const starts = core.commands.onStart((command) => {
+    if (command.request.taskId !== task.id) return;
+    const following = followCommand(command, task, chat, () => {
+      followed.delete(following);
+      void following.dispose();
+    });
+    followed.add(following);
+  });
+  return {
+    dispose() {
+      starts.dispose();
+      for (const following of followed) void following.dispose();
+    },
+  };
+}
+
+async function assemble(core: Core, owned: DisposableStore, id: string, fresh?: Task): Promise<OpenTask> {
+  const { host, log } = core;
+  const folder = core.tasks.folderOf(id);
+  owned.add(await claim(folder));
+  const task = fresh ?? (await core.tasks.load(id));
+  if (!task) throw new FreeCodeError('usage', `There is no task "${id}" in this folder.`);
+  const chat = new ChatLog(core, withoutLiveCommands(await readChat(folder)), (item) =>
+    appendChat(folder, item),
+  );
+  owned.add({ dispose: () => chat.flushed() });
+  owned.add(followCommands(core, task, chat));
+
+  const { bench } = core;
+  const { guard, permissions, services } = toolingFor(core, bench, task);
+  const toolbox = owned.add(await createToolbox(services));
+  const greeting = await guard.session('SessionStart');
+  owned.add({ dispose: async () => void (await guard.session('SessionEnd')) });
+  if (greeting.trim()) tell(task, greeting, 'session-start');
+  const runner = new TaskRunner(task, {
+    ...promptSources(core, bench, toolbox),
+    edits: bench.edits,
+    tree: bench.tree,
+    commands: core.commands,
+    scheduler: core.scheduler,
+    project: projectRecords(core.database, core.folder, host.clock),
+    chat,
+    outputs: services.outputs,
+    audit: guard.answered,
+    tracer: core.tracer,
+    clock: host.clock,
+    log,
+    waitForQuota: host.attendance === 'panel',
+    leaks: [],
+    grantWarning: async (grants) => grantWarning(await permissions(), grants),
+    save: saver(core, chat),
+    report: (event) => host.report?.(event),
+  });
+  owned.add(runner.progress.onChange(() => core.changed.emit()));
+  owned.add(runner);
+  return { task, runner, chat, bench, dispose: () => owned.dispose() };
+}
+
+/** Takes ownership of a stored task, or of a `fresh` one. It does not start it. */
+export async function openTask(core: Core, id: string, fresh?: Task): Promise<OpenTask> {
+  const owned = new DisposableStore();
+  try {
+    return await assemble(core, owned, id, fresh);
+  } catch (error) {
+    await owned.dispose();
+    throw error;
+  }
+}

@@ -1,0 +1,32 @@
+import type { ProjectRecords } from '../agent/ports';
+import type { Grant } from '../domain/policy';
+import type { Clock } from '../domain/runtime';
+import type { ProjectDatabase } from '../storage/project-database';
+
+/** Dependencies are not part of a tree's fingerprint, so a run on the same files is believed only this long. */
+const CHECK_CACHE_MILLISECONDS = 15 * 60_000;
+const KNOWN = 'known';
+
+export const grantKey = (grant: Grant) => `${grant.class}:${grant.subject}`;
+
+export function projectRecords(database: ProjectDatabase, folder: string, clock: Clock): ProjectRecords {
+  return {
+    async grant(grants) {
+      await database.grants.update(folder, (stored = []) => [
+        ...new Map([...stored, ...grants].map((grant) => [grantKey(grant), grant])).values(),
+      ]);
+    },
+    knownFailures: async () => (await database.knownFailures.get(KNOWN)) ?? [],
+    async markKnown(failures) {
+      await database.knownFailures.update(KNOWN, (stored = []) => [...new Set([...stored, ...failures])]);
+    },
+    async cachedRuns(tree) {
+      const cached = await database.checkRuns.get(folder);
+      return cached?.tree === tree && clock.now() - cached.at < CHECK_CACHE_MILLISECONDS ? cached.runs : [];
+    },
+    async cacheRuns(tree, runs) {
+      const conclusive = runs.filter(({ outcome }) => outcome === 'passed' || outcome === 'failed');
+      await database.checkRuns.update(folder, () => ({ tree, at: clock.now(), runs: conclusive }));
+    },
+  };
+}

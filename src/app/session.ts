@@ -1,0 +1,112 @@
+import { proposalsOf } from '../agent/approval';
+import { listOf } from '../agent/coalescer';
+import type { FileProposal } from '../domain/approval';
+import { hasCode, messageOf } from '../domain/errors';
+import { type Disposable, DisposableStore } from '../domain/lifecycle';
+import type { Session } from '../domain/session';
+import { Confirmations } from './confirmations';
+import { openCore } from './core';
+import { Desk } from './desk';
+import { listGrants } from './grants';
+import { exportTask, searchHistory } from './history';
+import type { Host } from './host';
+import { carryOut } from './intents';
+import { searchMentions } from './mention-search';
+import type { OpenTask } from './open-task';
+import type { SessionParts } from './parts';
+import { previewPrompt } from './preview';
+import { StateFeed } from './state-feed';
+
+export interface OpenSession extends Session, Disposable {
+  parts: SessionParts;
+  /** Call when a settings file, a setting or the providers have changed. */
+  reload(): Promise<void>;
+  /** Takes up the tasks that were under way when the window closed, and shows `shownId` if it still exists. */
+  restore(shownId?: string): Promise<void>;
+}
+
+async function changesOf({ task, bench }: OpenTask, changeSetId?: string): Promise<FileProposal[]> {
+  const previewed = task.previewed.find(({ id }) => id === changeSetId);
+  const files = previewed?.files ?? (await bench.edits.history(task.id, changeSetId));
+  return files.map(({ path, before, after }) => ({ itemId: path, path, before, after }));
+}
+
+async function restore({ core, desk }: SessionParts, shownId?: string): Promise<void> {
+  const wanted = (await core.tasks.all()).filter(({ id, unfinished }) => unfinished || id === shownId);
+  for (const { id } of wanted) {
+    try {
+      const open = await desk.load(id);
+      if (id === shownId || !desk.current) await desk.show(open);
+      open.runner.start();
+    } catch (error) {
+      if (!hasCode(error, 'busy')) desk.notify(messageOf(error), 'error');
+    }
+  }
+}
+
+async function recover({ core, desk }: SessionParts, damage: string[]): Promise<void> {
+  const rolledBack = await core.bench.edits.recover();
+  if (rolledBack.length > 0)
+    desk.notify(`An interrupted write to ${listOf(rolledBack)} was rolled back.`, 'warning');
+  for (const warning of [...core.settings.warnings, ...damage.splice(0)]) desk.notify(warning, 'warning');
+}
+
+/** One project's agent, for either front end. */
+export async function openSession(host: Host): Promise<OpenSession> {
+  const damage: string[] = [];
+  let onDamage = (message: string) => void damage.push(message);
+  const owned = new DisposableStore();
+  const core = owned.add(await openCore(host, (message) => onDamage(message)));
+  const desk = owned.add(new Desk(core));
+  onDamage = (message) => void desk.notify(message, 'warning');
+  const confirmations = new Confirmations(() => core.changed.emit());
+  const parts = { core, desk, confirmations };
+  const feed = owned.add(new StateFeed(parts));
+  try {
+    await Promise.all([recover(parts, damage), feed.refresh()]);
+  } catch (error) {
+    await owned.dispose();
+    throw error;
+  }
+  const pruning = core.tasks.prune(host.clock.now()).catch((error) => core.log.warn(messageOf(error)));
+  owned.add({ dispose: () => pruning });
+
+  // One at a time, so that two quick messages cannot each start a task.
+  let sending: Promise<unknown> = Promise.resolve();
+  return {
+    parts,
+    state: () => feed.state(),
+    chat: () => desk.chat.items(),
+    onEvent: desk.events.subscribe,
+    async dispatch(intent) {
+      const done =
+        intent.type === 'send' ? sending.then(() => carryOut(parts, intent)) : carryOut(parts, intent);
+      if (intent.type === 'send') sending = done.catch(() => {});
+      await done.finally(() => feed.refresh());
+      await desk.chat.flushed();
+    },
+    history: (query) => searchHistory(parts, query),
+    exportTask: (id) => exportTask(parts, id),
+    previewPrompt: (draft) => previewPrompt(core, desk.current, draft),
+    promptToPaste: () => desk.current && core.paste.promptOf(desk.current.task.id),
+    mentions: (prefix) => searchMentions(desk.current?.bench ?? core.bench, prefix),
+    grants: () => listGrants(parts),
+    facts: async (query) => ({
+      facts: await core.memory.search(query),
+      conflicts: await core.memory.conflicts(),
+    }),
+    proposals() {
+      const task = desk.current?.task;
+      return task ? (confirmations.of(task.id)?.proposals ?? proposalsOf(task.phase)) : [];
+    },
+    changes: async (changeSetId) => (desk.current ? changesOf(desk.current, changeSetId) : []),
+    output: async (id) => desk.current?.runner.services.outputs.read(id),
+    async reload() {
+      await core.settings.reload();
+      await core.providers.reload();
+      await feed.refresh();
+    },
+    restore: (shownId) => restore(parts, shownId),
+    dispose: () => owned.dispose(),
+  };
+}

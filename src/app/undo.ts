@@ -1,0 +1,46 @@
+import { listOf, record, tell } from '../agent/coalescer';
+import type { UndoOutcome } from '../domain/changes';
+import { FreeCodeError } from '../domain/errors';
+import { newWork } from '../domain/task';
+import type { SessionParts } from './parts';
+
+export function describeUndo(outcome: UndoOutcome): string {
+  switch (outcome.kind) {
+    case 'undone':
+      return `Took back the changes to ${listOf(outcome.paths)}. What commands did is not undone.`;
+    case 'nothing':
+      return 'There are no changes to take back.';
+    case 'conflict':
+      return `Nothing was undone: ${listOf(outcome.paths)} changed in the same place since. Forcing the undo loses those later edits.`;
+  }
+}
+
+export async function undo(
+  { desk }: SessionParts,
+  options: { changeSetId?: string; force?: boolean },
+): Promise<void> {
+  const open = desk.require();
+  const { task, runner, chat, bench } = open;
+  if (task.phase.kind !== 'ended' && task.phase.kind !== 'paused') {
+    throw new FreeCodeError('busy', 'Stop the task before you undo its changes.');
+  }
+  const outcome = await bench.edits.undo(task.id, options);
+  open.blockedUndo = outcome.kind === 'conflict' ? options : undefined;
+  desk.notify(
+    describeUndo(outcome),
+    outcome.kind === 'conflict' ? 'warning' : 'info',
+    open.blockedUndo ? ['force-undo'] : [],
+  );
+  if (outcome.kind !== 'undone') return;
+  for (const item of chat.items()) {
+    if (item.kind === 'changes' && outcome.changeSetIds.includes(item.changeSetId))
+      chat.put(item.id, { ...item, state: 'undone' });
+  }
+  bench.compiler.filesChanged(outcome.paths);
+  tell(task, `The user undid your changes to ${listOf(outcome.paths)}.`);
+  record(task, `The user undid the changes to ${listOf(outcome.paths)}`);
+  // The checks' last word was about files that are no longer there.
+  if (options.changeSetId === undefined) task.work = newWork();
+  else task.work.latest = [];
+  await runner.services.save(task);
+}

@@ -1,0 +1,101 @@
+import type { OpenSession } from '../app/session';
+import type { Approval, ApprovalAnswer } from '../domain/approval';
+import { type Disposable, DisposableStore } from '../domain/lifecycle';
+import { atTerminal, warn } from './open';
+import { plain, renderActivity, renderApproval, renderCard, renderDiff } from './render';
+import { Terminal } from './terminal';
+
+export interface Attendant extends Disposable {
+  terminal: Terminal;
+  /** Answers approvals until the task on show rests, or needs one that nobody is there to give. */
+  untilRest(): Promise<void>;
+}
+
+async function askApproval(
+  session: OpenSession,
+  terminal: Terminal,
+  approval: Approval,
+): Promise<ApprovalAnswer> {
+  const answer = { approvalId: approval.id, scope: 'once', revisions: {} } as const;
+  const { redactor } = session.parts.core;
+  for (const proposal of session.proposals())
+    terminal.print(await redactor.mask(renderDiff(proposal), proposal.path));
+  terminal.print(renderApproval(approval));
+  if (approval.grantable) terminal.print(approval.grantWarning);
+  const choices = approval.grantable ? '[y]es, [n]o, this [t]ask, [a]lways' : '[y]es, [n]o';
+  for (;;) {
+    const typed = ((await terminal.ask(`${choices}: `)) ?? 'n').trim().toLowerCase();
+    if (/^y(es)?$/.test(typed)) return { ...answer, accept: true };
+    if (approval.grantable && /^t(ask)?$/.test(typed)) return { ...answer, accept: true, scope: 'task' };
+    if (approval.grantable && /^a(lways)?$/.test(typed)) return { ...answer, accept: true, scope: 'project' };
+    if (/^no?$/.test(typed))
+      return { ...answer, accept: false, note: await terminal.ask('A note for the model (optional): ') };
+  }
+}
+
+/** A command's question is put to the user, and withdrawn if the command goes on without an answer. */
+function relayQuestions(session: OpenSession, terminal: Terminal): Disposable {
+  return session.parts.core.commands.onStart((command) => {
+    let asking: AbortController | undefined;
+    command.onState(async (state) => {
+      asking?.abort();
+      if (state.kind !== 'asking') return;
+      asking = new AbortController();
+      const { signal } = asking;
+      const answer = await terminal.ask(`${plain(state.question).trimEnd()} `, { signal });
+      if (answer !== undefined) command.type(`${answer}\n`);
+      else if (!signal.aborted) await command.stop();
+    });
+  });
+}
+
+function printCards(session: OpenSession, terminal: Terminal): Disposable {
+  const printed = new Map<string, string | undefined>();
+  return session.onEvent((event) => {
+    if (event.type !== 'chat' || (event.taskId && event.taskId !== session.parts.desk.current?.task.id))
+      return;
+    const { item } = event;
+    const standing = item.kind === 'command' ? `${item.state} ${item.process?.kind}` : renderCard(item);
+    if (printed.get(item.id) !== standing) terminal.print(renderCard(item));
+    printed.set(item.id, standing);
+  });
+}
+
+function stopOnSignals(session: OpenSession): Disposable {
+  const stop = () => void session.dispatch({ type: 'stop' }).catch(() => process.exit(130));
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+  for (const signal of signals) process.on(signal, stop);
+  return {
+    dispose() {
+      for (const signal of signals) process.off(signal, stop);
+    },
+  };
+}
+
+/** Follows a session at the terminal. With `json`, standard output is left to the events. */
+export function attend(session: OpenSession, options: { yes?: boolean; json?: boolean }): Attendant {
+  const owned = new DisposableStore();
+  const status = () => renderActivity(session.state().task?.activity, Date.now());
+  const terminal = owned.add(new Terminal(options.json ? process.stderr : process.stdout, status));
+  if (!options.json) owned.add(printCards(session, terminal));
+  owned.add(relayQuestions(session, terminal));
+  owned.add(stopOnSignals(session));
+
+  async function untilRest(): Promise<void> {
+    const { desk, core } = session.parts;
+    for (;;) {
+      await desk.current?.runner.settled();
+      await desk.chat.flushed();
+      const approval = session.state().task?.approval;
+      if (!approval) return;
+      if (!options.yes && !atTerminal())
+        return warn(await core.redactor.mask(plain(renderApproval(approval))));
+      const answer = options.yes
+        ? { approvalId: approval.id, accept: true, scope: 'once' as const, revisions: {} }
+        : await askApproval(session, terminal, approval);
+      await session.dispatch({ type: 'answer', answer });
+    }
+  }
+
+  return { terminal, untilRest, dispose: () => owned.dispose() };
+}

@@ -1,0 +1,89 @@
+import type { AgentEvent } from '../agent/ports';
+import { findTaskId } from '../app/history';
+import { assertReady, sendMessage } from '../app/send';
+import type { OpenSession } from '../app/session';
+import type { TaskResult } from '../domain/chat';
+import { FreeCodeError, messageOf } from '../domain/errors';
+import { isResting } from '../domain/task';
+import { attend } from './attend';
+import { EXIT, exitCodeOfPhase } from './exit-codes';
+import { eventLine, printJson, resultLine } from './json-events';
+import { type CommonOptions, warn, withSession } from './open';
+import { renderDiff } from './render';
+import { readTaskText } from './task-text';
+
+export interface ExecOptions extends CommonOptions {
+  resume?: string;
+  json?: boolean;
+}
+
+async function begin(
+  { parts }: OpenSession,
+  text: string | undefined,
+  { resume, dryRun }: ExecOptions,
+): Promise<void> {
+  if (resume) {
+    const { task } = await parts.desk.show(await parts.desk.load(await findTaskId(parts, resume)));
+    const { phase } = task;
+    if (dryRun && phase.kind !== 'ended')
+      throw new FreeCodeError('usage', 'A dry run cannot go on with a task that is under way.');
+  }
+  await assertReady(parts);
+  if (text) await sendMessage(parts, text);
+  if (resume) await parts.desk.require().runner.resume();
+}
+
+function outcomeOf(session: OpenSession): { result: TaskResult; exitCode: number } {
+  const { task } = session.parts.desk.require();
+  const { phase } = task;
+  if (session.state().task?.approval || !isResting(phase) || phase.kind === 'approving') {
+    const reason = `An approval is needed. Go on with: freecode exec --resume ${task.id} --yes`;
+    return { result: { status: 'needs_input', verified: false, reason }, exitCode: EXIT.waiting };
+  }
+  return { result: phase.result, exitCode: exitCodeOfPhase(phase) };
+}
+
+export async function exec(words: string[], options: ExecOptions): Promise<number> {
+  let requests = 0;
+  let taskId: string | undefined;
+  const report = (event: AgentEvent) => {
+    if (event.type === 'answered') requests += 1;
+    else if (options.json) printJson(eventLine(event));
+  };
+  try {
+    const text = words.length > 0 || !options.resume ? await readTaskText(words) : undefined;
+    const { result, exitCode } = await withSession({ ...options, report }, async (session) => {
+      const attendant = attend(session, { json: options.json, yes: options.yes && !options.dryRun });
+      try {
+        await begin(session, text, options);
+        const { task } = session.parts.desk.require();
+        taskId = task.id;
+        await attendant.untilRest();
+        for (const file of options.dryRun && !options.json
+          ? task.previewed.flatMap((set) => set.files)
+          : []) {
+          attendant.terminal.print(await session.parts.core.redactor.mask(renderDiff(file), file.path));
+        }
+        const outcome = outcomeOf(session);
+        return {
+          ...outcome,
+          result: {
+            ...outcome.result,
+            reason: await session.parts.core.redactor.mask(outcome.result.reason),
+          },
+        };
+      } finally {
+        await attendant.dispose();
+      }
+    });
+    if (options.json) printJson(resultLine(result, requests, taskId));
+    if (exitCode !== EXIT.done && (options.json || result.status === 'needs_input')) warn(result.reason);
+    return exitCode;
+  } catch (error) {
+    if (options.json)
+      printJson(
+        resultLine({ status: 'failed', verified: false, reason: messageOf(error) }, requests, taskId),
+      );
+    throw error;
+  }
+}

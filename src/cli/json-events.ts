@@ -1,0 +1,19 @@
+import type { AgentEvent } from '../agent/ports';
+import type { TaskResult } from '../domain/chat';
+
+export const printJson = (value: unknown) => void process.stdout.write(`${JSON.stringify(value)}\n`);
+
+/** The lines of `exec --json`. Scripts depend on them: add fields, and change none. */
+export function eventLine(event: Exclude<AgentEvent, { type: 'answered' }>): object {
+  if (event.type === 'request') return event;
+  const { outcome, message, actions, status = null } = event.reply;
+  return { type: 'reply', outcome, message, actions, status };
+}
+
+export function resultLine(
+  { status, verified, reason }: TaskResult,
+  requests: number,
+  taskId: string | undefined,
+) {
+  return { type: 'result', status, verified, requests, taskId: taskId ?? null, reason };
+}

@@ -1,0 +1,69 @@
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { description, version } from '../../package.json';
+import { hasCode, messageOf } from '../domain/errors';
+import { exec } from './exec';
+import { EXIT, exitCodeOfError } from './exit-codes';
+import { models } from './models';
+import { warn } from './open';
+import { prompt } from './prompt';
+import { undo } from './undo';
+
+function wholeNumber(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(text);
+}
+
+function buildProgram(finish: (exitCode: Promise<number>) => Promise<void>): Command {
+  const program = new Command('freecode').description(description).version(version).exitOverride();
+  const subcommand = (usage: string, about: string) =>
+    program
+      .command(usage)
+      .description(about)
+      .option('--cwd <dir>', 'the project folder')
+      .option('--trust-project', "use the project's own endpoints, approvals, checks, hooks and MCP servers")
+      .option('--verbose', 'write the log to standard error');
+  const withProvider = (command: Command) =>
+    command.option('--provider <id>', 'use only this provider').option('--model <name>', 'use this model');
+
+  withProvider(subcommand('exec [task...]', 'run a task; - reads it from standard input'))
+    .option('-y, --yes', 'approve whatever the policy does not deny')
+    .option('--dry-run', 'plan and show; change and run nothing')
+    .option('--max-requests <n>', 'ceiling for this run', wholeNumber)
+    .option('--resume <id|last>', 'go on with a stored task')
+    .option('--json', 'one JSON event a line')
+    .action((words, options) => finish(exec(words, options)));
+  withProvider(subcommand('prompt <task...>', 'print the first prompt and send nothing'))
+    .option('--json', 'with its size, its files and the ranking')
+    .action((words, options) => finish(prompt(words, options)));
+  withProvider(subcommand('models', "list each provider's models")).action((options) =>
+    finish(models(options)),
+  );
+  subcommand('undo', "take back the last task's changes")
+    .option('--force', 'also where that loses later edits')
+    .action((options) => finish(undo(options)));
+  return program;
+}
+
+async function main(): Promise<number> {
+  let exitCode: number = EXIT.done;
+  try {
+    await buildProgram(async (running) => {
+      exitCode = await running;
+    }).parseAsync();
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
+    warn(`freecode: ${messageOf(error)}`);
+    return exitCodeOfError(error);
+  }
+}
+
+// A reader that has seen enough, such as `head`, is no reason to drop a task half way.
+process.stdout.on('error', (error) => {
+  if (!hasCode(error, 'EPIPE')) throw error;
+});
+
+void main().then((exitCode) => {
+  // Exits once the output has drained, without waiting for WebAssembly's background compiler.
+  process.stdout.write('', () => process.stderr.write('', () => process.exit(exitCode)));
+});

@@ -1,0 +1,24 @@
+import { assertReady } from '../app/send';
+import { messageOf } from '../domain/errors';
+import { makeVisible } from '../domain/visible';
+import { listModels } from '../llm/catalog';
+import { EXIT } from './exit-codes';
+import { type CommonOptions, warn, withSession } from './open';
+
+export function models(options: CommonOptions): Promise<number> {
+  return withSession(options, async ({ parts }) => {
+    const { providers, access } = parts.core;
+    await assertReady(parts);
+    let exitCode: number = EXIT.done;
+    for (const provider of providers.active()) {
+      try {
+        for (const model of await listModels(provider, access))
+          console.log(makeVisible(`${provider.id}\t${model}`));
+      } catch (error) {
+        warn(`${provider.id}: ${messageOf(error)}`);
+        exitCode = EXIT.failed;
+      }
+    }
+    return exitCode;
+  });
+}

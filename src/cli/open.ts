@@ -1,0 +1,71 @@
+import { stat } from 'node:fs/promises';
+import path from 'node:path';
+import type { Host } from '../app/host';
+import { type OpenSession, openSession } from '../app/session';
+import { FreeCodeError } from '../domain/errors';
+import type { Mode } from '../domain/policy';
+import { makeVisible } from '../domain/visible';
+import { systemClock } from '../platform/clock';
+import { unlessMissing } from '../platform/private-files';
+import { openNodeWorkspace } from '../platform/workspace/node-workspace';
+
+export interface CommonOptions {
+  cwd?: string;
+  trustProject?: boolean;
+  provider?: string;
+  model?: string;
+  yes?: boolean;
+  dryRun?: boolean;
+  maxRequests?: number;
+  verbose?: boolean;
+}
+
+export const warn = (text: string) => void process.stderr.write(`${makeVisible(text)}\n`);
+
+export const atTerminal = () => Boolean(process.stdin.isTTY && process.stderr.isTTY);
+
+async function hostFor(options: CommonOptions, report: Host['report']): Promise<Host> {
+  const folder = path.resolve(options.cwd ?? '.');
+  if (!(await unlessMissing(stat(folder)))?.isDirectory())
+    throw new FreeCodeError('usage', `${folder} is not a folder.`);
+  const mode: Mode | undefined = options.dryRun ? 'plan' : options.yes ? 'auto' : undefined;
+  const user = {
+    ...(mode && { approval: { mode } }),
+    ...(options.maxRequests && { ceilings: { requests: options.maxRequests } }),
+  };
+  const log = options.verbose ? warn : () => {};
+  return {
+    env: process.env,
+    workspace: await openNodeWorkspace([folder]),
+    clock: systemClock,
+    log: { info: log, warn: log, error: log },
+    overrides: () => ({ user }),
+    trustProject: options.trustProject,
+    only: { providerId: options.provider, model: options.model },
+    attendance: atTerminal() ? 'terminal' : 'nobody',
+    githubToken: async () => process.env.GITHUB_TOKEN,
+    report,
+  };
+}
+
+/** Runs `use` with a session on the chosen folder, and closes it whatever happens. */
+export async function withSession<T>(
+  options: CommonOptions & { report?: Host['report']; toleratesBadSettings?: boolean },
+  use: (session: OpenSession) => Promise<T>,
+): Promise<T> {
+  const session = await openSession(await hostFor(options, options.report));
+  try {
+    const { core, desk } = session.parts;
+    if (!options.toleratesBadSettings) core.settings.assertValid();
+    await desk.chat.flushed();
+    for (const item of session.chat()) if (item.kind === 'notice') warn(item.text);
+    const { trust } = core.settings;
+    if (trust)
+      warn(
+        ['These settings of the project are ignored without --trust-project:', ...trust.lines].join('\n  '),
+      );
+    return await use(session);
+  } finally {
+    await session.dispose();
+  }
+}

@@ -1,0 +1,114 @@
+import { stripVTControlCharacters } from 'node:util';
+import colors from 'picocolors';
+import type { Approval, ApprovalItem } from '../domain/approval';
+import type { FileChange, FileSummary } from '../domain/changes';
+import type { Card } from '../domain/chat';
+import type { CommandState } from '../domain/commands';
+import type { Activity } from '../domain/session';
+import { makeVisible } from '../domain/visible';
+import { unifiedDiff } from '../edits/summary';
+
+const OUTPUT_LINES = 15;
+const CONTROL = /(?![\n\t])\p{Cc}/gu;
+
+/** Text from a model or a command cannot move the cursor or retitle the terminal. */
+export const plain = (text: string) => stripVTControlCharacters(text).replace(CONTROL, '');
+
+const indent = (text: string) => text.replace(/^/gm, '  ');
+
+export function renderDiff(change: Omit<FileChange, 'flags'>): string {
+  const paint = (line: string) =>
+    line.startsWith('+')
+      ? colors.green(line)
+      : line.startsWith('-')
+        ? colors.red(line)
+        : line.startsWith('@@')
+          ? colors.cyan(line)
+          : line;
+  return unifiedDiff({ ...change, flags: [] })
+    .trimEnd()
+    .split(/\r?\n/)
+    .map((line) => paint(makeVisible(line)))
+    .join('\n');
+}
+
+function renderFile({ path, kind, added, removed, flags }: FileSummary): string {
+  const counts = `${colors.green(`+${added}`)} ${colors.red(`-${removed}`)}`;
+  return [
+    `${kind} ${makeVisible(path)} ${counts}`,
+    ...flags.map(({ text }) => colors.yellow(`  ${plain(text)}`)),
+  ].join('\n');
+}
+
+function renderProcess(state: CommandState | undefined): string | undefined {
+  if (state?.kind === 'exited') return `exit ${state.exitCode}`;
+  if (state?.kind === 'background') return `in the background${state.url ? ` at ${plain(state.url)}` : ''}`;
+  return state?.kind === 'unknown' ? 'outcome unknown' : state?.kind;
+}
+
+function renderCommand(card: Card & { kind: 'command' }): string {
+  const stage = card.check?.stage === 'before' ? 'before the change: ' : '';
+  const outcome = card.check?.summary?.outcome ?? renderProcess(card.process) ?? card.state;
+  const heading = `$ ${makeVisible(card.command)} ${colors.dim(`(${stage}${outcome})`)}`;
+  const quiet = card.check && (card.state === 'ok' || card.check.stage === 'before');
+  const output = quiet ? '' : plain(card.output).trimEnd().split('\n').slice(-OUTPUT_LINES).join('\n');
+  return output ? `${heading}\n${colors.dim(indent(output))}` : heading;
+}
+
+function renderResult({ result, remaining, spend }: Card & { kind: 'result' }): string {
+  const cost = spend.dollars > 0 ? `, $${spend.dollars.toFixed(4)}` : '';
+  const requests = colors.dim(`(${spend.requests} ${spend.requests === 1 ? 'request' : 'requests'}${cost})`);
+  const reason = (result.verified ? colors.green : colors.yellow)(plain(result.reason));
+  return [`${reason} ${requests}`, ...remaining.map((name) => `  still failing: ${plain(name)}`)].join('\n');
+}
+
+/** Nothing for a card that is not final yet, or that the terminal has shown already. */
+export function renderCard(card: Card): string | undefined {
+  if ('state' in card && card.state === 'running') return undefined;
+  switch (card.kind) {
+    case 'user':
+      return undefined;
+    case 'reply':
+      return [
+        plain(card.text),
+        card.repairs.length > 0 && colors.dim(`(repaired: ${plain(card.repairs.join('; '))})`),
+      ]
+        .filter(Boolean)
+        .join('\n');
+    case 'tool':
+      return colors.dim(
+        plain(card.state === 'ok' ? card.title : `${card.title} (${card.state}) ${card.detail}`),
+      );
+    case 'changes': {
+      const heading = card.state === 'ok' ? 'Changed:' : `Changes (${card.state}):`;
+      return `${heading}\n${indent([...card.files.map(renderFile), ...card.problems.map(plain)].join('\n'))}`;
+    }
+    case 'command':
+      return renderCommand(card);
+    case 'notice':
+      return { info: String, warning: colors.yellow, error: colors.red }[card.level](plain(card.text));
+    case 'result':
+      return renderResult(card);
+  }
+}
+
+function renderItem(item: ApprovalItem): string {
+  if (item.kind === 'file') return renderFile(item.file);
+  if (item.kind === 'other') return `${makeVisible(item.title)}\n${indent(makeVisible(item.detail))}`;
+  return `$ ${makeVisible(item.command)}${item.isCheck ? colors.dim(' (check)') : ''}`;
+}
+
+export function renderApproval({ title, items }: Approval): string {
+  return `${colors.bold(title)}\n${indent(items.map(renderItem).join('\n'))}`;
+}
+
+export function renderActivity(activity: Activity | undefined, now: number): string {
+  if (activity?.kind === 'working') return plain(activity.doing).split('\n', 1)[0] ?? '';
+  if (activity?.kind !== 'waiting') return '';
+  const { wait } = activity;
+  if (wait.kind === 'queued') return `Waiting in line (${wait.place})`;
+  if (wait.kind === 'model')
+    return `Waiting for ${wait.providerId} (${Math.round((now - wait.since) / 1000)} s)`;
+  const left = `${Math.max(0, Math.ceil((wait.until - now) / 1000))} s`;
+  return wait.kind === 'cooldown' ? `Cooldown: ${left}` : `Trying again in ${left}: ${plain(wait.cause)}`;
+}

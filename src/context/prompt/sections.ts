@@ -1,0 +1,121 @@
+import type { Check } from '../../domain/checks';
+import type { ProjectFacts, PromptSection } from '../../domain/context';
+import type { RecalledFact } from '../../domain/memory';
+import type { Task } from '../../domain/task';
+import type { Diagnostic } from '../../domain/workspace';
+import { CHANGE_APPROACH, PLAN_ONLY, REMINDER, workingRules } from './instructions';
+
+/** What a prompt says besides the task itself and the code. */
+export interface Surroundings {
+  format: string;
+  replyTokens?: number;
+  planOnly: boolean;
+  os: string;
+  shell: string;
+  project: ProjectFacts;
+  checks: Check[];
+  rules: string[];
+  memory: RecalledFact[];
+  tools: string;
+  gitStatus: string[];
+  /** The file and selection in front of the user. */
+  focus?: string;
+  diagnostics: Diagnostic[];
+}
+
+type Shape = Pick<PromptSection, 'priority' | 'cap' | 'shrink'>;
+
+function section(
+  name: string,
+  heading: string | undefined,
+  shape: Shape,
+  blocks: (string | false | undefined)[],
+) {
+  return { name, heading, ...shape, blocks: blocks.filter((block): block is string => Boolean(block)) };
+}
+
+function projectLines({ os, shell, project, checks }: Surroundings): (string | false)[] {
+  const commands = checks.map(({ command, folder }) => (folder ? `${command} (in ${folder})` : command));
+  const stack = [...project.languages, ...project.frameworks].join(', ');
+  return [
+    `OS: ${os}. Shell: ${shell}. Commands run in the project's folder.`,
+    `${project.files} files${stack && `: ${stack}`}.`,
+    commands.length > 0 ? `Checks: ${commands.join('; ')}` : 'No checks were found.',
+  ];
+}
+
+function sectionsBeforeCode(around: Surroundings): PromptSection[] {
+  return [
+    section('instructions', undefined, { priority: 100, cap: 1, shrink: 'never' }, [
+      workingRules(around.replyTokens),
+      around.format,
+    ]),
+    section('tools', undefined, { priority: 50, cap: 0.15, shrink: 'cut-middle' }, [around.tools]),
+    section('project', '# Project', { priority: 80, cap: 0.1, shrink: 'drop-last' }, projectLines(around)),
+    section('rules', '# Project rules', { priority: 60, cap: 0.12, shrink: 'cut-middle' }, around.rules),
+    section(
+      'memory',
+      '# Notes from earlier tasks (less trustworthy than the code)',
+      { priority: 20, cap: 0.03, shrink: 'drop-last' },
+      around.memory.map(
+        (fact) => `- ${fact.text}${fact.stale ? ' (stale: the file has changed since)' : ''}`,
+      ),
+    ),
+    section('git', '# Git status', { priority: 30, cap: 0.02, shrink: 'drop-last' }, around.gitStatus),
+  ];
+}
+
+function sectionsAfterCode(task: Task, around: Surroundings): PromptSection[] {
+  const { firstMessage, lastFailure } = task.turn;
+  const numbered = task.messages.map((text, index) =>
+    task.messages.length > 1 ? `[${index + 1}] ${text}` : text,
+  );
+  return [
+    section(
+      'problems',
+      '# Problems in the editor',
+      { priority: 40, cap: 0.04, shrink: 'drop-last' },
+      around.diagnostics.map(
+        ({ path, line, severity, message }) => `${path}:${line}: ${severity}: ${message}`,
+      ),
+    ),
+    section(
+      'messages',
+      "# The user's earlier messages (their instructions still hold)",
+      { priority: 90, cap: 0.35, shrink: 'cut-middle' },
+      numbered.slice(0, firstMessage),
+    ),
+    section(
+      'answers',
+      '# Your latest answers',
+      { priority: 70, cap: 0.15, shrink: 'cut-middle' },
+      task.answers.map(({ to, text }) => `(to message ${to}) ${text}`),
+    ),
+    section('ledger', '# Done so far', { priority: 45, cap: 0.06, shrink: 'drop-first' }, [
+      ...task.ledger.map((line) => `- ${line}`),
+      task.summary && `Your summary: ${task.summary}`,
+    ]),
+    section(
+      'plan',
+      '# Your plan',
+      { priority: 65, cap: 0.04, shrink: 'drop-first' },
+      task.plan.map(({ step, state }) => `- [${state}] ${step}`),
+    ),
+    section('events', '# What has happened', { priority: 85, cap: 0.35, shrink: 'cut-middle' }, [
+      ...task.events.map((event) => event.text),
+      (lastFailure?.times ?? 0) >= 2 && CHANGE_APPROACH,
+    ]),
+    section('goal', '# Task', { priority: 95, cap: 0.7, shrink: 'cut-middle' }, [
+      ...numbered.slice(firstMessage),
+      around.focus,
+    ]),
+    section('reminder', undefined, { priority: 100, cap: 1, shrink: 'never' }, [
+      around.planOnly && PLAN_ONLY,
+      REMINDER,
+    ]),
+  ];
+}
+
+export function promptSections(task: Task, around: Surroundings) {
+  return { before: sectionsBeforeCode(around), after: sectionsAfterCode(task, around) };
+}

@@ -1,0 +1,187 @@
+import type { Action } from './actions';
+import type { Approval } from './approval';
+import type { ChangeSet } from './changes';
+import type { Spend, TaskResult } from './chat';
+import type { Check, CheckRun } from './checks';
+import type { Grant } from './policy';
+import type { ProviderFailure } from './providers';
+import type { PlanStep, ReplyStatus } from './reply';
+import type { CodeReference, Step } from './tools';
+
+/** Why a request is needed. */
+export type RequestCause = 'user' | 'read' | 'step-failed' | 'checks-failed' | 'cut-off' | 'continue';
+
+/** Something that the model has not been told yet. */
+export interface TaskEvent {
+  /** A later event with the same key replaces this one. */
+  key: string;
+  text: string;
+}
+
+/** A reply's steps on their way through. */
+export interface PlanRun {
+  /** Those still to run, in order. */
+  steps: Step[];
+  /** The first step has begun, so after a crash its outcome is unknown. */
+  started: boolean;
+  /** Commands are skipped once a step has failed or been rejected. */
+  skipCommands: boolean;
+  wrote: boolean;
+  failures: string[];
+  /** Checks that the reply ran as commands, with no write after them. */
+  checkRuns: CheckRun[];
+  status: ReplyStatus;
+  /** Why the task goes on if the status is `continue`. */
+  cause: RequestCause;
+}
+
+export interface StoredReply {
+  id: string;
+  text: string;
+  reasoning?: string;
+  cutOff: boolean;
+  providerId: string;
+}
+
+export type WorkingPhase =
+  | { kind: 'preparing' }
+  | { kind: 'ready'; cause: RequestCause }
+  | { kind: 'replied'; reply: StoredReply }
+  | { kind: 'running'; run: PlanRun }
+  | { kind: 'verifying'; checkRuns: CheckRun[] };
+
+export type PauseCause = ProviderFailure['kind'] | 'user' | 'ceiling' | 'stuck' | 'error';
+
+/** The loop rests in these until the user acts. */
+export type RestingPhase =
+  | {
+      kind: 'approving';
+      approval: Approval;
+      checks: Check[];
+      grants: Record<string, Grant[]>;
+      next: WorkingPhase;
+    }
+  | { kind: 'paused'; cause: PauseCause; result: TaskResult; next: WorkingPhase }
+  | { kind: 'ended'; result: TaskResult };
+
+export type Phase = WorkingPhase | RestingPhase;
+
+/** Counts that start again with each message from the user. */
+export interface Turn {
+  startedAt: number;
+  /** Position in `messages` of the first one that this turn answers. */
+  firstMessage: number;
+  spend: Spend;
+  /** Resuming grants the ceilings anew, counted from here. */
+  spentAtResume: Spend;
+  failures: number;
+  lastFailure?: { signature: string; times: number };
+  requestsWithoutProgress: number;
+  /** Digests of the calls and changes made, to tell progress from repetition. */
+  tried: string[];
+}
+
+/** What `done` is judged on. It lasts from one `done` to the next. */
+export interface Work {
+  changed: string[];
+  /** The checks on the tree as it was before the first write. */
+  baseline: CheckRun[];
+  latest: CheckRun[];
+  /** Commands of the checks that were not allowed to run. */
+  skipped: string[];
+  /** What the user said to each check: the command to run for it, or null for no. */
+  consent: { check: string; command: string | null }[];
+  /** Tests and check configuration as they were before the first write. */
+  originals: { path: string; text: string | null }[];
+  earlierReported: boolean;
+  testChangesAccepted: boolean;
+}
+
+export interface Task {
+  id: string;
+  title: string;
+  /** The first root of the workspace that it belongs to. */
+  folder: string;
+  updatedAt: number;
+  phase: Phase;
+  messages: string[];
+  inbox: { id: string; text: string }[];
+  events: TaskEvent[];
+  /** The model's latest messages, word for word, each with the number of the user's message that it answered. */
+  answers: { to: number; text: string }[];
+  ledger: string[];
+  summary: string;
+  plan: PlanStep[];
+  /** Code kept in view, the newest first. */
+  views: (CodeReference & { why: string })[];
+  touched: CodeReference[];
+  /** What the last prompt showed, to notice what others change. */
+  shown: { files: { path: string; whole: boolean; hash: string }[]; head?: string };
+  /** File actions that matched in a change set that was not written. They join the next one. */
+  held: Action[];
+  /** What the last dry run would have written. */
+  previewed: ChangeSet[];
+  grants: Grant[];
+  turn: Turn;
+  work: Work;
+  sandboxId?: string;
+}
+
+export const NO_SPEND: Spend = { requests: 0, tokens: 0, dollars: 0 };
+
+export function newTurn(now: number, firstMessage: number): Turn {
+  return {
+    startedAt: now,
+    firstMessage,
+    spend: NO_SPEND,
+    spentAtResume: NO_SPEND,
+    failures: 0,
+    requestsWithoutProgress: 0,
+    tried: [],
+  };
+}
+
+export function newWork(): Work {
+  return {
+    changed: [],
+    baseline: [],
+    latest: [],
+    skipped: [],
+    consent: [],
+    originals: [],
+    earlierReported: false,
+    testChangesAccepted: false,
+  };
+}
+
+export function newTask(id: string, folder: string, now: number): Task {
+  return {
+    id,
+    title: '',
+    folder,
+    updatedAt: now,
+    phase: {
+      kind: 'ended',
+      result: { status: 'needs_input', verified: false, reason: 'Nothing was asked yet.' },
+    },
+    messages: [],
+    inbox: [],
+    events: [],
+    answers: [],
+    ledger: [],
+    summary: '',
+    plan: [],
+    views: [],
+    touched: [],
+    shown: { files: [] },
+    held: [],
+    previewed: [],
+    grants: [],
+    turn: newTurn(now, 0),
+    work: newWork(),
+  };
+}
+
+export function isResting(phase: Phase): phase is RestingPhase {
+  return phase.kind === 'approving' || phase.kind === 'paused' || phase.kind === 'ended';
+}

@@ -1,0 +1,99 @@
+import { readdir, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { FreeCodeError } from '../domain/errors';
+import type { Records } from '../domain/runtime';
+import type { Task } from '../domain/task';
+import type { Outputs } from '../domain/tools';
+import { readIfPresent, unlessMissing, writePrivateFile } from '../platform/private-files';
+import { changeDatabase, createTable, getRecord, putRecord, readDatabase } from './database';
+import { ownerOf } from './ownership';
+import type { TaskListing } from './project-database';
+
+const MIGRATIONS = [createTable('state')];
+const SAFE_ID = /^[\w-]{1,64}$/;
+const KEPT_TASKS = 200;
+const KEPT_MILLISECONDS = 90 * 24 * 60 * 60_000;
+
+export type ListedTask = TaskListing & { id: string };
+
+function listingOf({ title, updatedAt, folder, phase, sandboxId }: Task): TaskListing {
+  return {
+    title,
+    updatedAt,
+    folder,
+    unfinished: phase.kind !== 'ended' && phase.kind !== 'paused',
+    sandboxId,
+  };
+}
+
+/** One workspace's tasks: a folder each, with its database, chat and outputs. */
+export class TaskStore {
+  constructor(
+    private readonly folder: string,
+    private readonly listings: Records<TaskListing>,
+  ) {}
+
+  folderOf(id: string): string {
+    if (!SAFE_ID.test(id)) throw new FreeCodeError('usage', `"${id}" is not a task id.`);
+    return path.join(this.folder, id);
+  }
+
+  load(id: string): Promise<Task | undefined> {
+    return readDatabase(this.database(id), (database) => getRecord<Task>(database, 'state', 'task'));
+  }
+
+  /** For the task's owner alone, one save at a time. */
+  async save(task: Task): Promise<void> {
+    await changeDatabase(this.database(task.id), (database) => putRecord(database, 'state', 'task', task));
+  }
+
+  /** Brings the list up to date. The list is shared, so this is not done at every save. */
+  async list(task: Task): Promise<void> {
+    await this.listings.update(task.id, () => listingOf(task));
+  }
+
+  /** The newest first. A task that the list lacks is put back from its own database. */
+  async all(): Promise<ListedTask[]> {
+    const [ids = [], listings] = await Promise.all([
+      unlessMissing(readdir(this.folder)),
+      this.listings.all(),
+    ]);
+    const tasks: ListedTask[] = [];
+    for (const id of ids.filter((name) => SAFE_ID.test(name))) {
+      const listing = listings.get(id) ?? (await this.relist(id));
+      if (listing) tasks.push({ id, ...listing });
+    }
+    return tasks.sort((a, b) => b.updatedAt - a.updatedAt);
+  }
+
+  async remove(id: string): Promise<void> {
+    await rm(this.folderOf(id), { recursive: true, force: true });
+    await this.listings.update(id, () => undefined);
+  }
+
+  /** Removes tasks beyond the newest 200 or untouched for 90 days, unless they are open or hold a sandbox. */
+  async prune(now: number): Promise<void> {
+    for (const [place, task] of (await this.all()).entries()) {
+      const expired = place >= KEPT_TASKS || now - task.updatedAt > KEPT_MILLISECONDS;
+      if (expired && !task.sandboxId && !(await ownerOf(this.folderOf(task.id)))) await this.remove(task.id);
+    }
+  }
+
+  outputs(taskId: string): Outputs {
+    const fileOf = (id: string) => path.join(this.folderOf(taskId), 'outputs', `${id}.txt`);
+    return {
+      save: (id, text) => writePrivateFile(fileOf(id), text),
+      read: async (id) => (SAFE_ID.test(id) ? (await readIfPresent(fileOf(id)))?.toString() : undefined),
+    };
+  }
+
+  private database(id: string) {
+    return { file: path.join(this.folderOf(id), 'task.db'), migrations: MIGRATIONS };
+  }
+
+  private async relist(id: string): Promise<TaskListing | undefined> {
+    // One task that cannot be opened must not hide the rest. Opening it by its id says why.
+    const task = await this.load(id).catch(() => undefined);
+    return task && this.listings.update(id, () => listingOf(task));
+  }
+}
