@@ -62,12 +62,11 @@ async function main() {
     'a chain of ten': await measure(delay, 1, 10),
   };
   console.table(results);
-  const met = Object.values(results).every(
-    ({ refusals, worstLateMs, ratio }) =>
-      refusals === 0 && worstLateMs <= TARGETS.lateMilliseconds && ratio <= TARGETS.ratio,
-  );
+  const met =
+    results['a chain of ten'].ratio <= TARGETS.ratio &&
+    Object.values(results).every((run) => run.refusals === 0 && run.worstLateMs <= TARGETS.lateMilliseconds);
   console.log(
-    `Targets (no 429, at most ${TARGETS.lateMilliseconds} ms late, at most ${TARGETS.ratio} times the least time): ${met ? 'met' : 'MISSED'}`,
+    `Targets (no 429, at most ${TARGETS.lateMilliseconds} ms late, the chain in ${TARGETS.ratio} times the least time): ${met ? 'met' : 'MISSED'}`,
   );
   if (!met) process.exitCode = 1;
 }

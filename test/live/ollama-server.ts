@@ -66,6 +66,7 @@ export async function startOllama() {
     HOME: CACHE,
     OLLAMA_HOST: url,
     OLLAMA_MODELS: path.join(CACHE, 'store'),
+    OLLAMA_CONTEXT_LENGTH: '2048',
     OLLAMA_NO_CLOUD: '1',
   };
   const server = spawn(ollama, ['serve'], { env, stdio: 'ignore' });

@@ -1,8 +1,13 @@
+import { spawn } from 'node:child_process';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { stringify } from 'smol-toml';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { diagnoseProvider, listModels, offerProviders } from '../../src/llm/catalog';
 import { parseReply } from '../../src/llm/reply/parse';
 import { systemClock } from '../../src/platform/clock';
 import { setUp } from '../llm/harness';
+import { initRepository, runGit, tempFolder } from '../support/project';
 import { MODEL, startOllama } from './ollama-server';
 
 const STORY = 'Tell a long story about a lighthouse.';
@@ -89,9 +94,45 @@ describe('a real Ollama', () => {
     expect(reply.usage.inputTokens).toBeGreaterThanOrEqual(1_120 * 1.4);
   });
 
+  it('is caught cutting a prompt behind its /v1 API', async () => {
+    const compile = async ({ promptTokens }) => ({
+      prompt: ' and'.repeat(promptTokens),
+      tokens: promptTokens,
+    });
+    const { reply, profile } = await live('openai').ask('', { compile });
+    expect(profile.promptTokens).toBe(1_228);
+    expect(reply.usage.inputTokens).toBeGreaterThanOrEqual(1_228);
+  });
+
   it("has a budget beyond the model's own window cut down before anything is sent", async () => {
     const { ask, profiles } = live('ollama', { promptTokens: 26_000 });
     expect((await ask(STORY, { fills: true })).kind).toBe('reply');
     expect(profiles.map(({ promptTokens }) => promptTokens)).toEqual([26_000, 6_534]);
+  });
+});
+
+describe('a model too weak for the task', () => {
+  it('neither crashes a run nor changes a file that nobody approved', async () => {
+    const project = initRepository(
+      tempFolder({ 'range.js': 'exports.within = (day, last) => day < last;\n' }),
+    );
+    const providers = [provider('ollama', { replyFormat: 'json', replyTokens: 60, promptTokens: 4_000 })];
+    const env = { ...process.env, FREECODE_HOME: tempFolder({ 'config.toml': stringify({ providers }) }) };
+    const cli = ['--import', 'tsx', path.join(__dirname, '../../src/cli/main.ts')];
+    const task = [
+      'exec',
+      'within() rejects the last day. Fix it.',
+      '--json',
+      '--max-requests',
+      '1',
+      '--cwd',
+      project,
+    ];
+    const child = spawn(process.execPath, [...cli, ...task], { env, stdio: ['ignore', 'pipe', 'inherit'] });
+    const lines = (await text(child.stdout)).trim().split('\n');
+    const events = lines.map((line) => JSON.parse(line));
+    expect(events.filter(({ type }) => type === 'reply')).toHaveLength(1);
+    expect(events.at(-1)).toMatchObject({ type: 'result', verified: false, requests: 1 });
+    expect(runGit(project, 'status', '--porcelain')).toBe('');
   });
 });

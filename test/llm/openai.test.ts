@@ -241,6 +241,13 @@ describe('a prompt that is too large', () => {
     ],
     [LM_STUDIO, stream(events({ error: 'Context size has been exceeded.' })), 8_400],
     [LM_STUDIO, stream(''), 8_400],
+    [
+      OPENAI,
+      stream(
+        events({ ...delta({}, 'stop'), system_fingerprint: 'fp_ollama', usage: { prompt_tokens: 4_095 } }),
+      ),
+      2_457,
+    ],
   ])('for %j shrinks at once, and stays small', async (settings, refusal, promptTokens) => {
     const { ask, gaps, profiles, scheduler } = await against(settings, [refusal, completion()]);
     expect(textOf(await ask('q', { fills: true }))).toBe('ok');

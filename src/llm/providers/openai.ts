@@ -9,7 +9,7 @@ import { listAt, numberAt, parseJson, textAt, valueAt } from './wire';
 
 const STREAM_END = '[DONE]';
 
-type Draft = Answer & { reasoning: string; finished: boolean };
+type Draft = Answer & { reasoning: string; finished: boolean; fromOllama?: boolean };
 
 function requestBody({ model, preset, settings }: Connection, call: Call): object {
   const uses = (field: 'response_format' | 'stream_options') => call.extras && !preset.omit?.includes(field);
@@ -63,6 +63,7 @@ function absorb(draft: Draft, json: unknown): void {
   const finish = textAt(choice, 'finish_reason');
   draft.finished ||= Boolean(finish);
   draft.cutOff ||= finish === 'length' || finish === 'model_length' || finish === 'content_filter';
+  draft.fromOllama ||= textAt(json, 'system_fingerprint') === 'fp_ollama';
   const usage = valueAt(json, 'usage') ?? valueAt(json, 'x_groq', 'usage');
   draft.inputTokens = numberAt(usage, 'prompt_tokens') ?? draft.inputTokens;
   draft.outputTokens = numberAt(usage, 'completion_tokens') ?? draft.outputTokens;
@@ -101,6 +102,14 @@ async function readDraft(connection: Connection, response: HttpResponse, call: C
   return draft;
 }
 
+/** Ollama's /v1 cuts a long prompt silently. Its count then falls short of ours, at a window's round size. */
+function refuseCutPrompt({ id }: Connection, { tokens }: Call, counted = 0): void {
+  const window = Math.round(counted / 1024) * 1024;
+  if (window === 0 || Math.abs(counted - window) > 8 || counted >= tokens) return;
+  const message = `Provider "${id}" cut the prompt to ${counted} tokens. With kind = "ollama" it holds more.`;
+  throw new Refusal('too-large', message, { fits: window * 0.6 });
+}
+
 export const openai: Provider = {
   hasExtras: true,
 
@@ -113,7 +122,7 @@ export const openai: Provider = {
       preset.requestHeadersCountDays ?? false,
       call.clock.now(),
     );
-    const { finished, ...answer } = await readDraft(connection, response, call);
+    const { finished, fromOllama, ...answer } = await readDraft(connection, response, call);
     if (preset.emptyMeansTooLarge && !answer.text && !answer.reasoning) {
       throw new Refusal(
         'too-large',
@@ -121,6 +130,7 @@ export const openai: Provider = {
       );
     }
     if (!finished) throw brokenStream(connection);
+    if (fromOllama) refuseCutPrompt(connection, call, answer.inputTokens);
     return { ...answer, limits };
   },
 
