@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { closeExchange, relay } from '../../scripts/eval/exchange';
+import { attempt, exchangeOf, readConfig } from '../../scripts/eval/attempt';
+import { closeExchange, openExchange, relay } from '../../scripts/eval/exchange';
 import { unanswered } from '../../scripts/eval/exchange-files';
 import { grade, prove } from '../../scripts/eval/grade';
 import { patched, startingTree } from '../../scripts/eval/project-files';
@@ -17,6 +18,7 @@ const task = {
   project: {
     language: 'TypeScript',
     files: {
+      'package.json': '{"scripts":{"test":"node test.js"}}',
       'double.js': 'module.exports = (n) => n * 2;',
       'test.js': "require('assert').equal(require('./double')(1), 2);",
     },
@@ -96,7 +98,7 @@ test('a resumed task keeps its replies until a prompt differs', async () => {
 });
 
 test('the report counts failures in, names the waste, and keeps frozen tasks apart', () => {
-  const attempt = (taskId, solved, causes) => ({
+  const made = (taskId, solved, causes) => ({
     taskId,
     solved,
     events: [
@@ -109,7 +111,7 @@ test('the report counts failures in, names the waste, and keeps frozen tasks apa
     [
       [
         'freecode',
-        [attempt('double', true, ['user']), attempt('late', false, ['user', 'read', 'read', 'cut-off'])],
+        [made('double', true, ['user']), made('late', false, ['user', 'read', 'read', 'cut-off'])],
       ],
     ],
   );
@@ -124,4 +126,46 @@ test('the report counts failures in, names the waste, and keeps frozen tasks apa
   ]) {
     expect(all).toContain(cell);
   }
+});
+
+test.each([
+  ['freecode', true],
+  ['baseline', false],
+])('the %s arm carries a conversation through the exchange', async (arm, showsCode) => {
+  const stop = new AbortController();
+  const exchange = tempFolder();
+  const evaluation = {
+    run: exchange,
+    arm,
+    exchange,
+    config: readConfig(),
+    maxRequests: 3,
+    signal: stop.signal,
+  };
+  const conversation = { ...task, messages: ['double is wrong', 'What did you change?'] };
+  const folder = exchangeOf(evaluation, conversation);
+  openExchange(folder, true);
+  const running = attempt(evaluation, conversation);
+  onTestFinished(async () => {
+    stop.abort();
+    fs.rmSync(path.dirname((await running).project), { recursive: true });
+  });
+  const replies = [
+    { actions: [{ type: 'edit', file: 'double.js', old: 'n * 3', new: 'n * 2' }], status: 'done' },
+    { message: 'The factor.', status: 'done' },
+  ];
+  for (const [index, reply] of replies.entries()) {
+    const prompt = await Promise.race([
+      running,
+      eventually(() => readText(folder, `${index + 1}.prompt.txt`)),
+    ]);
+    if (index === 0) expect(prompt.includes('n * 3')).toBe(showsCode);
+    writeFiles(folder, { [`${index + 1}.reply.txt`]: JSON.stringify(reply) });
+  }
+  const { solved, events } = await running;
+  expect(solved).toBe(true);
+  expect(events.filter(({ type }) => type === 'result')).toMatchObject([
+    { requests: 1, verified: arm === 'freecode' },
+    { requests: 1 },
+  ]);
 });
