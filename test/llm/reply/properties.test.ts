@@ -48,7 +48,7 @@ const line = fc.oneof(
     '--- a',
     '@@',
   ),
-  fc.constantFrom(r`/\d+\.\w*/`, r`re.sub(r'\s+', '', s)`, 'a = `${b}`', 'say(“hi”)'),
+  fc.constantFrom(r`/\d+\.\w*/`, r`re.sub(r'\s+', '', s)`, `a = \`\${b}\``, 'say(“hi”)'),
 );
 const indented = fc.tuple(fc.constantFrom('', '  ', '\t'), line).map((parts) => `${parts.join('')}\n`);
 const code = fc.array(indented, { minLength: 1, maxLength: 5 }).map((lines) => lines.join(''));

@@ -1,4 +1,5 @@
 // Model-written and model-labelled: further replies of each kind in replies.jsonl.
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the samples are code
 const r = String.raw;
 const F = '```';
 const json = JSON.stringify;
@@ -37,7 +38,7 @@ export const variants = {
   clean: [
     parsed(`\uFEFF  ${reply([E, T])}\n`, E, T),
     clean(create('t.py', 'END = "</think>"\n<think>\nObservation: x\n')),
-    clean(create('p.bat', r`cd C:\new\tools` + '\r\n'), search('<div>'), edit('a.py', '...', 'pass')),
+    clean(create('p.bat', 'cd C:\\new\\tools\r\n'), search('<div>'), edit('a.py', '...', 'pass')),
     clean(create('empty/__init__.py', ''), read('app/[id]/page.tsx'), edit('a.html', '<b>', '<name>')),
     parsed('{"status": "done", "message": "Nothing to do."}'),
   ],
@@ -123,6 +124,7 @@ export const variants = {
     ),
     keptEdit(r`p = 'C:\Users\tom\new'`, r`s = 'it\'s'`),
     keptEdit(r`echo \$HOME`, r`\x1b[0m \u{1F600}`),
+    refused(rawEdit('a', r`text.split('\n')`)),
     refused(rawEdit('a', r`/[^\n]\d+/`)),
     refused(rawEdit('a', r`/\w+\n/.test(s)`)),
   ],

@@ -5,6 +5,8 @@ import { countOf } from '../text';
 const ESCAPE = /\\(u[\da-fA-F]{4}|[\s\S])/g;
 const CONTROLS: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
 const BACKSLASHES = 'its backslashes can be read in two ways; write each one as \\\\';
+/** `split('\n')` is valid JSON, but a literal that holds only a real line break is not code. */
+const LONE_LINE_BREAK = /(?:\w\(|\w = )b?('|\\")(?:\\r)?\\n\1[),;]/;
 /** A run of names with single backslashes between them. */
 const WINDOWS_PATH = /(?<![\w\\.%-])(?:[A-Z]:|\.{1,2}|%\w+%|[\w.-]+)(?:\\[\w.-]+)+(?!\\\\)/g;
 
@@ -44,7 +46,7 @@ export function decodeString(quoted: Quoted, key: string, repairs: Set<string>):
     at = match.index + whole.length;
   }
   text += raw.slice(at);
-  const careless = slipped || quoted.bareQuotes || raw.includes('\n');
+  const careless = slipped || quoted.bareQuotes || raw.includes('\n') || LONE_LINE_BREAK.test(raw);
   const unclear =
     !isPath &&
     careless &&
@@ -129,8 +131,9 @@ function isAmbiguous(
     if (code === "'") line.single++;
     if (code === quote && bareQuotes && line.bare % 2 === 1) return true;
     if (code === '\\' && (slipped ? mayBeTwo(before, after) : isPasted && bareQuotes)) return true;
-    if (code !== 'n' && code !== 't') continue;
     const inLiteral = line.double % 2 === 1 || line.single % 2 === 1;
+    if (whole.length > 2 && inLiteral && isPasted) return true;
+    if (code !== 'n' && code !== 't') continue;
     if (inLiteral && !/(\\"){3}$/.test(before)) return true;
     if (slipped && looksLikePattern(code, before, after)) return true;
     if (code === 'n') line = { double: 0, single: 0, bare: 0 };

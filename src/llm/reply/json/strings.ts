@@ -167,7 +167,8 @@ function joinAt(text: string, at: number, quote: string, setting: Setting): Part
   if (!join[0].includes('+'))
     return endsLine && !setting.inArray && !matchAt(KEY, text, next) ? { next } : undefined;
   // In `a + " + " + b` the plus is the code's own.
-  const mayBeCode = !join[0].includes('\n') && /[+(,=] ?$/.test(text.slice(at - 2, at));
+  const mayBeCode =
+    !join[0].includes('\n') && !endsLine && (join[0] === '+' || /[+(,=] ?$/.test(text.slice(at - 2, at)));
   return { next, unsure: mayBeCode };
 }
 

@@ -51,7 +51,7 @@ export function readDiff(text: string, start: number, setting: DiffSetting): Dif
       at = hunk.end;
     }
     const cut = hunks.at(-1)?.cut ?? (at >= text.length && setting.ending !== 'whole');
-    if (from !== NO_FILE && to !== NO_FILE) changes.push(...hunks.flatMap((hunk) => toEdit(file, hunk)));
+    if (from !== NO_FILE && to !== NO_FILE) for (const hunk of hunks) changes.push(...toEdit(file, hunk));
     if (cut) return { changes, end: text.length, cutIn: file };
     if (to === NO_FILE) changes.push({ type: 'delete', file });
     if (from === NO_FILE) changes.push({ type: 'create', file, content: wholeFile(hunks) });

@@ -41,7 +41,9 @@ function cutBeginning(json: Json, start: number): Answer | undefined {
   const [first] = [json.value].flat();
   if (json.stop !== 'cut' || !isFields(first)) return undefined;
   const key = Object.keys(first)[0] ?? json.key;
-  const namesCall = /^(type|action|name)$/.test(key ?? '') && actionType(textOf(first[key ?? '']) ?? 'tool');
+  const endsSoon = json.end - start < 100;
+  const namesCall =
+    /^(type|action|name)$/.test(key ?? '') && (endsSoon || actionType(textOf(first[key ?? '']) ?? ''));
   const known = key === undefined ? start === 0 : replyField(key) || namesCall;
   return known ? { form: 'object', entries: [], repairs: [] } : undefined;
 }
