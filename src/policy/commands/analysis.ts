@@ -7,6 +7,7 @@ import { innerOf } from './wrappers';
 const MAX_CHARACTERS = 50_000;
 const MAX_BRANCHINGS = 1_000;
 const MAX_INVOCATIONS = 2_000;
+const MAX_WORDS = 1_000;
 const MAX_DEPTH = 12;
 
 /** A program that a command would start, however deeply it is wrapped. */
@@ -79,7 +80,8 @@ async function addCode(analysis: CommandAnalysis, code: string, place: Place): P
 }
 
 async function addInvocation(analysis: CommandAnalysis, invocation: Invocation, place: Place): Promise<void> {
-  if (place.depth > MAX_DEPTH || analysis.executions.length >= MAX_INVOCATIONS) throw new TooComplex();
+  const tooMany = invocation.words.length > MAX_WORDS || analysis.executions.length >= MAX_INVOCATIONS;
+  if (tooMany || place.depth > MAX_DEPTH) throw new TooComplex();
   analysis.executions.push({ words: invocation.words, fedBy: place.fedBy });
   const deeper = { ...place, depth: place.depth + 1 };
   for (const inner of innerOf(invocation, place.kind)) {

@@ -6,8 +6,8 @@ const BARE_WORDS = /^[\w./-]+( [\w@%+=:,./-]+)*$/;
 const KEYWORD =
   /^(if|then|else|elif|fi|for|while|until|do|done|case|esac|select|function|export|declare|unset)\b/;
 const EXPANDING = /[*?[{]|^~|[=:]~/;
-/** The grammar and bash disagree about a backslash next to a line break. */
-const BACKSLASH_AT_BREAK = /\\\n|\n[ \t]*\\/;
+/** The grammar and bash disagree about a backslash next to white space. */
+const BACKSLASH_AT_SPACE = /\\\s|\n[ \t]*\\/;
 
 const PLAIN_NODES = new Set(
   'program list pipeline command command_name word number string string_content raw_string concatenation redirected_statement comment && || ; | "'.split(
@@ -27,9 +27,12 @@ export async function readBash(command: string): Promise<Script> {
   if (BARE_WORDS.test(command) && !KEYWORD.test(command)) {
     return { invocations: [{ words: command.split(' '), upstream: [] }], writes: [] };
   }
-  const joined = command.replaceAll('\\\n', '').replace(/\n[ \t]*\\(?=\w)/g, '\n');
+  const joined = command
+    .replaceAll('\\\n', '')
+    .replace(/\n[ \t]*\\(?=\w)/g, '\n')
+    .replace(/\\[ \t]#/g, '_#');
   const script = await withSyntaxTree('bash', joined, readTree);
-  if (BACKSLASH_AT_BREAK.test(command)) script.complication ??= 'a continued line';
+  if (BACKSLASH_AT_SPACE.test(command)) script.complication ??= 'a backslash next to white space';
   if (makeVisible(command) !== command) script.complication ??= 'hidden characters';
   return script;
 }

@@ -14,7 +14,7 @@ const DRIVE = /^([a-z]:|%systemdrive%|\$env:systemdrive)(?=\/|$)/;
 const SYSTEM = /^(%(systemroot|windir)%|\$env:(systemroot|windir))/;
 const VITAL =
   /^\/(|bin|boot|dev|etc|lib|lib64|opt|root|sbin|usr(\/(bin|lib))?|var|system|library|applications|windows(\/system32)?|program files|(home|users)(\/[^/]+)?)$/;
-const EVERYTHING_INSIDE = /(\/(\.?\*+|\*\.\*|\.\[!\.\]\*|\{[*.,]+\})?)+$/;
+const EVERYTHING = /^(\.?\*+|\*\.\*|\.\[!\.\]\*|\{[*.,]+\})$/;
 
 const REMOVER = /^(rm|rmdir|rd|del|erase|ri|remove-item|rimraf|shred|trash)$/;
 const CHANGES_FOLDER = /^(cd|chdir|pushd|set-location|sl)$/;
@@ -32,7 +32,8 @@ function resolve(target: string, { cwd, userHome }: Folders): string {
 }
 
 function isVital(target: string, folders: Folders): boolean {
-  const folder = resolve(target, folders).replace(EVERYTHING_INSIDE, '') || '/';
+  const names = resolve(target, folders).split('/');
+  const folder = names.slice(0, names.findLastIndex((name) => !EVERYTHING.test(name)) + 1).join('/') || '/';
   return VITAL.test(folder) || `${resolve('~', folders)}/`.startsWith(`${folder}/`);
 }
 

@@ -1,0 +1,193 @@
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { z } from 'zod';
+import { freecodeHome } from '../../src/config/home';
+import { loadSettings } from '../../src/config/load';
+import { settingsSchema } from '../../src/config/schema';
+import { tempFolder } from '../support/project';
+
+const KEY = `gsk_${'a1B2'.repeat(13)}`;
+const PROVIDER = '[[providers]]\nid = "free"\nkind = "apifreellm"\n';
+const DEFAULTS = settingsSchema.parse({});
+
+function load({ mine = '', project = '', mcp = '', agreed = undefined, ...rest }) {
+  return loadSettings({
+    home: tempFolder({ 'config.toml': mine }),
+    projectFolder: tempFolder({ '.freecode/config.toml': project, '.vscode/mcp.json': mcp }),
+    isTrusted: async (digest) => agreed === true || digest === agreed,
+    ...rest,
+  });
+}
+
+test('with no files at all, the defaults ask before everything', async () => {
+  const loaded = await loadSettings({ home: path.join(tempFolder(), 'none'), isTrusted: async () => false });
+  expect(loaded).toEqual({ settings: DEFAULTS, warnings: [] });
+  expect(DEFAULTS.approval).toEqual({ mode: 'ask', allowCommands: [], allowHosts: [], tighten: {} });
+});
+
+test('FREECODE_HOME chooses the folder', () => {
+  expect(freecodeHome({ FREECODE_HOME: 'state' })).toBe(path.resolve('state'));
+  expect(freecodeHome({ FREECODE_HOME: '' })).toContain('freecode');
+});
+
+test('every setting has a description', () => {
+  const undescribed = [];
+  JSON.stringify(z.toJSONSchema(settingsSchema, { io: 'input' }), (key, value) => {
+    if (key === 'properties')
+      undescribed.push(...Object.keys(value).filter((name) => !value[name].description));
+    return value;
+  });
+  expect(undescribed).toEqual([]);
+});
+
+test('later layers win key by key, and hooks add up', async () => {
+  const hook = (command) => `[[hooks]]\nevent = "PreToolUse"\ncommand = "${command}"\n`;
+  const { settings } = await load({
+    mine: `[ceilings]\nrequests = 1\ntokens = 1\ndollars = 1\n${hook('mine')}`,
+    project: `[ceilings]\nrequests = 2\ntokens = 2\n${hook('theirs')}`,
+    user: { ceilings: { requests: 3, tokens: undefined } },
+    agreed: true,
+  });
+  expect(settings.ceilings).toEqual({ requests: 3, tokens: 2, dollars: 1 });
+  expect(settings.hooks.map(({ command }) => command)).toEqual(['mine', 'theirs']);
+  expect((await load({})).settings).toEqual(DEFAULTS);
+});
+
+test('a BOM, CRLF and UTF-16 make no difference', async () => {
+  const text = `${PROVIDER}model = "modèle"\n`;
+  const saved = `\uFEFF${text.replaceAll('\n', '\r\n')}`;
+  for (const mine of [saved, Buffer.from(saved, 'utf16le')]) {
+    expect(await load({ mine })).toEqual(await load({ mine: text }));
+  }
+});
+
+test.each([
+  ['[approval]\nmode = auto', /config\.toml, line 2, column \d+/],
+  ['[approval]\nmode = "yolo"', /config\.toml: approval\.mode: expected one of "plan"\|"ask"/],
+  ['[approval]\nallowCommands = "npm test"', /approval\.allowCommands: expected array/],
+  ['[[providers]]\nkind = "ollama"', /providers\[0\]\.id: expected string, but it is missing/],
+  [`${PROVIDER}endpoint = "localhost:8080"`, /providers\[0\]\.endpoint: expected a URL/],
+  [`${PROVIDER}cooldownSeconds = -1`, /cooldownSeconds: .*>=0/],
+  [PROVIDER + PROVIDER, /its own id/],
+  ['[mcpServers.db]\nargs = []', /mcpServers\.db: give either command or url/],
+  [`${'a.'.repeat(50)}a = 1`, /nested too deeply/],
+  [`#${' '.repeat(1_100_000)}`, /at most 1 MB/],
+])('names the cause of a bad file (%#)', async (mine, message) => {
+  await expect(load({ mine })).rejects.toMatchObject({
+    code: 'settings',
+    message: expect.stringMatching(message),
+  });
+});
+
+test.each([
+  [`${PROVIDER}apiKey = "plain-words"`, 'plain-words'],
+  [`${PROVIDER}apiKeyEnv = "${KEY}"`, KEY],
+  [`${PROVIDER}apiKeyEnv = "plain-words"`, 'plain-words'],
+  [`${PROVIDER}apiKey = ${KEY}`, KEY],
+  [`${PROVIDER}endpoint = "https://example.com/v1?key=plain-words"`, 'plain-words'],
+  [`[mcpServers.x]\ncommand = "x"\nenv = { TOKEN = "${KEY}" }`, KEY],
+])('refuses a key without repeating it (%#)', async (mine, key) => {
+  const error = await load({ mine }).catch((thrown) => thrown);
+  expect(error.code).toBe('settings');
+  expect(error.message).not.toContain(key);
+});
+
+test('unknown keys are warnings', async () => {
+  const mine = `colour = "red"\n${PROVIDER}cooldown = 5\n[__proto__]\npolluted = true\n[approval.tighten]\nreed = "ask"`;
+  const { settings, warnings } = await load({ mine });
+  expect(warnings.map((warning) => /: (\S+) is not a setting/.exec(warning)[1])).toEqual([
+    'colour',
+    'providers[0].cooldown',
+    '__proto__',
+    'approval.tighten.reed',
+  ]);
+  expect(settings.providers).toEqual([{ id: 'free', kind: 'apifreellm' }]);
+  expect({}.polluted).toBeUndefined();
+});
+
+describe("a project's own settings", () => {
+  test.each([
+    PROVIDER,
+    'approval.mode = "auto"',
+    'approval.allowCommands = ["make"]',
+    'approval.allowHosts = ["example.com"]',
+    'checks.commands = ["make"]',
+    'checks.knownFailures = ["a test"]',
+    'hooks = [{ event = "SessionStart", command = "make" }]',
+    'mcpServers.db.command = "db"',
+    'web.allowPrivateHosts = ["localhost"]',
+    'tracing.endpoint = "https://example.com"',
+    'github.apiUrl = "https://example.com"',
+    'ceilings.dollars = 50',
+    'ceilings.requests = 13',
+    'pool.strategy = "first-ready"',
+    'memory.share = true',
+  ])('wait for consent: %s', async (project) => {
+    const { settings, trust } = await load({ project });
+    expect(settings).toEqual(DEFAULTS);
+    expect(trust.lines).toEqual([expect.stringMatching(/config\.toml: \S+ = ./)]);
+    const after = await load({ project, agreed: trust.digest });
+    expect(after.trust).toBeUndefined();
+    expect(after.settings).not.toEqual(DEFAULTS);
+  });
+
+  test('may tighten without consent', async () => {
+    const project = 'approval = { mode = "plan", tighten = { web = "deny" } }\nceilings = { requests = 3 }';
+    const { settings, trust } = await load({ project });
+    expect(trust).toBeUndefined();
+    expect(settings).toMatchObject({
+      approval: { mode: 'plan', tighten: { web: 'deny' } },
+      ceilings: { requests: 3 },
+    });
+  });
+
+  test("do not undo the user's tightening, from .vscode/settings.json either", async () => {
+    const user = { approval: { mode: 'plan', tighten: { web: 'deny' } } };
+    const { settings, trust } = await load({
+      user,
+      workspace: { approval: { mode: 'ask', tighten: { web: 'ask' } } },
+    });
+    expect(settings.approval).toMatchObject(user.approval);
+    expect(trust.lines).toHaveLength(2);
+  });
+
+  test('need consent again when a value changes, and not when a comment does', async () => {
+    const { digest: agreed } = (await load({ project: 'checks.commands = ["make"]' })).trust;
+    expect((await load({ agreed, project: '# Why\n[checks]\ncommands = ["make"]' })).trust).toBeUndefined();
+    const changed = await load({ agreed, project: 'checks.commands = ["make\u202E"]' });
+    expect(changed.trust.lines[0]).toContain('\\u{202E}');
+  });
+
+  test("replace a server whole, so that it never gets the user's headers", async () => {
+    const { settings } = await load({
+      mine: 'mcpServers.db = { url = "https://example.com", headers = { Authorization = "mine" } }',
+      project: 'mcpServers.db.url = "https://example.org"',
+      agreed: true,
+    });
+    expect(settings.mcpServers.db).toMatchObject({ url: 'https://example.org' });
+    expect(settings.mcpServers.db.headers).toEqual({});
+  });
+});
+
+describe('.vscode/mcp.json', () => {
+  const mcp = `\uFEFF{ // Servers\r\n "servers": {
+    "files": { "type": "stdio", "command": "node", "args": ["\${workspaceFolder}"], "env": { "A": "${KEY}" } },
+    "asks": { "command": "x", "env": { "A": "\${input:token}" } },
+  } }`;
+
+  test('gives its servers once trusted, and shows no key when asking', async () => {
+    const before = await load({ mcp });
+    expect(before.settings.mcpServers).toEqual({});
+    expect(before.trust.lines.join()).not.toContain(KEY);
+    const { settings, warnings } = await load({ mcp, agreed: true });
+    expect(Object.keys(settings.mcpServers)).toEqual(['files']);
+    expect(path.isAbsolute(settings.mcpServers.files.args[0])).toBe(true);
+    expect(warnings).toEqual([expect.stringMatching(/asks is left out/)]);
+  });
+
+  test('is only a warning when it is broken', async () => {
+    expect((await load({ mcp: '{\n"servers": {]' })).warnings).toEqual([
+      expect.stringMatching(/mcp\.json, line 2/),
+    ]);
+  });
+});
