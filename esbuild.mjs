@@ -3,6 +3,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { build } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
+import { thirdPartyNotices } from './scripts/notices.mjs';
 
 const GRAMMARS = 'bash typescript tsx javascript python go rust java c-sharp cpp ruby php'.split(' ');
 const TREE_SITTER = 'node_modules/@vscode/tree-sitter-wasm/wasm';
@@ -52,14 +53,18 @@ async function bundle(name) {
     logLevel: 'warning',
   });
   for (const output of outputFiles) await publish(output.path, Buffer.from(output.contents));
-  await publish(`.cache/meta/${name}.json`, JSON.stringify(metafile));
+  return Object.keys(metafile.inputs);
 }
 
 async function copyAssets() {
   for (const asset of ASSETS) await publish(path.join('dist', path.basename(asset)), await readFile(asset));
+  return ASSETS;
 }
 
-const targets = process.argv.length > 2 ? process.argv.slice(2) : ['assets', ...Object.keys(BUNDLES)];
+const named = process.argv.slice(2);
+const targets = named.length > 0 ? named : ['assets', ...Object.keys(BUNDLES)];
 await mkdir('dist', { recursive: true });
-await mkdir('.cache/meta', { recursive: true });
-await Promise.all(targets.map((target) => (target === 'assets' ? copyAssets() : bundle(target))));
+const inputs = await Promise.all(
+  targets.map((target) => (target === 'assets' ? copyAssets() : bundle(target))),
+);
+if (named.length === 0) await publish('dist/THIRD-PARTY-NOTICES.txt', await thirdPartyNotices(inputs.flat()));

@@ -20,13 +20,14 @@ export const stepsOf = (phase: WorkingPhase): Step[] => (phase.kind === 'running
 
 function callItem(step: CallStep): ApprovalItem {
   const base = { id: step.id, reason: step.decision.reason };
-  const { reason } = step.call.arguments;
+  const { reason, folder } = step.call.arguments;
+  const purpose = [folder && `In ${folder}`, reason].filter(Boolean).join(': ') || undefined;
   return isCommand(step)
     ? {
         ...base,
         kind: 'command',
         command: step.title,
-        purpose: reason ? String(reason) : undefined,
+        purpose,
         isCheck: false,
       }
     : { ...base, kind: 'other', title: step.title, detail: JSON.stringify(step.call.arguments, null, 2) };

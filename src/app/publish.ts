@@ -24,6 +24,10 @@ async function filesOf({ bench }: Core, task: Task): Promise<{ folder: string; f
   return { folder: root.folder, files: paths.map((path) => path.slice(prefix)) };
 }
 
+/** Git runs the repository's hooks, which are commands like any other. */
+const withoutKeys = ({ providers }: Core) =>
+  Object.fromEntries(providers.keyVariables().map((name) => [name, undefined]));
+
 /** Written from the task's own words, at no request. */
 export function commitMessageOf(task: Task): string {
   const subject = (task.title.split(/(?<=[.!?])\s/)[0] ?? '').replace(/[.…]$/, '').slice(0, MAX_SUBJECT);
@@ -33,8 +37,9 @@ export function commitMessageOf(task: Task): string {
 export async function commit({ core, desk }: SessionParts): Promise<void> {
   const { task } = desk.require();
   const { folder, files } = await filesOf(core, task);
-  await commitFiles({ folder, files, message: await core.redactor.mask(commitMessageOf(task)) });
-  desk.notify(`Committed ${listOf(files)}.`);
+  const message = await core.redactor.mask(commitMessageOf(task));
+  const id = await commitFiles({ folder, files, message, env: withoutKeys(core) });
+  desk.notify(id ? `Committed ${listOf(files)} as ${id}.` : "This task's files are already committed.");
 }
 
 function pullRequestBody(task: Task): string {
@@ -71,7 +76,16 @@ export async function proposePullRequest({ core, desk, confirmations }: SessionP
           'A pull request needs GITHUB_TOKEN, or the GitHub sign-in of VS Code.',
         );
       const { apiUrl } = core.settings.current.github;
-      const { url } = await openPullRequest({ folder, files, branch, title, body, token, apiUrl });
+      const { url } = await openPullRequest({
+        folder,
+        files,
+        branch,
+        title,
+        body,
+        token,
+        apiUrl,
+        env: withoutKeys(core),
+      });
       desk.notify(`Opened ${url}`);
     },
   );

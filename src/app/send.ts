@@ -1,7 +1,7 @@
 import { FreeCodeError } from '../domain/errors';
 import type { SessionParts } from './parts';
 
-const NO_PROVIDER =
+export const NO_PROVIDER =
   'No model is set up. Choose a provider in the panel, set APIFREELLM_API_KEY, or add [[providers]] to the settings file.';
 
 /** Refuses, before anything is stored, what could not be sent. */

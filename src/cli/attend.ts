@@ -5,7 +5,7 @@ import { atTerminal, warn } from './open';
 import { plain, renderActivity, renderApproval, renderCard, renderDiff } from './render';
 import { Terminal } from './terminal';
 
-export interface Attendant extends Disposable {
+interface Attendant {
   terminal: Terminal;
   /** Answers approvals until the task on show rests, or needs one that nobody is there to give. */
   untilRest(): Promise<void>;
@@ -17,9 +17,7 @@ async function askApproval(
   approval: Approval,
 ): Promise<ApprovalAnswer> {
   const answer = { approvalId: approval.id, scope: 'once', revisions: {} } as const;
-  const { redactor } = session.parts.core;
-  for (const proposal of session.proposals())
-    terminal.print(await redactor.mask(renderDiff(proposal), proposal.path));
+  terminal.print(session.proposals().map(renderDiff).join('\n'));
   terminal.print(renderApproval(approval));
   if (approval.grantable) terminal.print(approval.grantWarning);
   const choices = approval.grantable ? '[y]es, [n]o, this [t]ask, [a]lways' : '[y]es, [n]o';
@@ -73,7 +71,11 @@ function stopOnSignals(session: OpenSession): Disposable {
 }
 
 /** Follows a session at the terminal. With `json`, standard output is left to the events. */
-export function attend(session: OpenSession, options: { yes?: boolean; json?: boolean }): Attendant {
+export async function attend<T>(
+  session: OpenSession,
+  options: { yes?: boolean; json?: boolean },
+  use: (attendant: Attendant) => Promise<T>,
+): Promise<T> {
   const owned = new DisposableStore();
   const status = () => renderActivity(session.state().task?.activity, Date.now());
   const terminal = owned.add(new Terminal(options.json ? process.stderr : process.stdout, status));
@@ -97,5 +99,5 @@ export function attend(session: OpenSession, options: { yes?: boolean; json?: bo
     }
   }
 
-  return { terminal, untilRest, dispose: () => owned.dispose() };
+  return use({ terminal, untilRest }).finally(() => owned.dispose());
 }

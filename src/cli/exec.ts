@@ -33,14 +33,15 @@ async function begin(
   if (resume) await parts.desk.require().runner.resume();
 }
 
-function outcomeOf(session: OpenSession): { result: TaskResult; exitCode: number } {
+async function outcomeOf(session: OpenSession): Promise<{ result: TaskResult; exitCode: number }> {
   const { task } = session.parts.desk.require();
   const { phase } = task;
   if (session.state().task?.approval || !isResting(phase) || phase.kind === 'approving') {
     const reason = `An approval is needed. Go on with: freecode exec --resume ${task.id} --yes`;
     return { result: { status: 'needs_input', verified: false, reason }, exitCode: EXIT.waiting };
   }
-  return { result: phase.result, exitCode: exitCodeOfPhase(phase) };
+  const reason = await session.parts.core.redactor.mask(phase.result.reason);
+  return { result: { ...phase.result, reason }, exitCode: exitCodeOfPhase(phase) };
 }
 
 export async function exec(words: string[], options: ExecOptions): Promise<number> {
@@ -52,30 +53,21 @@ export async function exec(words: string[], options: ExecOptions): Promise<numbe
   };
   try {
     const text = words.length > 0 || !options.resume ? await readTaskText(words) : undefined;
-    const { result, exitCode } = await withSession({ ...options, report }, async (session) => {
-      const attendant = attend(session, { json: options.json, yes: options.yes && !options.dryRun });
-      try {
-        await begin(session, text, options);
-        const { task } = session.parts.desk.require();
-        taskId = task.id;
-        await attendant.untilRest();
-        for (const file of options.dryRun && !options.json
-          ? task.previewed.flatMap((set) => set.files)
-          : []) {
-          attendant.terminal.print(await session.parts.core.redactor.mask(renderDiff(file), file.path));
-        }
-        const outcome = outcomeOf(session);
-        return {
-          ...outcome,
-          result: {
-            ...outcome.result,
-            reason: await session.parts.core.redactor.mask(outcome.result.reason),
-          },
-        };
-      } finally {
-        await attendant.dispose();
-      }
-    });
+    const { result, exitCode } = await withSession({ ...options, report }, (session) =>
+      attend(
+        session,
+        { json: options.json, yes: options.yes && !options.dryRun },
+        async ({ terminal, untilRest }) => {
+          await begin(session, text, options);
+          const { task } = session.parts.desk.require();
+          taskId = task.id;
+          await untilRest();
+          const previewed = options.dryRun && !options.json ? task.previewed.flatMap((set) => set.files) : [];
+          terminal.print(await session.parts.core.redactor.mask(previewed.map(renderDiff).join('\n')));
+          return outcomeOf(session);
+        },
+      ),
+    );
     if (options.json) printJson(resultLine(result, requests, taskId));
     if (exitCode !== EXIT.done && (options.json || result.status === 'needs_input')) warn(result.reason);
     return exitCode;

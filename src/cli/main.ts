@@ -1,11 +1,15 @@
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, type CommandOptions, InvalidArgumentError } from 'commander';
 import { description, version } from '../../package.json';
 import { hasCode, messageOf } from '../domain/errors';
+import { doctor } from './doctor';
 import { exec } from './exec';
 import { EXIT, exitCodeOfError } from './exit-codes';
+import { interactive } from './interactive';
+import { mcp } from './mcp';
 import { models } from './models';
 import { warn } from './open';
 import { prompt } from './prompt';
+import { pullRequest } from './pull-request';
 import { undo } from './undo';
 
 function wholeNumber(text: string): number {
@@ -13,11 +17,17 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
+function portNumber(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError('It must be a port number.');
+  return Number(text);
+}
+
 function buildProgram(finish: (exitCode: Promise<number>) => Promise<void>): Command {
   const program = new Command('freecode').description(description).version(version).exitOverride();
-  const subcommand = (usage: string, about: string) =>
+  const subcommand = (usage: string, about: string, options?: CommandOptions) =>
     program
-      .command(usage)
+      .command(usage, options)
       .description(about)
       .option('--cwd <dir>', 'the project folder')
       .option('--trust-project', "use the project's own endpoints, approvals, checks, hooks and MCP servers")
@@ -41,6 +51,19 @@ function buildProgram(finish: (exitCode: Promise<number>) => Promise<void>): Com
   subcommand('undo', "take back the last task's changes")
     .option('--force', 'also where that loses later edits')
     .action((options) => finish(undo(options)));
+  subcommand('pr', "open a GitHub pull request with the last task's files")
+    .option('-y, --yes', 'confirm without asking')
+    .action((options) => finish(pullRequest(options)));
+  subcommand('mcp', 'serve the tools over standard input and output')
+    .option('--http [port]', 'serve them on loopback, with a bearer token', portNumber)
+    .option('-y, --yes', 'also serve the tools that write and run')
+    .action((options) => finish(mcp(options)));
+  subcommand('doctor', 'check settings, providers and tools').action((options) => finish(doctor(options)));
+  withProvider(
+    subcommand('chat', 'the interactive prompt; what `freecode` alone starts', { isDefault: true }),
+  )
+    .option('-y, --yes', 'approve whatever the policy does not deny')
+    .action((options) => finish(interactive(options)));
   return program;
 }
 

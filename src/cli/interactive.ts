@@ -1,0 +1,78 @@
+import colors from 'picocolors';
+import { listGrants, revokeGrant } from '../app/grants';
+import type { OpenSession } from '../app/session';
+import { FreeCodeError, messageOf } from '../domain/errors';
+import type { Reveal } from '../domain/session';
+import { attend } from './attend';
+import { chooseProvider } from './choose-provider';
+import { EXIT } from './exit-codes';
+import { atTerminal, type CommonOptions, withSession } from './open';
+import { plain, renderDiff } from './render';
+import type { Terminal } from './terminal';
+
+const REMEMBERED_LINES = 50;
+const LISTED_TASKS = 20;
+
+async function showPermissions({ parts }: OpenSession, terminal: Terminal): Promise<void> {
+  const grants = await listGrants(parts);
+  const lines = grants.map(
+    (grant, index) => `${index + 1}. ${grant.class} ${grant.subject} (${grant.scope})`,
+  );
+  terminal.print(plain([`Mode: ${parts.core.mode()}`, ...lines].join('\n')));
+  if (grants.length === 0) return;
+  const grant = grants[Number(await terminal.ask('Number to revoke (Enter for none): ')) - 1];
+  if (grant) await revokeGrant(parts, grant.key);
+}
+
+const REVEALS: Record<Reveal, (session: OpenSession, terminal: Terminal) => Promise<void>> = {
+  permissions: showPermissions,
+  models: chooseProvider,
+  async history(session, terminal) {
+    const tasks = (await session.history('')).slice(0, LISTED_TASKS);
+    const lines = tasks.map(
+      ({ id, updatedAt, title }) => `${id}  ${new Date(updatedAt).toLocaleString()}  ${title}`,
+    );
+    terminal.print(plain(lines.join('\n')) || 'No tasks yet.');
+  },
+  async memory(session, terminal) {
+    const { facts, conflicts } = await session.facts('');
+    const lines = facts.map(({ text, stale }) => `- ${text}${stale ? ' (stale)' : ''}`);
+    terminal.print(
+      plain([...lines, ...conflicts.map((file) => `Cannot be read: ${file}`)].join('\n')) || 'Nothing yet.',
+    );
+  },
+  async diff(session, terminal) {
+    const changes = await session.changes();
+    terminal.print(changes.map(renderDiff).join('\n') || 'No changes.');
+  },
+};
+
+export function interactive(options: CommonOptions): Promise<number> {
+  if (!atTerminal())
+    throw new FreeCodeError('usage', 'The prompt needs a terminal. In a script, use: freecode exec TASK');
+  return withSession(options, (session) =>
+    attend(session, options, async ({ terminal, untilRest }) => {
+      const reveals: Reveal[] = [];
+      session.onEvent((event) => event.type === 'reveal' && reveals.push(event.what));
+      const history = (await session.history('')).slice(0, REMEMBERED_LINES).map(({ title }) => title);
+      terminal.print(
+        colors.dim('Say what you want done. /help lists the commands, Ctrl+C stops a task, Ctrl+D leaves.'),
+      );
+      if (session.state().providers.length === 0) await chooseProvider(session, terminal);
+      for (;;) {
+        const completions = session.state().slashCommands.map(({ name }) => `/${name}`);
+        const text = await terminal.ask(colors.bold('> '), { history, completions });
+        if (text === undefined || /^\/(exit|quit)$/.test(text.trim())) return EXIT.done;
+        if (!text.trim()) continue;
+        history.unshift(text);
+        try {
+          await session.dispatch({ type: 'send', text });
+          for (const what of reveals.splice(0)) await REVEALS[what](session, terminal);
+          await untilRest();
+        } catch (error) {
+          terminal.print(colors.red(plain(messageOf(error))));
+        }
+      }
+    }),
+  );
+}

@@ -1,0 +1,44 @@
+import { describe, expect, it } from 'vitest';
+import { BUG, done, edit, FIX, fixIfShown, GOAL } from '../support/date-range';
+import { scenario } from '../support/scenario';
+
+describe('freecode exec', () => {
+  it('fixes a bug in one request, and verifies it', async () => {
+    const { exec, model, read } = await scenario({ replies: [fixIfShown] });
+    const { code, result, events } = await exec(GOAL, '--yes');
+    expect(result).toMatchObject({ type: 'result', status: 'done', verified: true, requests: 1 });
+    expect(result.reason).toContain('a failing test now passes');
+    expect(events.find(({ type }) => type === 'reply')).toEqual({
+      type: 'reply',
+      outcome: 'parsed',
+      message: 'Done.',
+      actions: [edit(BUG, FIX)],
+      status: 'done',
+    });
+    expect([code, model.prompts.length]).toEqual([0, 1]);
+    expect(read('src/range.js')).toContain(FIX);
+  });
+
+  it('sends the failure by itself once the cooldown is over', async () => {
+    const wrong = 'day >= start';
+    const { exec, model } = await scenario({
+      delaySeconds: 2,
+      replies: [done(edit(BUG, wrong)), done(edit(wrong, FIX))],
+    });
+    const { result } = await exec(GOAL, '--yes');
+    expect(result).toMatchObject({ status: 'done', verified: true, requests: 2 });
+    expect(model.prompts[1].split('# What has happened')[1]).toContain('excludes the day after');
+    expect(model.prompts[1]).not.toContain(BUG);
+    expect(model.refusals).toBe(0);
+  });
+
+  it('stops at the first approval when nobody is there, and resumes without a new request', async () => {
+    const { exec, model, read } = await scenario({ replies: [fixIfShown] });
+    const first = await exec(GOAL);
+    expect([first.code, first.result.status]).toEqual([3, 'needs_input']);
+    expect(read('src/range.js')).toContain(BUG);
+    const second = await exec('--resume', 'last', '--yes');
+    expect(second.result).toMatchObject({ status: 'done', verified: true, taskId: first.result.taskId });
+    expect(model.prompts).toHaveLength(1);
+  });
+});
