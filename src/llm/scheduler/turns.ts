@@ -7,11 +7,10 @@ import type { Connection } from '../connection';
 import { type Ledger, type Member, slotName } from './ledger';
 import { join, leave, needsRenewal, placeOf, rerank, serve, type Ticket } from './line';
 import { closureOf, gapOf, isTaken } from './opening';
-import { MINUTE, type Slot, thisProcess, withoutLease } from './slot';
+import { DAY, MINUTE, type Slot, thisProcess, withoutLease } from './slot';
 
 /** Other processes cannot wake this one, so it looks: often when a slot can open at any moment. */
 const POLL = { eager: 80, calm: 1_000 };
-const MAX_LEASE_SECONDS = 600;
 
 /** A request's claim to a place in line, kept through its retries. */
 export interface Claim {
@@ -30,7 +29,7 @@ export interface Standing {
 
 /** Long enough to compile a prompt and wait out the time limit. A reply that streams renews it. */
 export function leaseLength({ timeoutSeconds }: Connection): number {
-  return (Number.isFinite(timeoutSeconds) ? timeoutSeconds : MAX_LEASE_SECONDS) * 1000 + MINUTE;
+  return Math.min(timeoutSeconds * 1000, DAY) + MINUTE;
 }
 
 const rankOf = ({ request }: Claim) => PRIORITIES.indexOf(request.priority());
