@@ -101,7 +101,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
         )}
       </div>
       <ul class="stack tight">
-        {items.map((item) => (
+        {items.map((item, index) => (
           <li key={item.id} class={`line top ${isIncluded(item) ? '' : 'left-out'}`}>
             {items.length > 1 && (
               <Checkbox
@@ -124,7 +124,8 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
                   reviewed[item.id] && `You ${reviewed[item.id]} this file`,
                   item.id in commands && 'You edited this command',
                   item.kind === 'command' && item.purpose,
-                  item.reason,
+                  // Neighbours that ask for the same reason give it once.
+                  item.reason !== items[index + 1]?.reason && item.reason,
                 )}
               </p>
             </div>

@@ -28,13 +28,13 @@ export function Caution({ text }: { text: string }) {
   );
 }
 
-export function FileRow({ file, onOpen }: { file: FileSummary; onOpen(): void }) {
+export function FileRow({ file, onOpen }: { file: FileSummary; onOpen?(): void }) {
   const { path, kind, added, removed, flags } = file;
-  const label = `${VERBS[kind]} ${makeVisible(path)}, ${added} added, ${removed} removed`;
+
   return (
     <>
-      <button type="button" class="line list-button" aria-label={label} onClick={onOpen}>
-        <Icon name={ICONS[kind]} tone="plain" />
+      <button type="button" class="line list-button" disabled={!onOpen} onClick={onOpen}>
+        <Icon name={ICONS[kind]} tone="plain" label={VERBS[kind]} />
         <PathLabel path={path} />
         <span class="added small">+{added}</span>
         <span class="removed small">-{removed}</span>
@@ -46,18 +46,25 @@ export function FileRow({ file, onOpen }: { file: FileSummary; onOpen(): void })
   );
 }
 
-/** Files that were changed: by one change set, or without an id by the whole task. */
-export function ChangedFiles({ files, changeSetId }: { files: FileSummary[]; changeSetId?: string }) {
+interface ChangedFilesProps {
+  files: FileSummary[];
+  /** Without one, the changes are the whole task's. */
+  changeSetId?: string;
+  /** Only what was written has a diff to open. */
+  written?: boolean;
+}
+
+export function ChangedFiles({ files, changeSetId, written = true }: ChangedFilesProps) {
   if (files.length === 0) return null;
   const show = (path?: string) => act({ type: 'showChanges', changeSetId, path });
   return (
     <ul class="files">
       {files.slice(0, MAX_FILES).map((file) => (
         <li key={file.path}>
-          <FileRow file={file} onOpen={() => show(file.path)} />
+          <FileRow file={file} onOpen={written ? () => show(file.path) : undefined} />
         </li>
       ))}
-      {files.length > MAX_FILES && (
+      {written && files.length > MAX_FILES && (
         <li>
           <LinkButton onClick={() => show()}>Show all {plural(files.length, 'file')}</LinkButton>
         </li>

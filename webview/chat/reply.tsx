@@ -24,7 +24,6 @@ export function Reply({
   providerId,
 }: Extract<ChatItem, { kind: 'reply' }>) {
   const notes = dotted(
-    providerId,
     cutOff && 'The reply was cut off',
     repairs.length > 0 && `Repaired: ${repairs.join(', ')}`,
   );
@@ -32,12 +31,11 @@ export function Reply({
     <div class="stack tight">
       <Reasoning text={reasoning} />
       {text && <Markdown text={text} />}
-      <div class="line">
-        <span class="grow small muted">{notes}</span>
-        <span class="line on-hover">
-          {text && <CopyButton text={text} label="Copy reply" />}
-          <IconButton icon="json" label="Show raw reply" onClick={() => act({ type: 'showOutput', id })} />
-        </span>
+      {notes && <p class="small muted">{notes}</p>}
+      <div class="line on-hover reply-tools">
+        {text && <CopyButton text={text} label="Copy reply" />}
+        <IconButton icon="json" label="Show raw reply" onClick={() => act({ type: 'showOutput', id })} />
+        <span class="small muted clip">{providerId}</span>
       </div>
     </div>
   );

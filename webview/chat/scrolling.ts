@@ -38,6 +38,8 @@ export function useScrolling(generation: number) {
   useLayoutEffect(() => {
     const held = anchor.current;
     anchor.current = undefined;
+    // At once, or rows that were dropped from the top would look like the user scrolling up.
+    follow();
     if (held?.row.isConnected) viewport.current?.scrollBy(0, held.row.getBoundingClientRect().top - held.top);
   }, [chat.value.items]);
 

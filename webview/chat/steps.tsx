@@ -1,7 +1,7 @@
 import type { ChatItem, StepState } from '../../src/domain/chat';
 import type { Look } from '../activity';
 import { Fold, Icon, IconButton } from '../controls/basics';
-import { lineRange, plural } from '../format';
+import { dotted, lineRange, plural } from '../format';
 import { act } from '../host';
 import { FileLink } from '../markdown/links';
 import { ChangedFiles } from './files';
@@ -48,7 +48,9 @@ export function ChangesCard({ changeSetId, state, files, problems }: Extract<Cha
   const { icon, tone, label } = STEP_LOOKS[state];
   const count = plural(files.length, 'file');
   const title =
-    state === 'ok' ? `Changed ${count}` : `${label}: ${files.length > 0 ? `changes to ${count}` : 'changes'}`;
+    state === 'ok'
+      ? `Changed ${count}`
+      : dotted(state === 'failed' ? 'Edits failed' : label, files.length > 0 && count);
   return (
     <div class="card">
       <div class="line card-head">
@@ -69,7 +71,7 @@ export function ChangesCard({ changeSetId, state, files, problems }: Extract<Cha
           </span>
         )}
       </div>
-      <ChangedFiles files={files} changeSetId={changeSetId} />
+      <ChangedFiles files={files} changeSetId={changeSetId} written={state === 'ok'} />
       {problems.length > 0 && (
         <Fold
           summary={<span class="muted">{plural(problems.length, 'problem')}</span>}

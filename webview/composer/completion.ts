@@ -14,6 +14,7 @@ const ICONS: Record<Mention['kind'], string> = {
 
 export interface Choice {
   insert: string;
+  label: string;
   detail: string;
   icon?: string;
 }
@@ -29,18 +30,28 @@ function wordAtCaret({ value, selectionStart }: HTMLTextAreaElement): string | u
   return /^\/[\w:-]*$/.exec(before)?.[0] ?? /(?:^|[\s(])(@\S*)$/.exec(before.slice(-300))?.[1];
 }
 
+/** A long path would be cut before its name, so the name goes first. */
+function mentionChoice({ insert, kind, detail }: Mention): Choice {
+  const name = insert.replace(/^@"?|"$/g, '');
+  const slash = name.lastIndexOf('/', name.length - 2);
+  return {
+    insert,
+    label: name.slice(slash + 1),
+    detail: detail || name.slice(0, slash + 1),
+    icon: ICONS[kind],
+  };
+}
+
 async function choicesFor(word: string): Promise<Choice[]> {
   if (word.startsWith('/')) {
     return (session.value?.slashCommands ?? [])
-      .map(({ name, description }) => ({ insert: name.replace(/^\/?/, '/'), detail: description }))
+      .map(({ name, description }) => ({ insert: `/${name}`, label: `/${name}`, detail: description }))
       .filter(({ insert }) => insert.startsWith(word.toLowerCase()))
       .sort((a, b) => Number(b.insert === word) - Number(a.insert === word));
   }
   const outcome = await ask({ type: 'mentions', prefix: word.slice(1) });
   if (!outcome.ok) return [];
-  return outcome.value
-    .slice(0, MAX_CHOICES)
-    .map(({ insert, detail, kind }) => ({ insert, detail, icon: ICONS[kind] }));
+  return outcome.value.slice(0, MAX_CHOICES).map(mentionChoice);
 }
 
 export function useCompletion() {

@@ -81,7 +81,7 @@ function Suggestions({
         >
           {choice.icon && <Icon name={choice.icon} />}
           <span class="clip">
-            {choice.insert} <span class="small muted">{choice.detail}</span>
+            {choice.label} <span class="small muted">{choice.detail}</span>
           </span>
         </div>
       ))}

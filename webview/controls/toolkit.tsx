@@ -34,7 +34,7 @@ export function Checkbox({ label, checked, disabled = false, onChange }: Checkbo
     // The toolkit also reports changes that were made through `checked`.
     if ((event.target as HTMLInputElement).checked !== checked) onChange(!checked);
   };
-  return h('vscode-checkbox', { 'aria-label': label, checked, disabled, onChange: changed });
+  return h('vscode-checkbox', { checked, disabled, onChange: changed }, label);
 }
 
 interface TextFieldProps {

@@ -1,7 +1,9 @@
+import { computed } from '@preact/signals';
 import type { Wait } from '../../src/domain/providers';
 import type { Activity } from '../../src/domain/session';
 import { activityLook } from '../activity';
 import { jumpToLatest } from '../chat/scrolling';
+import { chat } from '../chat/window';
 import { Icon, LinkButton } from '../controls/basics';
 import { wholeSeconds } from '../format';
 import { useNow } from '../hooks';
@@ -30,9 +32,19 @@ function Timer({ wait }: { wait: Exclude<Wait, { kind: 'queued' }> }) {
   );
 }
 
+/** The notice that ends the conversation, if it explains a pause and offers to resume. */
+const pauseNotice = computed(() => {
+  const last = chat.value.items.at(-1);
+  const paused = task.value?.activity.kind === 'paused';
+  return paused && last?.kind === 'notice' && last.offers.includes('resume') ? last : undefined;
+});
+
 function Action({ activity }: { activity: Activity }) {
   const waitsFor = activity.kind === 'waiting' && activity.wait.kind;
-  if (waitsFor === 'backoff' || activity.kind === 'paused') {
+  if (activity.kind === 'paused' && !pauseNotice.value) {
+    return <LinkButton onClick={() => act({ type: 'takeOffer', offer: 'resume' })}>Resume</LinkButton>;
+  }
+  if (waitsFor === 'backoff' || pauseNotice.value?.level === 'error') {
     return <LinkButton onClick={() => act({ type: 'retryNow' })}>Retry now</LinkButton>;
   }
   if (waitsFor === 'quota')
@@ -56,6 +68,8 @@ export function StatusBar() {
   if (!activity || activity.kind === 'idle') return null;
   const { icon, tone, label, detail } = activityLook(activity);
   const wait = activity.kind === 'waiting' ? activity.wait : undefined;
+  // The card or the notice above already says it.
+  const explained = activity.kind === 'needs-you' || activity.kind === 'asking' || pauseNotice.value;
   return (
     <section class={`status edge-${tone}`} aria-label="Agent status" data-state={wait?.kind ?? activity.kind}>
       <div class="line">
@@ -63,14 +77,15 @@ export function StatusBar() {
         <span class="grow clip" title={label}>
           {label}
         </span>
-        <Action activity={activity} />
+        {!wait && <Action activity={activity} />}
         {wait && wait.kind !== 'queued' && <Timer key={wait.since} wait={wait} />}
       </div>
-      {detail && (
+      {detail && !explained && (
         <p class="small muted indented" title={detail}>
           {detail}
         </p>
       )}
+      {wait && <Action activity={activity} />}
     </section>
   );
 }

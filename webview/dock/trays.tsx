@@ -56,7 +56,7 @@ function Queued({ id, text }: TaskView['queued'][number]) {
         <>
           <Icon name="comment" tone="plain" label="Goes with the next request" />
           <span class="grow clip" title={text}>
-            {text}
+            <span class="muted">Queued:</span> {text}
           </span>
           <span class="line actions">
             <IconButton icon="edit" label="Edit queued message" onClick={() => setEditing(true)} />

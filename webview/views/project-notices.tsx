@@ -16,7 +16,13 @@ function TrustCard({ digest, lines }: TrustRequest) {
       <p class="muted">
         They can run programs or send your code elsewhere, so they are ignored until you agree.
       </p>
-      <pre class="output">{makeVisible(lines.join('\n'))}</pre>
+      <div class="stack output">
+        {lines.map((line) => (
+          <code key={line} class="verbatim">
+            {makeVisible(line)}
+          </code>
+        ))}
+      </div>
       <div class="buttons">
         <Button primary onClick={() => act({ type: 'trustProject', digest })}>
           Trust these settings

@@ -1,0 +1,149 @@
+import { expect } from 'vitest';
+import { browserTest, eventually, shareBrowser, show } from './fixture';
+import { APPROVAL, command, cooldown, during, longChat, NOW, ready, reply, result, user } from './samples';
+
+shareBrowser();
+
+const idle = during({ kind: 'idle' });
+const approving = (approval = APPROVAL) => during({ kind: 'needs-you', what: 'approval' }, { approval });
+
+browserTest('markup from a model or a tool stays text', async () => {
+  const html = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
+  const links =
+    '[a](command:workbench.action.quit) [b](javascript:void(0)) [c](file:///a.txt) <vscode://x/y>';
+  const text = `${html}\n\nInline ${html} ${links} ![d](http://127.0.0.1/d.png)\n\n\`\`\`constructor\n${html}\n\`\`\``;
+  const chat = [user(html), reply(text), command({ command: html, state: 'failed', output: html })];
+  const { page } = await show({ state: idle, chat });
+  const conversation = page.getByRole('region', { name: 'Conversation' });
+  expect((await conversation.textContent()).split(html)).toHaveLength(7);
+  expect(await conversation.locator('img, script').count()).toBe(0);
+  expect(await conversation.getByRole('link').allTextContents()).toEqual(['d']);
+  expect(await page.title()).toBe('FreeCode');
+});
+
+browserTest('Markdown that is too long or too deep is still shown', async () => {
+  const texts = [
+    '>'.repeat(5000),
+    '- '.repeat(5000),
+    '['.repeat(30_000),
+    'a'.repeat(100_000),
+    `${'*'.repeat(1400)}a${'*'.repeat(1400)}`,
+  ];
+  const { page } = await show({ state: idle, chat: texts.map((text) => reply(`${text} end`)) });
+  const shown = await page.getByRole('article', { name: 'Reply' }).allTextContents();
+  expect(shown.map((text) => text.includes(' end'))).toEqual(texts.map(() => true));
+});
+
+browserTest('places and addresses open through the host, and code is highlighted and copied', async () => {
+  const text =
+    'See src/é.ts:14, `lib/b.py` and [docs](https://example.com/a).\n\n```js\nconst a = "&amp;";\n```';
+  const { page, button, asked } = await show({ state: idle, chat: [reply(text)] });
+  await page.getByRole('link', { name: 'src/é.ts:14' }).click();
+  await asked({ type: 'openFile', path: 'src/é.ts', line: 14 });
+  await page.getByRole('link', { name: 'lib/b.py' }).click();
+  await asked({ type: 'openFile', path: 'lib/b.py' });
+  await page.getByRole('link', { name: 'docs' }).click();
+  await asked({ type: 'openLink', url: 'https://example.com/a' });
+  expect(await page.locator('.hljs-keyword').textContent()).toBe('const');
+  await button('Copy code').click();
+  await asked({ type: 'copy', text: 'const a = "&amp;";' });
+});
+
+browserTest('a proposal can be revised and accepted by keyboard alone', async () => {
+  const { page, button, message, asked } = await show({ state: approving(), chat: [user('Fix it')] });
+  const tabTo = async (target) => {
+    for (let presses = 0; presses < 30; presses++) {
+      if (await target.evaluate((element) => element.matches(':focus'))) return;
+      await page.keyboard.press('Tab');
+    }
+    throw new Error(`Tab never reaches ${target}`);
+  };
+  await tabTo(page.getByRole('checkbox', { name: 'Include test/range.test.ts' }));
+  await page.keyboard.press('Space');
+  await tabTo(button('Edit command'));
+  await page.keyboard.press('Enter');
+  await page.keyboard.type(' -- range');
+  await page.keyboard.press('Enter');
+  await tabTo(page.getByRole('combobox', { name: 'Permission' }));
+  await page.keyboard.press('ArrowDown');
+  await page.getByText(APPROVAL.grantWarning).waitFor();
+  await tabTo(button('Accept'));
+  await page.keyboard.press('Enter');
+  const revisions = { 'test/range.test.ts': null, check: 'npm test -- range' };
+  await asked({
+    type: 'answer',
+    answer: { approvalId: APPROVAL.id, accept: true, scope: 'task', revisions },
+  });
+  expect(await message.evaluate((field) => field === document.activeElement)).toBe(true);
+});
+
+browserTest('a command’s hidden characters are spelled out, and a rejection carries its note', async () => {
+  const items = [
+    { id: 'c', reason: '', kind: 'command' as const, command: 'echo a\u202Eb\r', isCheck: false },
+  ];
+  const { page, button, asked } = await show({ state: approving({ ...APPROVAL, items }) });
+  await page.getByText('echo a\\u{202E}b\\u{D}').waitFor();
+  await page.getByRole('textbox', { name: 'Note for the model' }).fill('Use printf');
+  await button('Reject').click();
+  await asked({ type: 'answer', answer: { accept: false, note: 'Use printf' } });
+});
+
+browserTest('only the latest closing card offers Undo and Commit', async () => {
+  const { button, put, asked } = await show({ state: idle, chat: [result(), user('More'), result()] });
+  await button('Commit').click();
+  await asked({ type: 'commit' });
+  await button('Undo').click();
+  await asked({ type: 'undo' });
+  await put(user('And more'));
+  expect(await button('Undo').count()).toBe(0);
+});
+
+browserTest('the countdown ticks without being announced, and an idle panel runs nothing', async () => {
+  const { page, setState } = await show({ state: ready(), chat: [command(), result()] });
+  await page.evaluate(() => {
+    const { setInterval: start, clearInterval: stop } = window;
+    const timers = new Set();
+    Object.assign(window, {
+      timers,
+      setInterval: (run, delay) => [...timers.add(start(run, delay))].at(-1),
+      clearInterval: (timer) => timers.delete(timer) && stop(timer),
+    });
+  });
+  const running = () => page.evaluate('timers.size + document.getAnimations().length');
+  await setState(during(cooldown('Running npm test')));
+  expect(await page.getByRole('timer').textContent()).toBe('14s');
+  await page.clock.setFixedTime(NOW + 5000);
+  await page.getByText('9s', { exact: true }).waitFor();
+  expect(await page.getByRole('status').textContent()).toBe('Cooldown. Meanwhile: Running npm test');
+  expect(await running()).toBe(1);
+  await setState(idle);
+  await eventually(async () => expect(await running()).toBe(0));
+});
+
+browserTest('5,000 messages stay within 200 rows, and earlier pages can be reached', async () => {
+  const { page, button, put } = await show({ state: idle, chat: longChat(5000) });
+  const rows = page.getByRole('article');
+  const row = (text: string) => page.getByText(text, { exact: true });
+  const topOf = async (text: string) => (await row(text).boundingBox()).y;
+  expect(await rows.count()).toBe(100);
+
+  for (const first of [4900, 4800, 4700]) {
+    await button('Show earlier messages').scrollIntoViewIfNeeded();
+    const before = await topOf(`Message ${first}`);
+    await button('Show earlier messages').press('Enter');
+    await row(`Message ${first - 100}`).waitFor();
+    expect(Math.abs((await topOf(`Message ${first}`)) - before)).toBeLessThan(15);
+    expect(await rows.count()).toBe(200);
+  }
+
+  await put(user('Came in meanwhile'));
+  await button('Show later messages').click();
+  await row('Message 4895').waitFor();
+  expect(await row('Came in meanwhile').count()).toBe(0);
+  await button('Jump to latest').click();
+  await eventually(async () => expect(await topOf('Came in meanwhile')).toBeLessThan(720));
+
+  await Promise.all(Array.from({ length: 150 }, (_, n) => put(user(`New ${n}`))));
+  expect(await rows.count()).toBe(200);
+  await eventually(async () => expect(await topOf('New 149')).toBeLessThan(720));
+});

@@ -1,0 +1,334 @@
+import type { Page } from 'playwright-core';
+import {
+  APPROVAL,
+  budget,
+  command,
+  cooldown,
+  during,
+  FILES,
+  GOAL,
+  item,
+  NOW,
+  provider,
+  ready,
+  reply,
+  result,
+  summary,
+  user,
+  VERIFIED,
+} from './samples';
+import type { Scene } from './stand-in-host';
+
+const EXPLANATION =
+  'The check at src/dates/range.ts:14 used `<` for the end of the range, so the last day fell outside it. I made it inclusive and added a test.';
+const MARKDOWN = `## How ranges work
+
+\`inRange\` in \`src/dates/range.ts:14\` is **inclusive** at both ends, as [ISO 8601](https://example.com/iso) intervals are.
+
+\`\`\`ts
+// Both ends count.
+export function inRange(day: Date, range: Range): boolean {
+  return range.days > 0 && day <= parse(range.end, 'utc');
+}
+\`\`\`
+
+| Caller | Uses |
+|---|--:|
+| Bookings | 3 |
+| Reports | 1 |
+
+1. Parse the input
+2. Compare in UTC
+
+> Time zones apply only to display.
+
+- [x] Fix the check
+- [ ] Update the docs`;
+const FAILURE =
+  'FAIL test/range.test.ts > includes the last day\nAssertionError: expected false to be true\n  at test/range.test.ts:9:31\n\nTests  1 failed | 47 passed';
+
+const asked = [user(GOAL), reply(EXPLANATION)];
+const changed = item({ kind: 'changes', changeSetId: 'set-1', state: 'ok', files: FILES, problems: [] });
+const checked = (outcome: string, failures: string[]) => ({
+  stage: 'after',
+  summary: { outcome, failures, ran: 48, milliseconds: 2400 },
+});
+const failed = command({
+  state: 'failed',
+  process: { kind: 'exited', exitCode: 1 },
+  output: FAILURE,
+  check: checked('failed', ['includes the last day']),
+});
+const running = (process, output: string, text = 'npm test') =>
+  command({ command: text, state: 'running', process, output, milliseconds: undefined }, 'live');
+const plan = [
+  { step: 'Make the end of the range inclusive', state: 'done' as const },
+  { step: 'Compare dates without their time', state: 'doing' as const },
+  { step: 'Run the tests', state: 'todo' as const },
+];
+const wait = (kind: 'backoff' | 'quota', seconds: number, cause: string) =>
+  ({
+    kind: 'waiting',
+    wait: { kind, providerId: 'apifreellm', since: NOW - 20_000, until: NOW + seconds * 1000, cause },
+  }) as const;
+const idle = during({ kind: 'idle', result: VERIFIED });
+const click = (name: string | RegExp) => (page: Page) => page.getByRole('button', { name }).click();
+const type = (text: string) => (page: Page) => page.getByRole('textbox', { name: 'Message' }).fill(text);
+
+/** Every state of the panel. `shows` is a text that is there once `arrange` has taken effect. */
+export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page): Promise<unknown> }> = {
+  starting: { state: { kind: 'starting' }, shows: 'Opening the project' },
+  'no-folder': { state: { kind: 'no-folder' }, shows: 'Open Folder' },
+  restricted: { state: { kind: 'restricted' }, shows: 'Manage Workspace Trust' },
+  broken: {
+    state: { kind: 'broken', message: 'The storage folder cannot be written: permission denied.' },
+    shows: 'permission denied',
+  },
+  'first-run': { state: ready({ providers: [] }), shows: 'Copy and paste' },
+  empty: {
+    state: ready({ index: { state: 'scanning', done: 1200, total: 4830 } }),
+    shows: 'Indexing files 1,200 of 4,830',
+  },
+  trust: {
+    state: ready({
+      trust: {
+        digest: 'abc',
+        lines: [
+          '.freecode/config.toml: checks.commands = ["make test"]',
+          '.vscode/mcp.json: db = "npx db-server"',
+        ],
+      },
+      index: {
+        state: 'ready',
+        done: 50_000,
+        total: 50_000,
+        limit: 'Only the first 50,000 files are indexed.',
+      },
+    }),
+    shows: 'Only the first 50,000 files',
+  },
+  refused: {
+    state: ready({ settingsError: 'config.toml, line 4: cooldownSeconds must be a number.' }),
+    answers: { send: () => Promise.reject(new Error('Fix the settings first. Your message is kept.')) },
+    arrange: (page) => type(GOAL)(page).then(() => page.keyboard.press('Enter')),
+    shows: 'Fix the settings first',
+  },
+  mentions: { state: ready(), arrange: type('Look at @'), shows: 'inRange' },
+  commands: { state: ready(), arrange: type('/'), shows: 'Take back the last changes' },
+  preparing: {
+    state: during({ kind: 'working', doing: 'Running npm test', canSendNow: true }),
+    chat: [
+      user('Fix the failing tests'),
+      running(
+        { kind: 'running', deadline: NOW + 21_000 },
+        'ok test/parse.test.ts (14 tests)\nok test/format.test.ts (9 tests)',
+      ),
+    ],
+    shows: 'Send now',
+  },
+  thinking: {
+    state: during(
+      { kind: 'waiting', wait: { kind: 'model', providerId: 'apifreellm', since: NOW - 6000 } },
+      {
+        streaming: {
+          text: '{"actions": [{"type": "edit", "file": "src/dates/range.ts", "old": "day < end", "new": "day <= e',
+          reasoning: 'The end is exclusive.',
+        },
+      },
+    ),
+    chat: [
+      user(GOAL),
+      item({
+        kind: 'tool',
+        title: 'Read src/dates/range.ts',
+        state: 'ok',
+        detail: '',
+        places: [{ path: 'src/dates/range.ts', lines: [1, 84] }],
+      }),
+      item({ kind: 'tool', title: 'Search for inRange', state: 'ok', detail: '4 matches', places: [] }),
+      item({
+        kind: 'tool',
+        title: 'Read .env',
+        state: 'denied',
+        detail: 'Secret files are never read.',
+        places: [],
+      }),
+    ],
+    shows: 'Model is thinking',
+  },
+  approval: {
+    state: during({ kind: 'needs-you', what: 'approval' }, { approval: APPROVAL }),
+    chat: asked,
+    shows: APPROVAL.title,
+  },
+  'approval-revised': {
+    state: during(
+      { kind: 'needs-you', what: 'approval' },
+      {
+        approval: {
+          ...APPROVAL,
+          items: [
+            {
+              id: 'a',
+              reason: '',
+              kind: 'file',
+              file: {
+                ...FILES[0],
+                flags: [{ kind: 'unsaved', text: 'Has unsaved changes, which are saved with it.' }],
+              },
+            },
+            ...APPROVAL.items.slice(1),
+            {
+              id: 'b',
+              reason: 'MCP tools always ask',
+              kind: 'other',
+              title: 'github: create_issue',
+              detail: '{ "title": "Ranges" }',
+            },
+          ],
+        },
+      },
+      {},
+      { a: 'edited', [FILES[1].path]: 'rejected' },
+    ),
+    chat: asked,
+    arrange: (page) =>
+      page
+        .getByLabel('Permission', { exact: true })
+        .selectOption('project')
+        .then(() => click('Edit command')(page)),
+    shows: 'You rejected this file',
+  },
+  cooldown: {
+    state: during(cooldown('Reading the failing test'), {
+      plan,
+      queued: [{ id: 'q1', text: 'Keep the public API as it is' }],
+    }),
+    chat: [...asked, changed, failed],
+    shows: '14s',
+  },
+  backoff: {
+    state: during(wait('backoff', 38, 'The service answered 503.')),
+    chat: [user(GOAL)],
+    shows: 'Retry now',
+  },
+  quota: {
+    state: during(
+      wait('quota', 34_200, 'The daily limit of 50 requests is reached.'),
+      {},
+      { providers: [provider('openrouter', 'qwen/qwen3-coder-480b:free', 50, 0)] },
+    ),
+    chat: [user(GOAL)],
+    shows: '9h 30m',
+  },
+  paused: {
+    state: during({ kind: 'paused', reason: 'The service has not answered for 10 minutes.' }),
+    chat: [
+      user(GOAL),
+      item({
+        kind: 'notice',
+        level: 'error',
+        text: 'The service has not answered for 10 minutes.',
+        offers: ['resume', 'set-up-provider'],
+      }),
+    ],
+    shows: 'Set up a provider',
+  },
+  paste: {
+    state: during({ kind: 'needs-you', what: 'paste' }),
+    chat: [user(GOAL)],
+    shows: 'Ask any chat model',
+  },
+  asking: {
+    state: during({ kind: 'asking', commandId: 'live', question: 'Ok to proceed? (y)' }),
+    chat: [
+      user('Set up the linter'),
+      running(
+        { kind: 'asking', question: 'Ok to proceed? (y)' },
+        'Need to install 1 package.\nOk to proceed? (y)',
+        'npx eslint --init',
+      ),
+    ],
+    shows: 'The command asks',
+  },
+  verified: {
+    state: idle,
+    chat: [...asked, changed, command({ check: checked('passed', []) }), result()],
+    shows: 'A failing test now passes',
+  },
+  unverified: {
+    state: during({ kind: 'idle' }, { sandboxed: true }),
+    chat: [
+      user(GOAL),
+      reply(EXPLANATION, { repairs: ['closed a string'], cutOff: true }),
+      item({
+        kind: 'changes',
+        changeSetId: 'set-0',
+        state: 'failed',
+        files: [],
+        problems: ['src/dates/range.ts: the text to replace was not found.'],
+      }),
+      result({
+        result: { ...VERIFIED, verified: false, reason: 'One earlier failure remains.' },
+        remaining: ['formats leap days'],
+        offers: ['apply-sandbox', 'discard-sandbox'],
+      }),
+    ],
+    shows: 'Apply to project',
+  },
+  markdown: {
+    state: idle,
+    chat: [reply(MARKDOWN, { reasoning: 'Start from the callers.' })],
+    shows: 'How ranges work',
+  },
+  'several-tasks': {
+    state: during(
+      { kind: 'waiting', wait: { kind: 'queued', place: 1 } },
+      {},
+      {
+        openTasks: [
+          summary('Add CSV export', { kind: 'waiting', wait: { kind: 'queued', place: 2 } }),
+          summary('Upgrade the router', { kind: 'needs-you', what: 'approval' }),
+        ],
+        background: [{ id: 'dev', command: 'npm run dev', url: 'http://localhost:5173/' }],
+      },
+    ),
+    chat: [user(GOAL)],
+    shows: 'Number 2 in line',
+  },
+  budget: {
+    state: during(
+      { kind: 'idle' },
+      {},
+      { pinned: ['src/dates/range.ts'], excluded: ['src/legacy/dates.js'] },
+    ),
+    chat: asked,
+    answers: { budget: () => budget(17_900) },
+    arrange: click(/^Prompt budget/),
+    shows: 'Calls inRange',
+  },
+  history: {
+    state: idle,
+    arrange: (page) => page.evaluate("postMessage({ type: 'reveal', what: 'history' })"),
+    shows: 'Explain the pricing rules',
+  },
+  memory: { state: idle, arrange: click('Memory'), shows: 'Dates are stored in UTC' },
+  permissions: { state: idle, arrange: click('Permissions'), shows: 'docs.example.com' },
+  connections: {
+    state: ready({
+      providers: [provider('apifreellm', 'apifreellm', 12, 38), provider('ollama', 'qwen2.5-coder:7b', 3)],
+      mcpServers: [
+        { name: 'github', state: 'ready', tools: 26 },
+        { name: 'browser', state: 'idle', tools: 0 },
+        { name: 'postgres', state: 'failed', tools: 0, error: 'The server exited with code 1.' },
+      ],
+    }),
+    arrange: click(/^Connections/),
+    shows: 'The server exited with code 1.',
+  },
+};
+
+export async function settle(page: Page, name: string) {
+  await SCENES[name].arrange?.(page);
+  await page.getByText(SCENES[name].shows).first().waitFor();
+}

@@ -1,0 +1,104 @@
+import axe from 'axe-core';
+import { expect } from 'vitest';
+import { browserTest, eventually, shareBrowser, show } from './fixture';
+import { SCENES, settle } from './scenes';
+import { THEMES } from './stand-in-host';
+
+shareBrowser();
+
+async function showScene(name: string) {
+  const panel = await show(SCENES[name], { width: 260, height: 1000 });
+  await settle(panel.page, name);
+  return panel;
+}
+
+/** One thing that each of these states is there to offer, and the request that it makes. */
+const ACTIONS = {
+  'no-folder': ['Open Folder', { type: 'openFolder' }],
+  restricted: ['Manage Workspace Trust', { type: 'manageTrust' }],
+  'first-run': ['ApiFreeLLM Free, with a key', { type: 'setUpProvider', offerId: 'apifreellm' }],
+  trust: ['Trust these settings', { type: 'trustProject', digest: 'abc' }],
+  preparing: ['Send now', { type: 'sendNow' }],
+  thinking: ['Stop', { type: 'stop' }],
+  approval: ['Edit range.ts src/dates +1 -1', { type: 'reviewProposal', itemId: 'src/dates/range.ts' }],
+  backoff: ['Retry now', { type: 'retryNow' }],
+  paused: ['Resume', { type: 'takeOffer', offer: 'resume' }],
+  paste: ['Copy prompt', { type: 'copyPrompt' }],
+  asking: ['Answer', { type: 'typeIntoCommand', id: 'live', text: '\n' }],
+  verified: ['Undo these changes', { type: 'undo', changeSetId: 'set-1' }],
+  unverified: ['Apply to project', { type: 'takeOffer', offer: 'apply-sandbox' }],
+  'several-tasks': ['Stop npm run dev', { type: 'stopCommand', id: 'dev' }],
+  permissions: ['Revoke npm test', { type: 'revokeGrant', key: 'a' }],
+  connections: ['Use ollama', { type: 'chooseProvider', id: 'ollama' }],
+};
+
+browserTest.for(Object.keys(SCENES))('%s fits 260 px and has no serious axe finding', async (name) => {
+  const { page, setTheme, button, asked } = await showScene(name);
+  await page.evaluate(axe.source);
+  for (const theme of THEMES) {
+    await setTheme(theme);
+    // Only the colours differ from theme to theme.
+    const options = {
+      resultTypes: ['violations'],
+      preload: false,
+      runOnly: theme === THEMES[0] ? undefined : ['color-contrast'],
+    };
+    const { violations } = await page.evaluate<axe.AxeResults>(`axe.run(${JSON.stringify(options)})`);
+    const findings = violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ nodes }) =>
+        nodes.map(({ target, failureSummary }) => `${theme} ${target}: ${failureSummary}`),
+      );
+    expect.soft(findings).toEqual([]);
+  }
+  const tooWide = await page
+    .locator('#root, section, .dock, .page-body')
+    .evaluateAll((all) => all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className));
+  expect(tooWide).toEqual([]);
+
+  const [label, request] = ACTIONS[name] ?? [];
+  if (!label) return;
+  await button(label).click();
+  await asked(request);
+});
+
+browserTest('history searches, renames, asks before deleting, and resumes', async () => {
+  const { page, button, message, requests, asked } = await showScene('history');
+  const title = 'Explain the pricing rules';
+  await page.getByRole('textbox', { name: 'Search tasks' }).fill('pricing');
+  await eventually(async () => expect(await page.getByRole('listitem').count()).toBe(1));
+  await button(`Rename ${title}`).click();
+  await page.getByRole('textbox', { name: 'Task title' }).fill('Pricing');
+  await page.keyboard.press('Enter');
+  await asked({ type: 'renameTask', id: title, title: 'Pricing' });
+  await button(`Delete ${title}`).click();
+  await button('Keep').click();
+  await button(`Export ${title}`).click();
+  await asked({ type: 'exportTask', id: title });
+  expect(requests('deleteTask')).toEqual([]);
+  await button(`Delete ${title}`).click();
+  await button('Delete').click();
+  await asked({ type: 'deleteTask', id: title });
+  await button(title).click();
+  await asked({ type: 'openTask', id: title });
+  await message.waitFor();
+});
+
+browserTest('memory adds and deletes facts, and Escape goes back to the composer', async () => {
+  const { page, button, message, asked } = await showScene('memory');
+  await button('Add a fact').click();
+  await page.keyboard.type('Use pnpm');
+  await page.keyboard.press('Enter');
+  await asked({ type: 'saveFact', text: 'Use pnpm' });
+  await button('Delete fact').first().click();
+  await asked({ type: 'saveFact', id: 'Dates are stored in UTC and converted only for display.', text: '' });
+  await page.keyboard.press('Escape');
+  await eventually(async () => expect(await message.evaluate((field) => field.matches(':focus'))).toBe(true));
+});
+
+browserTest('a pasted reply is passed on as it is', async () => {
+  const { page, button, asked } = await showScene('paste');
+  await page.getByRole('textbox', { name: 'Paste reply' }).fill(' {"status":\n"done"}');
+  await button('Use reply').click();
+  await asked({ type: 'pasteReply', text: ' {"status":\n"done"}' });
+});
