@@ -3,9 +3,9 @@ import { countTokens as count, setMergeCacheSize } from 'gpt-tokenizer/encoding/
 /** Text such as `<|endoftext|>` is counted as the text that it is. */
 const AS_TEXT = { disallowedSpecial: new Set<string>() };
 /** Counted a stretch at a time, so that a huge text costs no more than the part that could fit. */
-const STRETCH = 16_384;
-/** The tokenizer starts afresh at a line that begins with a visible character, so counts add up exactly there. */
-const FRESH_START = /\n(?=\S)/g;
+const STRETCH = 2048;
+/** The tokenizer starts afresh at each line that is not blank, so counts add up exactly there. */
+const FRESH_START = /\n(?=[ \t]*\S)/g;
 
 /** A fair guess for source code, for choices that are checked afterwards. */
 export const CHARS_PER_TOKEN = 4;

@@ -8,12 +8,16 @@ export interface Chunk {
   parent?: number;
 }
 
-export type LineKind = 'blank' | 'comment' | 'code';
+/** A `branch` is code that opens a condition or a loop. */
+export type LineKind = 'blank' | 'comment' | 'code' | 'branch';
+
+export const isCode = (kind?: LineKind) => kind === 'code' || kind === 'branch';
 
 const MOST_CODE_LINES = 30;
 const FEWEST_LINES = 8;
 const MAX_DEPTH = 10;
 const COMMENT = /^(\/\/|\/\*|\*( |\/|$)|#( |$)|-- )/;
+const BRANCH = /^(\} ?)?(if|else|elif|unless|for|foreach|while|case|when|match)\b/;
 const DECORATOR = /^(@\w|#\[|\[[A-Z]\w+[(\]]|template ?<)/;
 const CONTINUATION = /^([)\]}>{.?:|&+,]|(else|elif|except|finally|catch|end|rescue)\b)/;
 
@@ -30,7 +34,8 @@ export function lineKinds(lines: string[]): LineKind[] {
     const comment = inDocstring || /^r?"""/.test(text) || COMMENT.test(text);
     if (text.includes('"""') && text.split('"""').length % 2 === 0) inDocstring = !inDocstring;
     if (comment) return 'comment';
-    return text === '' ? 'blank' : 'code';
+    if (text === '') return 'blank';
+    return BRANCH.test(text) ? 'branch' : 'code';
   });
 }
 
@@ -42,7 +47,7 @@ export function chunkLines(lines: string[], kinds: LineKind[]): Chunk[] {
   const chunks: Chunk[] = [];
   const statements = findStatements(lines, kinds);
   const codeBefore = [0];
-  for (const kind of kinds) codeBefore.push((codeBefore.at(-1) ?? 0) + Number(kind === 'code'));
+  for (const kind of kinds) codeBefore.push((codeBefore.at(-1) ?? 0) + Number(isCode(kind)));
   const fits = (from: number, to: number) =>
     (codeBefore[to] ?? 0) - (codeBefore[from] ?? 0) <= MOST_CODE_LINES && to - from <= 8 * MOST_CODE_LINES;
 

@@ -6,7 +6,7 @@ export type Term = number;
 export interface Word {
   /** `parseHTMLTags` has the parts parse, html and tag. */
   parts: Term[];
-  /** The same for `parse_html_tags` and `parseHTMLTags`. For a plain word, its only part. */
+  /** The same for `parse_html_tags`, `parseHTMLTags` and `parsehtmltags`. For a plain word, its only part. */
   whole: Term;
   /** Stands for "declared here" in a file's terms. */
   declared: Term;
@@ -50,7 +50,7 @@ function isWordCharacter(code: number): boolean {
   return characterKinds[code] === 1;
 }
 
-function splitWord(word: string): string[] {
+export function splitWord(word: string): string[] {
   if (/^\w+$/.test(word)) return word.length > LONGEST_WORD ? [] : (word.match(ASCII_PART) ?? []);
   const unaccented = word.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
   return [...unaccented.normalize('NFC').matchAll(PART)].flatMap(([part, unspaced]) =>
@@ -61,7 +61,7 @@ function splitWord(word: string): string[] {
 
 const stems = new Map<string, Term>();
 
-function stemOf(part: string): Term {
+export function stemOf(part: string): Term {
   const stem = stems.get(part) ?? hashText(part.length > LONGEST_WORD ? part : stemmer(part));
   // A longer part would be a slice that keeps its whole file in memory.
   if (part.length < 13) stems.set(part, stem);
@@ -69,8 +69,9 @@ function stemOf(part: string): Term {
 }
 
 function analyse(text: string): Word {
-  const parts = splitWord(text).map(stemOf);
-  const whole = parts.length > 0 ? parts.reduce(pairOf) : 0;
+  const spelled = splitWord(text);
+  const parts = spelled.map(stemOf);
+  const whole = stemOf(spelled.join(''));
   return { parts, whole, declared: pairOf(whole, 0), declares: DECLARING.has(text) };
 }
 

@@ -8,6 +8,8 @@ interface Span {
   to: number;
 }
 
+const JOINED_GAP_LINES = 12;
+
 /** The lines of one file that a prompt shows. They are counted from 0 here, with `to` after the last. */
 export class Excerpt {
   readonly lines: string[];
@@ -59,6 +61,15 @@ export class Excerpt {
     this.shown.fill(1, span.from, span.to);
     this.empty = false;
     return cost;
+  }
+
+  /** Like `add`, and also shows the lines between `span` and a run that is near, which read better than a header. */
+  addJoined({ from, to }: Span, tokens: number): number | undefined {
+    const above = this.runs(1, Math.max(0, from - JOINED_GAP_LINES - 1), from).at(-1);
+    const [below] = this.runs(1, to, Math.min(this.lines.length, to + JOINED_GAP_LINES + 1));
+    return (
+      this.add({ from: above?.to ?? from, to: below?.from ?? to }, tokens) ?? this.add({ from, to }, tokens)
+    );
   }
 
   /** Shows as much of the start of `span` as fits, even if that is only a part of its first line. */

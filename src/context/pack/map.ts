@@ -9,6 +9,7 @@ import { type Excerpt, printable } from './excerpt';
 const HEADING = '## Not shown (read what you need; numbers are lines)';
 const OUTLINED_FILES = 10;
 const SYMBOLS_PER_FILE = 4;
+const DATA_PENALTY = 1.5;
 const SIGNATURE_SHARE = 0.55;
 const RANKED_SHARE = 0.8;
 const NAMES_PER_FOLDER = 30;
@@ -65,7 +66,7 @@ async function outlineFile(
   const pieces = ranking.piecesOf(path, ranking.textOf(path));
   const worthOf = ({ lines: [line], kind }: CodeSymbol) => {
     const piece = pieces.find(({ to }) => line <= to);
-    return piece ? (piece.share / piece.chars) * (kind === 'variable' || kind === 'property' ? 0.2 : 1) : 0;
+    return (piece?.relevance ?? 0) - (kind === 'variable' || kind === 'property' ? DATA_PENALTY : 0);
   };
   const signatures = hidden
     .map((symbol) => ({ symbol, worth: worthOf(symbol) }))

@@ -4,18 +4,18 @@ import type { Ranking } from '../rank/rank';
 import type { RankedFile } from '../rank/relatives';
 
 /** A part of a file, and the chance that the task needs it for each token that it takes. */
-export interface Offer extends Piece {
+export interface Offer extends Pick<Piece, 'from' | 'to' | 'chars'> {
   file: RankedFile;
   worth: number;
 }
 
 const MOST_FILES = 40;
 /** A file this short is shown whole or not at all. */
-const SHORT_FILE_CHARS = 2000;
+const SHORT_FILE_CHARS = 4000;
 const HEADER_TOKENS = 20;
 /** Below this, a piece is noise, even if there is room for it. */
 const LEAST_WORTH = 2e-7;
-const POINTED_AT_CHANCE = 0.3;
+const POINTED_AT_CHANCE = 0.15;
 
 /** The pieces of the ranked files, the most worthwhile first. */
 export function makeOffers(ranking: Ranking, textOf: (path: string) => string | undefined): Offer[] {
@@ -39,7 +39,7 @@ export function makeOffers(ranking: Ranking, textOf: (path: string) => string | 
     .sort((a, b) => b.worth - a.worth);
 }
 
-const estimate = (piece: Piece) => piece.chars / CHARS_PER_TOKEN + HEADER_TOKENS;
+const estimate = ({ chars }: { chars: number }) => chars / CHARS_PER_TOKEN + HEADER_TOKENS;
 
 /** The files that would get into `tokens`, by a generous guess. Only these are worth reading and masking. */
 export function shortlist(offers: Offer[], tokens: number): Set<RankedFile> {

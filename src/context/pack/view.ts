@@ -99,7 +99,7 @@ async function addRanked(ranking: Ranking, shelf: Shelf, tokens: number): Promis
   let left = tokens;
   let misses = 0;
   for (const offer of makeOffers(ranking, (path) => shelf.excerpts.get(path)?.text)) {
-    const cost = shelf.excerpts.get(offer.file.path)?.add(offer, left);
+    const cost = shelf.excerpts.get(offer.file.path)?.addJoined(offer, left);
     left -= cost ?? 0;
     misses = cost === undefined ? misses + 1 : 0;
     if (misses > MOST_MISSES) break;

@@ -41,9 +41,7 @@ function addBestPieces(excerpt: Excerpt, ranking: Ranking, tokens: number): numb
   if (!first) return 0;
   let used =
     excerpt.add(first, tokens / 2) ?? excerpt.addStart(first, Math.floor(tokens / (rest.length > 0 ? 2 : 1)));
-  // Rounded, so that pieces that are equally good stay in the order of the file.
-  const density = ({ share, chars }: typeof first) => Math.round(8 * Math.log(share / chars));
-  for (const piece of rest.sort((a, b) => density(b) - density(a))) {
+  for (const piece of rest.sort((a, b) => b.relevance - a.relevance)) {
     const cost = excerpt.add(piece, tokens - used);
     if (cost === undefined) return used + excerpt.addStart(piece, tokens - used);
     used += cost;

@@ -18,17 +18,15 @@ const LIBRARY = /(^|\/)(node_modules|site-packages)\//;
 const MOST_MEANINGS = 4;
 
 export function findHints(index: ProjectIndex, query: ContextQuery, weights: Weights): Hint[] {
-  const scaled = (hints: Hint[], weight: number) =>
-    weight === 0 ? [] : hints.map((hint) => ({ ...hint, strength: hint.strength * weight }));
   const mentioned = [
-    ...readable(query.messages).flatMap((text) => mentions(index, text, 'named in the task')),
-    ...readable(query.evidence).flatMap((text) => mentions(index, text, 'named in the latest results')),
-  ];
-  return [...scaled(mentioned, weights.mention), ...scaled(situation(query), weights.situation)];
+    ...readable(query.messages).flatMap((text) => mentions(index, text, 'named in the task', 5)),
+    ...readable(query.evidence).flatMap((text) => mentions(index, text, 'named in the latest results', 7)),
+  ].map((hint) => ({ ...hint, strength: hint.strength * weights.mention }));
+  return [...mentioned.filter(({ strength }) => strength > 0), ...situation(query)];
 }
 
 /** Paths as people and stack traces write them, with the line if they give one. */
-function mentions(index: ProjectIndex, text: string, why: string): Hint[] {
+function mentions(index: ProjectIndex, text: string, why: string, full: number): Hint[] {
   return [...text.matchAll(PATH_LIKE)].flatMap(([, word = '', line]) => {
     if (word.length > 300) return [];
     const written = word.replaceAll('\\', '/').replace(/\.+$/, '');
@@ -38,7 +36,7 @@ function mentions(index: ProjectIndex, text: string, why: string): Hint[] {
     const exact = paths.some((path) => `/${path}`.endsWith(`/${name}`));
     const doubtful = segments < 2 && (LIBRARY.test(written) || !(exact || line));
     if (doubtful || paths.length > MOST_MEANINGS) return [];
-    const strength = (exact || line ? 5 : 1.5) / Math.sqrt(paths.length);
+    const strength = (exact || line ? full : 1.5) / Math.sqrt(paths.length);
     return paths.map(
       (path): Hint => ({ path, why, strength, lines: line ? [Number(line), Number(line)] : undefined }),
     );

@@ -1,18 +1,15 @@
-import { folderOf, nameOf, withoutExtension } from '../index/file-kinds';
-import type { Outline } from '../index/outline';
-import { countOf, pairOf, partsOf, type Term, type TermCounts } from '../index/terms';
+import { nameOf, withoutExtension } from '../index/file-kinds';
+import { countOf, pairOf, partsOf, type Term, type TermCounts, wordsOf } from '../index/terms';
 import type { QueryTerms } from './query-terms';
-import type { Weights } from './weights';
 
 const SATURATION = 1.2;
+const FAIR_MATCH = 2;
 const FILE_LENGTH_EFFECT = 0.75;
-const CHUNK_LENGTH_EFFECT = 0.5;
-const USUAL_CHUNK_WORDS = 100;
 
-const rarity = (holding: number, all: number) => Math.log(1 + (all - holding + 0.5) / (holding + 0.5));
+export const rarity = (holding: number, all: number) => Math.log(1 + (all - holding + 0.5) / (holding + 0.5));
 
 /** BM25's term frequency: the tenth mention says less than the first, and less in a long text. */
-function saturate(count: number, relativeLength: number, lengthEffect: number): number {
+export function saturate(count: number, relativeLength: number, lengthEffect = FILE_LENGTH_EFFECT): number {
   return count / (count + SATURATION * (1 - lengthEffect + lengthEffect * relativeLength));
 }
 
@@ -50,7 +47,7 @@ function partsOfPath(path: string) {
   if (!parts) {
     const module = withoutExtension(path).replace(/\/(index|__init__|mod)$/, '');
     const name = partsOf(nameOf(module));
-    parts = { name, all: [...new Set([...name, ...partsOf(folderOf(module))])] };
+    parts = { name, all: [...new Set(wordsOf(module).flatMap((word) => [word.whole, ...word.parts]))] };
     if (pathParts.size >= MOST_CACHED_PATHS) pathParts.clear();
     pathParts.set(path, parts);
   }
@@ -75,75 +72,8 @@ export function scorePaths(paths: string[], { words, pairs }: QueryTerms) {
   });
 }
 
-/** How often each term of the query occurs in one chunk. */
-export interface ChunkHits {
-  terms: Map<Term, number>;
-  /** Those in the names that it declares, or that of the function around it. */
-  named: Set<Term>;
-  length: number;
-}
-
-const NAME_WORDS = 5;
-const DECLARATION =
-  /\b(function|class|def|fn|func|interface|struct|enum|type|export)\b|^(?!\s*(if|for|while|switch)\b).*\).*(\{|=>)\s*$/;
-
-export function findHits(outline: Outline, { words: wanted, pairs }: QueryTerms): ChunkHits[] {
-  const { words, lineStarts, lines } = outline;
-  const scan = (start: number, end: number, hit: (term: Term) => void) => {
-    let previous = 0;
-    for (let at = start; at < end; at++) {
-      const word = words[at];
-      if (!word) break;
-      if (word.parts.length > 1 && wanted.has(word.whole)) hit(word.whole);
-      for (const part of word.parts) {
-        if (wanted.has(part)) hit(part);
-        const pair = ~pairOf(previous, part);
-        if (pairs.has(~pair)) hit(pair);
-        previous = part;
-      }
-    }
-  };
-  return outline.chunks.map(({ from, to, heads, parent }) => {
-    const [start = 0, end = 0] = [lineStarts[from], lineStarts[to]];
-    const hits: ChunkHits = { terms: new Map(), named: new Set(), length: end - start };
-    scan(start, end, (term) => hits.terms.set(term, (hits.terms.get(term) ?? 0) + 1));
-    for (const head of parent === undefined ? heads : [parent, ...heads]) {
-      const line = lines[head]?.slice(0, 200) ?? '';
-      if (!DECLARATION.test(line)) continue;
-      const [first = 0, last = 0] = [lineStarts[head], lineStarts[head + 1]];
-      scan(first, Math.min(last, first + NAME_WORDS), (term) => hits.named.add(term));
-    }
-    return hits;
-  });
-}
-
-/**
- * The value of each term that `findHits` reports. It writes a pair as its complement, apart from the words.
- * The index holds no pairs, so their rarity is judged among the chunks of the best files.
- */
-export function hitValues(
-  words: Map<Term, number>,
-  pairs: Map<Term, number>,
-  chunks: ChunkHits[],
-  weights: Weights,
-) {
-  const holding = new Map<Term, number>();
-  for (const { terms } of chunks)
-    for (const term of terms.keys()) holding.set(term, (holding.get(term) ?? 0) + 1);
-  const values = new Map(words);
-  for (const [pair, weight] of pairs)
-    values.set(~pair, weights.phrase * weight * rarity(holding.get(~pair) ?? 0, chunks.length) * 0.5);
-  return values;
-}
-
-export function scoreChunk(
-  { terms, named, length }: ChunkHits,
-  values: Map<Term, number>,
-  weights: Weights,
-): number {
-  let score = 0;
-  for (const [term, count] of terms)
-    score += (values.get(term) ?? 0) * saturate(count, length / USUAL_CHUNK_WORDS, CHUNK_LENGTH_EFFECT);
-  for (const term of named) score += 0.5 * weights.chunkName * (values.get(term) ?? 0);
-  return score;
+/** Each score as a part of the best one, or of a fair match when even the best is poor. */
+export function relative(scores: number[]): number[] {
+  const best = scores.reduce((most, score) => Math.max(most, score), FAIR_MATCH);
+  return scores.map((score) => score / best);
 }

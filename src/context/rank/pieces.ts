@@ -1,6 +1,7 @@
 import type { LineRange } from '../../domain/actions';
-import type { Chunk, LineKind } from '../index/chunks';
+import { type Chunk, isCode, type LineKind } from '../index/chunks';
 import type { Outline } from '../index/outline';
+import { relative } from './lexical';
 import type { Weights } from './weights';
 
 /** Lines that are shown together or not at all, counted from 0 with `to` after the last. */
@@ -8,6 +9,8 @@ export interface Piece {
   from: number;
   to: number;
   chars: number;
+  /** Log-odds against the file's other pieces, whatever their sizes. */
+  relevance: number;
   /** The chance that the task needs it if it needs the file. Those of a file add up to 1. */
   share: number;
 }
@@ -25,26 +28,35 @@ export function weighPieces(
   weights: Weights,
 ): Piece[] {
   const { chunks, lines, kinds } = outline;
-  const best = scores.reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);
-  const own = chunks.map(({ from, to }, at) => {
-    const pointed = pointers.some(([first, last]) => first <= to && last > from);
-    return Math.exp((weights.chunkText * (scores[at] ?? 0)) / best + (pointed ? POINTED_AT : 0));
-  });
-  // A change that needs a new import needs to see the old ones.
-  const header = weights.header * Math.exp(weights.chunkText / 2);
+  const own = relative(scores);
+  const families = new Map<number | undefined, number>();
+  for (const [at, { parent }] of chunks.entries())
+    families.set(parent, Math.max(families.get(parent) ?? 0, own[at] ?? 0));
   const pieces = chunks.flatMap((chunk, at) => {
-    const nearby = weights.nearby * ((own[at - 1] ?? 0) + (own[at + 1] ?? 0));
+    const { parent, heads } = chunk;
+    const score = own[at] ?? 0;
+    const pointed = pointers.some(([first, last]) => first <= chunk.to && last > chunk.from);
+    // A change that needs a new import needs to see the old ones.
     const imports =
-      chunk.parent === undefined && chunk.heads.some((head) => IMPORT.test(lines[head]?.slice(0, 200) ?? ''));
-    const density = (own[at] ?? 0) + nearby + (imports ? header : 0);
+      parent === undefined && heads.some((head) => IMPORT.test(lines[head]?.slice(0, 200) ?? ''));
+    const odds =
+      weights.chunkText * score +
+      weights.sameFunction * (parent === undefined ? score : (families.get(parent) ?? 0)) +
+      weights.nearby * Math.max(own[at - 1] ?? 0, own[at + 1] ?? 0) +
+      (imports ? weights.header : 0) +
+      (pointed ? POINTED_AT : 0);
     return cutChunk(chunk, outline).map(([from, to]) => {
       const chars = lines.slice(from, to).reduce((sum, line) => sum + line.length + 1, 0);
-      const prose = !kinds.slice(from, to).includes('code');
+      const held = kinds.slice(from, to);
+      const relevance =
+        odds + (held.includes('branch') ? weights.branches : 0) - (held.some(isCode) ? 0 : weights.comments);
+      // Twice the text is less than twice as likely to be needed.
       return {
         from,
         to,
         chars,
-        share: density * Math.min(chars, LONG_LINE_CHARS) * (prose ? weights.comments : 1),
+        relevance,
+        share: Math.exp(relevance) * Math.sqrt(Math.min(chars, LONG_LINE_CHARS)),
       };
     });
   });
@@ -68,6 +80,6 @@ function cutChunk({ from, to }: Chunk, { lines, kinds }: Outline): [number, numb
 
 function endOfComment(kinds: LineKind[], from: number, limit: number): number {
   let end = from;
-  while (end < limit && kinds[end] !== 'code') end++;
+  while (end < limit && !isCode(kinds[end])) end++;
   return end;
 }

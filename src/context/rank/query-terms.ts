@@ -1,5 +1,5 @@
 import type { ContextQuery } from '../../domain/context';
-import { pairOf, partsOf, scanWords, type Term } from '../index/terms';
+import { pairOf, partsOf, scanWords, splitWord, stemOf, type Term } from '../index/terms';
 import type { Weights } from './weights';
 
 /** What the task says, each term with how much it counts. */
@@ -12,18 +12,26 @@ export interface QueryTerms {
   declared: Map<Term, number>;
 }
 
+/** `joined` has two parts in a row as one word: `deepEqual` for "deep equal". */
+type Tally = QueryTerms & { joined: Map<Term, number> };
+
 const STOP_WORDS = new Set(
   partsOf(`a about after also an and any are as at be because been but by can could did do does doesn don for from had
     has have here how i if in into is isn it its just like me my no not now of on only or our please re s seem should so
     some t than that the their them then there these they this to too us ve want was we were what when where which while
     who why will with would you your fix bug issue explain`),
 );
+/** A message of nothing but these is about the whole project, not about the files that happen to say "project". */
+const GENERAL_WORDS = new Set(
+  partsOf(`project repo repository codebase code app application program package library work structure architecture
+    overview summary summarize summarise describe tell give show review help hello hi`),
+);
 /** Links, and the headings of report templates. */
 const NOISE = /https?:\/\/[^/\s]*|^(\*\*[^*\n]{1,60}\*\*:?|#{2,4} .{1,60})\r?$/gm;
 const READ_CHARS = 12_000;
 const TITLE_CHARS = 200;
 const MOST_TEXTS = 12;
-const MOST_TERMS = 150;
+const MOST_TERMS = 200;
 const EARLIER_MESSAGE = 0.6;
 const EVIDENCE = 0.5;
 
@@ -36,17 +44,25 @@ export function readable(texts: string[]): string[] {
     );
 }
 
+const noTerms = (): Tally => ({
+  words: new Map(),
+  pairs: new Map(),
+  joined: new Map(),
+  declared: new Map(),
+});
+
 export function queryTerms({ messages, evidence }: ContextQuery, weights: Weights): QueryTerms {
-  const terms: QueryTerms = { words: new Map(), pairs: new Map(), declared: new Map() };
-  const titles: QueryTerms = { words: new Map(), pairs: new Map(), declared: new Map() };
+  const terms = noTerms();
+  const titles = noTerms();
   for (const [age, message] of readable(messages).entries()) {
+    if (partsOf(message).every((part) => STOP_WORDS.has(part) || GENERAL_WORDS.has(part))) continue;
     const weight = age === 0 ? 1 : EARLIER_MESSAGE;
     const title = message.trim().split('\n', 1)[0]?.slice(0, TITLE_CHARS) ?? '';
     addText(terms, message.replace(NOISE, ' '), weight, weights);
     addText(titles, title, weight, weights);
   }
   for (const text of readable(evidence)) addText(terms, text, EVIDENCE, weights);
-  const strongest = (kind: keyof QueryTerms) =>
+  const strongest = (kind: keyof Tally) =>
     new Map(
       [...terms[kind]]
         // Saying a thing again counts, but less each time.
@@ -60,25 +76,32 @@ export function queryTerms({ messages, evidence }: ContextQuery, weights: Weight
         .sort((a, b) => b[1] - a[1])
         .slice(0, MOST_TERMS),
     );
-  return { words: strongest('words'), pairs: strongest('pairs'), declared: strongest('declared') };
+  const joined = [...strongest('joined')].map(([term, weight]) => [term, weights.joined * weight] as const);
+  return {
+    words: new Map([...joined, ...strongest('words')]),
+    pairs: strongest('pairs'),
+    declared: strongest('declared'),
+  };
 }
 
-function addText(terms: QueryTerms, text: string, weight: number, weights: Weights): void {
+function addText(terms: Tally, text: string, weight: number, weights: Weights): void {
   const add = (to: Map<Term, number>, term: Term, share: number) => {
     if (share > 0) to.set(term, (to.get(term) ?? 0) + weight * share);
   };
-  let previous: Term | undefined;
+  let previous: { spelled: string; term: Term } | undefined;
   scanWords(text, (word, start, end) => {
     const compound = word.parts.length > 1;
     const asCode = compound || /[`.]/.test(text[start - 1] ?? '') || text[end] === '(';
     if (compound) add(terms.words, word.whole, weights.identifier);
     if (asCode || !STOP_WORDS.has(word.whole)) add(terms.declared, word.declared, asCode ? 1 : 0.3);
-    for (const part of word.parts) {
-      const telling = !STOP_WORDS.has(part);
-      if (telling || asCode) add(terms.words, part, 1);
-      if (previous !== undefined && (telling || !STOP_WORDS.has(previous)))
-        add(terms.pairs, pairOf(previous, part), 1);
-      previous = part;
+    for (const spelled of splitWord(text.slice(start, end))) {
+      const term = stemOf(spelled);
+      const telling = !STOP_WORDS.has(term);
+      if (telling || asCode) add(terms.words, term, 1);
+      if (previous && (telling || !STOP_WORDS.has(previous.term)))
+        add(terms.pairs, pairOf(previous.term, term), 1);
+      if (previous && telling) add(terms.joined, stemOf(previous.spelled + spelled), 1);
+      previous = { spelled, term };
     }
   });
 }

@@ -3,8 +3,9 @@ import { type Role, roleOf } from '../index/file-kinds';
 import { outlineOf } from '../index/outline';
 import type { ProjectIndex } from '../index/project-index';
 import { countTerms, type TermCounts } from '../index/terms';
+import { CloseReading } from './close-reading';
 import { findHints, type Hint } from './hints';
-import { findHits, hitValues, scoreChunk, scoreFiles, scorePaths } from './lexical';
+import { relative, scoreFiles, scorePaths } from './lexical';
 import { type Piece, weighPieces } from './pieces';
 import { type QueryTerms, queryTerms } from './query-terms';
 import { addRelatives, linkImports, type RankedFile } from './relatives';
@@ -19,7 +20,7 @@ export interface Ranking {
 }
 
 /** So many files are read and judged chunk by chunk. */
-const CANDIDATES = 60;
+const CANDIDATES = 80;
 const ROLE_ODDS: Record<Role, number> = { source: 0, test: -2.5, text: -2, aside: -4 };
 const NO_TERMS = countTerms('');
 
@@ -40,22 +41,17 @@ export function rankFiles(index: ProjectIndex, query: ContextQuery, weights: Wei
   const hints = groupByPath(findHints(index, query, weights));
   const { files, wordValues } = rankByIndex(index, paths, contents, terms, hints, weights);
 
-  const candidates = files.slice(0, CANDIDATES);
-  const hits = candidates.map(({ path }) => findHits(outlineOf(textOf(path)), terms));
-  const values = hitValues(wordValues, terms.pairs, hits.flat(), weights);
-  const bestChunks = relative(
-    hits.map((chunks) =>
-      chunks.reduce((best, chunk) => Math.max(best, scoreChunk(chunk, values, weights)), 0),
-    ),
-  );
-  for (const [at, file] of candidates.entries()) file.score += weights.bestChunk * (bestChunks[at] ?? 0);
+  const candidates = files.filter((file, at) => at < CANDIDATES || file.pointedAt).slice(0, 2 * CANDIDATES);
+  const outlines = candidates.map(({ path }) => outlineOf(textOf(path)));
+  const reading = new CloseReading(outlines, terms, wordValues, weights);
+  const gains = reading.fileScores();
+  for (const [at, file] of candidates.entries()) file.score += gains[at] ?? 0;
   linkImports(index, candidates.sort(byScore), weights);
 
   const piecesOf = (path: string, text: string) => {
     const outline = outlineOf(text);
-    const scores = findHits(outline, terms).map((chunk) => scoreChunk(chunk, values, weights));
     const pointers = hints.get(path)?.flatMap(({ lines }) => (lines ? [lines] : [])) ?? [];
-    return weighPieces(outline, scores, pointers, weights);
+    return weighPieces(outline, reading.chunkScores(outline), pointers, weights);
   };
   return { files: addRelatives(index, candidates.sort(byScore), paths).sort(byScore), textOf, piecesOf };
 }
@@ -92,20 +88,19 @@ function rankByIndex(
     if (match + hint === 0) return [];
     // What is pointed at is wanted whatever kind of file it is.
     const role = Math.min(0, ROLE_ODDS[index.contentOf(path)?.role ?? roleOf(path)] + hint / 2);
-    const prior = weights.role * role + weights.size * Math.log(50 + (contents[at]?.length ?? 0));
     return [
-      { path, score: match + hint + prior, why: hinted[0]?.why ?? 'matches the task', pointedAt: hint >= 3 },
+      {
+        path,
+        score: match + hint + weights.role * role,
+        why: hinted[0]?.why ?? 'matches the task',
+        pointedAt: hint >= 3,
+      },
     ];
   });
   return { files: files.sort(byScore), wordValues };
 }
 
 const byScore = (a: RankedFile, b: RankedFile) => b.score - a.score;
-
-function relative(scores: number[]): number[] {
-  const best = scores.reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);
-  return scores.map((score) => score / best);
-}
 
 function groupByPath(hints: Hint[]): Map<string, Hint[]> {
   const groups = new Map<string, Hint[]>();

@@ -46,12 +46,15 @@ export function addRelatives(index: ProjectIndex, files: RankedFile[], paths: st
   const isTest = (path: string) => index.contentOf(path)?.role === 'test';
   const eligible = new Set(paths);
   const tests = paths.filter(isTest);
-  for (const { path, score } of files
-    .slice(0, LEADERS)
-    .filter((file) => file.score >= best - LEADING_MARGIN)) {
+  const leaders = new Set([
+    ...files.slice(0, LEADERS).filter((file) => file.score >= best - LEADING_MARGIN),
+    ...files.filter((file) => file.pointedAt).slice(0, LEADERS),
+  ]);
+  for (const { path, score: own } of leaders) {
+    const score = Math.max(own, best - LEADING_MARGIN);
     const subject = subjectOf(path);
     const imports = [...index.importsOf(path)].filter((imported) => eligible.has(imported));
-    const distance = (isTest(path) ? 1 : 3.5) + Math.log(imports.length);
+    const distance = (isTest(path) ? 1 : 5) + Math.log(imports.length);
     for (const imported of imports) raise(imported, score - distance, `imported by ${path}`);
     const partners = (isTest(path) ? paths.filter((other) => !isTest(other)) : tests).filter(
       (other) => other.toLowerCase().includes(subject) && subjectOf(other) === subject,

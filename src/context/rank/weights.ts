@@ -1,27 +1,31 @@
 /** How much each signal counts. Those of files and chunks add up to log-odds: one more is e times as likely. */
 export const WEIGHTS = {
-  // Of the task's words, against a plain word in the body of the latest message.
+  // Of the task's terms, against a plain word in the body of the latest message.
   title: 3,
-  identifier: 1,
-  phrase: 0.5,
+  joined: 0.4,
+  identifier: 0.4,
+  phrase: 0.25,
   // Of a file.
-  text: 4,
-  bestChunk: 4,
-  path: 2,
-  fileName: 2,
-  declares: 1,
+  text: 1.8,
+  code: 2.7,
+  phrases: 1.3,
+  bestChunk: 1.2,
+  path: 1.8,
+  fileName: 1,
+  declares: 0.4,
   imported: 1,
-  importing: 1,
-  size: 0.3,
+  importing: 0.8,
+  logic: 0.27,
   role: 1,
-  mention: 1,
-  situation: 1,
+  mention: 0.7,
   // Of a chunk within its file.
-  chunkText: 4,
-  chunkName: 1,
-  nearby: 0.4,
-  header: 1,
-  comments: 0.3,
+  chunkText: 2.2,
+  chunkName: 0.3,
+  sameFunction: 1.3,
+  nearby: 0.9,
+  header: 0.7,
+  branches: 0.7,
+  comments: 1.3,
 };
 
 export type Weights = typeof WEIGHTS;

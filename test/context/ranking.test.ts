@@ -1,0 +1,114 @@
+import { describe, expect, it } from 'vitest';
+import { tempFolder } from '../support/project';
+import { filler, functions, openProject, pathsOf, showsLine } from './support';
+
+const shop = {
+  ...filler,
+  'src/project.ts': 'export const project = 1;\n',
+  'README.md': '# Shop\nSells things.\n',
+  'package.json': '{ "name": "shop" }\n',
+  'src/index.ts': "export * from './cart';\n",
+  'src/cart.ts':
+    "import { round } from './money.js';\nexport const applyDiscount = (total) => round(total * 0.9);\n",
+  'src/money.ts': 'export const round = (cents) => Math.floor(cents);\n',
+  'src/authz/gate.ts': "throw new Error('Session has expired, sign in again');\n",
+  'src/greeting.ts': '// 显示欢迎消息\nexport const hello = 1;\n',
+  'src/order.ts': '// Проверка заказа, réservation\nexport const check = 1;\n',
+  'src/long.ts': functions('stage', 900),
+  'test/cart.test.ts': "it('works', () => {});\n",
+};
+
+describe('ranking', () => {
+  it.each([
+    ['discounts are applied twice', 'src/cart.ts'],
+    ['apply_discount is wrong', 'src/cart.ts'],
+    ['users see "Session has expired"', 'src/authz/gate.ts'],
+    ['修改欢迎消息', 'src/greeting.ts'],
+    ['сломана проверка', 'src/order.ts'],
+    ['the reservation fails', 'src/order.ts'],
+    ['tidy part17.ts', 'src/other/part17.ts'],
+  ])('puts first the file that "%s" is about', async (task, path) => {
+    const result = await (await openProject(shop)).ask(task);
+    expect([result.ranked[0], result.files[0].path]).toEqual([path, path]);
+  });
+
+  it('brings imports, the test and the manifest, and leaves out what scores nothing', async () => {
+    const result = await (await openProject(shop)).ask('discounts are applied twice');
+    expect(pathsOf(result)).toEqual(
+      expect.arrayContaining(['src/money.ts', 'test/cart.test.ts', 'package.json']),
+    );
+    expect(pathsOf(result).filter((path) => path.includes('other'))).toEqual([]);
+    expect(result.prompt).toContain('part29.ts');
+  });
+
+  it('follows Python imports from a failing test', async () => {
+    const { ask } = await openProject({
+      ...filler,
+      'tests/test_flow.py': 'from shop.billing import charge\n',
+      'shop/billing.py': 'from . import ledger\n',
+      'shop/ledger.py': 'ROWS = []\n',
+    });
+    expect(pathsOf(await ask('go on', { evidence: ['FAILED tests/test_flow.py::x'] }))).toContain(
+      'shop/billing.py',
+    );
+  });
+
+  it.each([
+    '    at run (/home/ci/app/src/long.ts:4001:7)',
+    '    at run (C:\\app\\dist\\long.js:4001:7)',
+    '  File "/app/src/long.ts", line 4001, in run',
+    'src/long.ts(4001,7): error TS2322',
+  ])('shows the line that "%s" points at', async (trace) => {
+    const result = await (await openProject(shop)).ask('it crashes', { evidence: [trace] }, 2000);
+    expect(showsLine(result, 'src/long.ts', 4001)).toBe(true);
+  });
+
+  const path = 'src/other/part23.ts';
+  it.each([
+    { editor: { active: { path }, openPaths: [], unsaved: [] } },
+    { editor: { openPaths: [path], unsaved: [] } },
+    { diagnostics: [{ path, line: 2, severity: 'error', message: 'Bad' }] },
+    { git: { changed: [path], recent: [] } },
+    { git: { changed: [], recent: [path] } },
+    { touched: [{ path }] },
+  ])('prefers, among equals, the file in %j', async (situation) => {
+    expect((await (await openProject(shop)).ask('shifted is wrong', situation)).ranked[0]).toBe(path);
+  });
+
+  it('shows the selection of a long file', async () => {
+    const editor = { active: { path: 'src/long.ts', selection: [3000, 3010] }, openPaths: [], unsaved: [] };
+    const result = await (await openProject(shop)).ask('simplify this', { editor }, 2000);
+    expect([3000, 3010].map((line) => showsLine(result, 'src/long.ts', line))).toEqual([true, true]);
+  });
+
+  it('ranks and shows unsaved text', async () => {
+    const text = 'export const zeppelin = 1;\n';
+    const adapt = (workspace) => ({
+      ...workspace,
+      readText: async (name) => (name === path ? { text, unsaved: true } : workspace.readText(name)),
+    });
+    const { ask } = await openProject(shop, { adapt });
+    const result = await ask('zeppelin', { editor: { openPaths: [], unsaved: [{ path, text }] } });
+    expect(result.ranked[0]).toBe(path);
+    expect(result.prompt).toContain(text);
+  });
+
+  it.each(['explain this project', 'これは何ですか', ''])('introduces the project for "%s"', async (task) => {
+    const result = await (await openProject(shop)).ask(task);
+    expect(pathsOf(result)).toEqual(expect.arrayContaining(['README.md', 'package.json', 'src/index.ts']));
+    expect(result.prompt).toContain('long.ts');
+  });
+
+  it('neither shows nor names what is excluded', async () => {
+    const result = await (await openProject(shop)).ask('rounding', {
+      excluded: ['src/money.ts', 'src/other'],
+    });
+    expect(result.prompt).not.toMatch(/money\.ts|part\d/);
+  });
+
+  it('keeps same-named files of two roots apart', async () => {
+    const parent = tempFolder({ 'api/util.ts': 'const apple = 1;\n', 'web/util.ts': 'const pear = 1;\n' });
+    const result = await (await openProject({}, { folders: [`${parent}/api`, `${parent}/web`] })).ask('pear');
+    expect(pathsOf(result)).toEqual(['web/util.ts', 'api/util.ts']);
+  });
+});
