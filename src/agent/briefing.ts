@@ -53,6 +53,8 @@ export interface Briefing {
   compiled: CompiledPrompt;
   /** Becomes `task.shown` once the model has answered it. */
   shown: Task['shown'];
+  /** Those that it holds. More may arrive while it is compiled. */
+  events: Task['events'];
 }
 
 /** Compiles the prompt from the task and the project as they are now. */
@@ -72,6 +74,7 @@ export async function brief(task: Task, sources: PromptSources, profile: Provide
   await noticeOutsideChanges(task, workspace, git);
   const view = editor?.view();
   const { pinned, excluded } = sources.marks();
+  const { events } = task;
   const { before, after } = promptSections(task, {
     format: describeFormat(profile.replyFormat),
     replyTokens: profile.replyTokens,
@@ -116,5 +119,5 @@ export async function brief(task: Task, sources: PromptSources, profile: Provide
       hash: hashOf((await textOf(workspace, path)) ?? ''),
     })),
   );
-  return { compiled, shown: { files, head: git.head } };
+  return { compiled, events, shown: { files, head: git.head } };
 }

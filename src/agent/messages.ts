@@ -1,6 +1,7 @@
 import { newTurn, newWork, type Task } from '../domain/task';
 import { touch } from './coalescer';
 import { attachMentions, type MentionSources } from './mentions';
+import type { TaskServices } from './ports';
 
 const MAX_TITLE = 60;
 
@@ -32,8 +33,16 @@ export async function deliver(
   message: string,
   now: number,
 ): Promise<void> {
-  task.title ||= await sources.redactor.mask(message).then(titleOf);
   task.turn = newTurn(now, task.turn.firstMessage);
   task.messages.push(message);
+  task.title ||= await sources.redactor.mask(message).then(titleOf);
   await attachMentions(task, sources, message);
+}
+
+/** One at a time, so that a save meanwhile finds each message in the inbox or in the conversation. */
+export async function deliverInbox(task: Task, services: TaskServices): Promise<void> {
+  for (let next = task.inbox.shift(); next; next = task.inbox.shift()) {
+    services.chat.put(next.id, { kind: 'user', text: next.text });
+    await deliver(task, services, next.text, services.clock.now());
+  }
 }

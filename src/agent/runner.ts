@@ -7,7 +7,7 @@ import { auditAnswer, proceed } from './approval';
 import { awaitUser, pause } from './endings';
 import { runLoop } from './loop';
 import { renewAllowance } from './loop-guard';
-import { beginWork, deliver } from './messages';
+import { beginWork, deliverInbox } from './messages';
 import { abandon } from './phases/run-plan';
 import { close, judge } from './phases/verify';
 import type { TaskServices } from './ports';
@@ -156,10 +156,8 @@ export class TaskRunner implements Disposable {
     const { phase } = task;
     if (phase.kind === 'ended' && phase.result.status === 'done') beginWork(task);
     if (phase.kind === 'approving') this.withoutPlan(phase, 'The user wrote instead of approving your plan.');
-    for (const { id, text } of task.inbox.splice(0)) {
-      services.chat.put(id, { kind: 'user', text });
-      await deliver(task, services, text, services.clock.now());
-    }
+    if (phase.kind === 'paused') this.withoutPlan(phase.next, 'The user wrote instead of resuming.');
+    await deliverInbox(task, services);
     await this.enter(phase.kind === 'approving' ? READY : { kind: 'preparing' });
   }
 

@@ -7,7 +7,7 @@ import { markDelivered } from '../coalescer';
 import type { LoopContext } from '../context';
 import { pause } from '../endings';
 import { whyStuck } from '../loop-guard';
-import { deliver } from '../messages';
+import { deliverInbox } from '../messages';
 import { traceRequest } from '../request-span';
 
 type Ready = Extract<WorkingPhase, { kind: 'ready' }>;
@@ -33,10 +33,7 @@ function checkCeilings(
 
 async function emptyInbox({ task, services }: LoopContext): Promise<void> {
   if (task.inbox.length === 0) return;
-  for (const { id, text } of task.inbox.splice(0)) {
-    services.chat.put(id, { kind: 'user', text });
-    await deliver(task, services, text, services.clock.now());
-  }
+  await deliverInbox(task, services);
   await services.save(task);
 }
 
@@ -51,9 +48,9 @@ async function send(context: LoopContext, cause: RequestCause): Promise<RequestO
     waitForQuota: services.waitForQuota,
     async compile(profile) {
       await emptyInbox(context);
-      const { compiled, shown } = await brief(task, services, profile);
+      const { compiled, shown, events } = await brief(task, services, profile);
       checkCeilings(context, profile, compiled.tokens);
-      sent = { events: task.events, shown };
+      sent = { events, shown };
       trace.sending(profile, compiled.prompt);
       services.report({ type: 'request', tokens: compiled.tokens, cause });
       return compiled;
