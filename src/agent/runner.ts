@@ -164,7 +164,10 @@ export class TaskRunner implements Disposable {
   /** The phase to go on with once the steps still to run are given up. */
   private withoutPlan(phase: Exclude<Phase, { kind: 'paused' | 'ended' }>, why: string): WorkingPhase {
     const next = phase.kind === 'approving' ? phase.next : phase;
+    // Files may change before the task goes on, and then these runs prove nothing.
+    if (next.kind === 'verifying') return { ...next, checkRuns: [] };
     if (next.kind !== 'running') return next;
+    if (next.run.steps.length === 0) return { ...next, run: { ...next.run, checkRuns: [] } };
     abandon(this.task, this.services.chat, next.run, why, 'skipped');
     return READY;
   }
@@ -172,7 +175,7 @@ export class TaskRunner implements Disposable {
   private async enter(phase: Phase): Promise<void> {
     await this.loop?.finished;
     this.task.phase = phase;
-    await this.services.save(this.task);
+    await this.services.save(this.task).catch((error: unknown) => this.pauseOn(error));
     this.start();
   }
 
@@ -212,7 +215,11 @@ export class TaskRunner implements Disposable {
   private async pauseOn(error: unknown): Promise<void> {
     const { task, services } = this;
     services.log.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
-    task.phase = pause(this, 'error', messageOf(error), isResting(task.phase) ? READY : task.phase);
+    const text = messageOf(error);
+    // A card or a result that could not be saved still stands: to drop it would cost a request.
+    if (isResting(task.phase))
+      services.chat.put(newId(), { kind: 'notice', level: 'error', text, offers: [] });
+    else task.phase = pause(this, 'error', text, task.phase);
     await services.save(task).catch((failure) => services.log.error(messageOf(failure)));
   }
 

@@ -31,12 +31,19 @@ export function abandon(
 ): void {
   const titleOf = (step: Step) =>
     step.kind === 'call' ? step.title : `changes to ${step.set.files.map(({ path }) => path).join(', ')}`;
-  for (const [index, step] of run.steps.entries()) {
-    const interrupted = index === 0 && run.started && step.kind === 'call';
-    chat.put(step.id, interrupted ? interruptedCard(chat, step, 'stopped') : stepCard(step, state));
-  }
   if (run.steps.length === 0) return;
-  const text = `${why} Not carried out: ${run.steps.map(titleOf).join('; ')}`;
+  const [first] = run.steps;
+  const begun = run.started && first?.kind === 'call' ? first : undefined;
+  const left = run.steps.filter((step) => step !== begun);
+  if (begun) chat.put(begun.id, interruptedCard(chat, begun, 'stopped'));
+  for (const step of left) chat.put(step.id, stepCard(step, state));
+  const text = [
+    why,
+    begun && `Interrupted, with an unknown outcome: ${begun.title}.`,
+    left.length > 0 && `Not carried out: ${left.map(titleOf).join('; ')}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
   tell(task, text);
   record(task, text);
 }
