@@ -14,6 +14,8 @@ export const keyOf = (check: Check) => `${check.folder}: ${check.command}`;
 export const runOf = (runs: CheckRun[], check: Check) =>
   runs.find((run) => keyOf(run.check) === keyOf(check));
 
+export const isConclusive = ({ outcome }: CheckRun) => outcome === 'passed' || outcome === 'failed';
+
 export async function findChecks(sources: PromptSources, changed: string[]): Promise<Check[]> {
   return detectChecks({
     workspace: sources.workspace,
@@ -74,14 +76,18 @@ export class Verifier {
   takeBaseline(checks: JudgedCheck[], signal: AbortSignal, { fresh = false } = {}): Promise<void> {
     return this.inTurn(async () => {
       const { work } = this.task;
-      const missing = checks.filter(({ check }) => !runOf(work.baseline, check));
-      if (work.changed.length > 0 || missing.length === 0) return;
+      if (work.changed.length > 0 || checks.length === 0) return;
       const tree = await this.fingerprint();
       const cached = fresh ? [] : await this.services.project.cachedRuns(tree);
-      for (const judged of missing) {
-        work.baseline.push(runOf(cached, judged.check) ?? (await this.execute(judged, 'before', signal)));
+      for (const judged of checks) {
+        const earlier = runOf(work.baseline, judged.check);
+        // An earlier result counts only if the files are the same, but a time-out is not sat through twice.
+        const known =
+          runOf(cached, judged.check) ?? (earlier && !isConclusive(earlier) ? earlier : undefined);
+        const run = known ?? (await this.execute(judged, 'before', signal));
+        work.baseline = [...work.baseline.filter((each) => each !== earlier), run];
+        if (!known) await this.services.project.cacheRuns(tree, [run]);
       }
-      await this.services.project.cacheRuns(tree, work.baseline);
     });
   }
 

@@ -14,6 +14,12 @@ export interface TaskListing {
   sandboxId?: string;
 }
 
+export interface CachedRuns {
+  tree: string;
+  at: number;
+  runs: CheckRun[];
+}
+
 const MIGRATIONS = [
   ['facts', 'grants', 'trust', 'tasks', 'known_failures', 'check_runs'].map(createTable).join(''),
 ];
@@ -29,7 +35,7 @@ export function openProjectDatabase(folder: string, onDamage?: (message: string)
     tasks: sharedTable<TaskListing>(spec, 'tasks'),
     knownFailures: sharedTable<string[]>(spec, 'known_failures'),
     /** By workspace folder: the latest runs, and the fingerprint of the tree that they ran on. */
-    checkRuns: sharedTable<{ tree: string; at: number; runs: CheckRun[] }>(spec, 'check_runs'),
+    checkRuns: sharedTable<CachedRuns>(spec, 'check_runs'),
   };
 }
 

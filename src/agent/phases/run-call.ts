@@ -1,5 +1,6 @@
+import type { Check } from '../../domain/checks';
 import type { PlanRun } from '../../domain/task';
-import type { CallStep, ToolResult } from '../../domain/tools';
+import type { CallStep, Step, ToolResult } from '../../domain/tools';
 import { sameCommand } from '../checks/detect';
 import { keepInView, listOf, record, tell, touch } from '../coalescer';
 import type { LoopContext } from '../context';
@@ -10,12 +11,17 @@ import { changedBetween, type Tree } from '../tree';
 import { findChecks, keyOf } from '../verifier';
 import { noteChanged } from '../work';
 
+/** The project's check that this step spells, if any. */
+export async function checkBehind({ task, services }: LoopContext, step: Step): Promise<Check | undefined> {
+  if (!isCommand(step) || step.decision.verdict === 'deny' || step.call.arguments.folder) return undefined;
+  const checks = await findChecks(services, task.work.changed);
+  return checks.find((check) => check.folder === '' && sameCommand(check, step.title));
+}
+
 /** A command that is one of the checks runs as that check, so that `done` need not run it again. */
 async function runAsCheck(context: LoopContext, run: PlanRun, step: CallStep): Promise<boolean> {
-  const { task, services, verifier, signal } = context;
-  if (step.decision.verdict === 'deny' || step.call.arguments.folder) return false;
-  const checks = await findChecks(services, task.work.changed);
-  const check = checks.find((each) => each.folder === '' && sameCommand(each, step.title));
+  const { task, verifier, signal } = context;
+  const check = await checkBehind(context, step);
   if (!check) return false;
   // The user has just allowed this very command.
   task.work.consent = [
@@ -56,7 +62,7 @@ function noteResult({ task }: LoopContext, run: PlanRun, step: CallStep, result:
 
 export async function runCall(context: LoopContext, run: PlanRun, step: CallStep): Promise<void> {
   const { services, progress, span, signal } = context;
-  if (isCommand(step) && (await runAsCheck(context, run, step))) return;
+  if (await runAsCheck(context, run, step)) return;
   const before = isAct(step) ? await services.tree.read() : undefined;
   services.chat.put(step.id, callCard(step, 'running'));
   progress.set({ doing: isCommand(step) ? `Running ${step.title}` : step.title });

@@ -8,7 +8,7 @@ import type { TaskChat } from '../ports';
 import { skip } from '../screening';
 import { callCard, commandCard, isAct, isCommand, stepCard } from '../steps';
 import { holdRequestFor, tellCheckResults } from './prepare';
-import { runCall } from './run-call';
+import { checkBehind, runCall } from './run-call';
 import { writeChanges } from './write-changes';
 
 function interruptedCard(chat: TaskChat, step: CallStep, kind: 'stopped' | 'unknown') {
@@ -66,7 +66,9 @@ async function runFirstStep(context: LoopContext, run: PlanRun, step: Step): Pro
     const paths = run.steps.flatMap((each) =>
       each.kind === 'changes' ? each.set.files.map(({ path }) => path) : [],
     );
-    if (task.work.changed.length === 0) await verifier.takeBaseline(await verifier.allowed(paths), signal);
+    // A check that the model runs first is its own baseline: the first write finds it in the cache.
+    if (task.work.changed.length === 0 && !(await checkBehind(context, step)))
+      await verifier.takeBaseline(await verifier.allowed(paths), signal);
     await verifier.idle();
     signal.throwIfAborted();
     run.started = true;
