@@ -1,4 +1,4 @@
-import { type Action, isFileAction } from '../../domain/actions';
+import { isFileAction } from '../../domain/actions';
 import type { ParsedReply } from '../../domain/reply';
 import type { Phase, PlanRun, StoredReply } from '../../domain/task';
 import type { CallStep, Step } from '../../domain/tools';
@@ -55,8 +55,11 @@ async function absorb(
 const hasMiss = (steps: Step[]) =>
   steps.some((step) => step.kind === 'changes' && step.set.failures.length > 0);
 
-async function prepareSteps({ task, services }: LoopContext, actions: Action[], seenWhole: Set<string>) {
-  const first = actions.findIndex(isFileAction);
+async function prepareSteps({ task, services }: LoopContext, reply: ParsedReply, seenWhole: Set<string>) {
+  const { actions } = reply;
+  const firstEdit = actions.findIndex(isFileAction);
+  // The model was told not to repeat what is held, so `done` without edits means that it is all there is.
+  const first = reply.status === 'done' ? Math.max(0, firstEdit) : firstEdit;
   if (first < 0 || task.held.length === 0) return services.toolbox.prepare(actions, seenWhole);
   const sentAgain = new Set(actions.map((action) => JSON.stringify(action)));
   const held = task.held.splice(0).filter((action) => !sentAgain.has(JSON.stringify(action)));
@@ -89,7 +92,7 @@ export async function readReply(context: LoopContext, stored: StoredReply): Prom
   const reply = parseReply(stored.text, { cutOff: stored.cutOff });
   await absorb(context, stored, reply);
   const seenWhole = new Set(task.shown.files.filter((file) => file.whole).map((file) => file.path));
-  const steps = await prepareSteps(context, reply.actions, seenWhole);
+  const steps = await prepareSteps(context, reply, seenWhole);
   const looks = steps.filter((step): step is CallStep => step.kind === 'call' && !isAct(step));
   if (services.mode() === 'plan' && looks.length < steps.length) return showDryRun(context, steps);
 
