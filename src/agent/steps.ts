@@ -14,7 +14,9 @@ export const isAct = (step: Step): step is Act => step.kind === 'call' && step.e
 export const isCommand = (step: Step): step is Act & { call: { name: 'shell' } } =>
   step.kind === 'call' && step.call.name === 'shell';
 
-export const tailOf = (output: string) => output.slice(-OUTPUT_ON_CARD);
+/** Begins at a whole word, since the end of a secret would not be recognised. */
+export const tailOf = (output: string) =>
+  output.length > OUTPUT_ON_CARD ? output.slice(-OUTPUT_ON_CARD).replace(/^\S*/, '…') : output;
 
 export function changesCard({ set }: ChangeStep, state: StepState, problems: string[] = []): Card {
   return {

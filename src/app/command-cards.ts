@@ -1,8 +1,10 @@
+import { stripVTControlCharacters } from 'node:util';
 import { tell } from '../agent/coalescer';
 import { tailOf } from '../agent/steps';
 import type { Card, ChatItem } from '../domain/chat';
 import type { CommandState, LiveCommand } from '../domain/commands';
 import type { Disposable } from '../domain/lifecycle';
+import type { Redactor } from '../domain/policy';
 import type { Task } from '../domain/task';
 import { digestOutput } from '../platform/digest';
 import type { ChatLog } from './chat-log';
@@ -27,8 +29,7 @@ export function withoutLiveCommands(items: ChatItem[]): ChatItem[] {
 /** Keeps a command's card up to date while it runs, and tells the model when one in the background ends. */
 export function followCommand(
   command: LiveCommand,
-  task: Task,
-  chat: ChatLog,
+  { task, chat, redactor }: { task: Task; chat: ChatLog; redactor: Redactor },
   onEnd: () => void,
 ): Disposable {
   const { id, command: text } = command.request;
@@ -37,7 +38,7 @@ export function followCommand(
   const refresh = (passing: boolean) => {
     clearTimeout(timer);
     timer = undefined;
-    const live = { process: command.state(), output: tailOf(command.output()) };
+    const live = { process: command.state(), output: stripVTControlCharacters(tailOf(command.output())) };
     chat.update(id, (card) => (isLive(card) ? { ...card, ...live } : undefined), { passing });
   };
   const subscriptions = [
@@ -49,11 +50,15 @@ export function followCommand(
       refresh(!(inBackground && hasEnded(state)));
       if (!hasEnded(state)) return;
       const ending = state.kind === 'exited' ? `exited with code ${state.exitCode}` : 'was stopped';
+      // Masked before it is shortened, which could cut a secret in two.
       if (inBackground)
-        tell(
-          task,
-          `In the background, \`${text}\` ${ending}.\n${digestOutput(command.output(), DIGEST_CHARACTERS)}`,
-        );
+        void redactor
+          .mask(stripVTControlCharacters(command.output()))
+          .then(
+            (output) => digestOutput(output, DIGEST_CHARACTERS),
+            () => '',
+          )
+          .then((digest) => tell(task, `In the background, \`${text}\` ${ending}.\n${digest}`));
       onEnd();
     }),
   ];

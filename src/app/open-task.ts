@@ -63,7 +63,7 @@ function followCommands(core: Core, task: Task, chat: ChatLog): Disposable {
   const followed = new Set<Disposable>();
   const starts = core.commands.onStart((command) => {
     if (command.request.taskId !== task.id) return;
-    const following = followCommand(command, task, chat, () => {
+    const following = followCommand(command, { task, chat, redactor: core.redactor }, () => {
       followed.delete(following);
       void following.dispose();
     });

@@ -70,6 +70,8 @@ async function runFirstStep(context: LoopContext, run: PlanRun, step: Step): Pro
     if (task.work.changed.length === 0 && !(await checkBehind(context, step)))
       await verifier.takeBaseline(await verifier.allowed(paths), signal);
     await verifier.idle();
+    // An env file may have been written while the card waited.
+    if (isAct(step)) await services.redactor.refresh();
     signal.throwIfAborted();
     run.started = true;
     await services.save(task);
