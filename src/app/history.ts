@@ -2,6 +2,7 @@ import type { ChatItem } from '../domain/chat';
 import { FreeCodeError } from '../domain/errors';
 import type { TaskSummary } from '../domain/session';
 import { readChat } from '../storage/chat-file';
+import { claim } from '../storage/ownership';
 import type { SessionParts } from './parts';
 import { summaryOf } from './task-view';
 
@@ -83,8 +84,8 @@ export async function renameTask({ core, desk }: SessionParts, id: string, title
 }
 
 export async function deleteTask({ core, desk }: SessionParts, id: string): Promise<void> {
-  // Loading it first proves that no other window has it.
-  await desk.load(id);
   await desk.close(id);
-  await core.tasks.remove(id);
+  // The claim proves that no other window has it. It is not loaded, so that a damaged task can go too.
+  const claimed = await claim(core.tasks.folderOf(id));
+  await core.tasks.remove(id).finally(() => claimed.dispose());
 }

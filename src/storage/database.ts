@@ -1,11 +1,12 @@
-import { readFile, rename } from 'node:fs/promises';
+import { readdir, readFile, rename } from 'node:fs/promises';
+import path from 'node:path';
 import type { Database, SqlJsStatic } from 'sql.js';
 import { FreeCodeError, hasCode, messageOf } from '../domain/errors';
 import type { Records } from '../domain/runtime';
 import { assetPath } from '../platform/assets';
 import { newId } from '../platform/hash';
 import { withLock } from '../platform/lock';
-import { readIfPresent, writePrivateFile } from '../platform/private-files';
+import { readIfPresent, unlessMissing, writePrivateFile } from '../platform/private-files';
 
 export interface DatabaseSpec {
   file: string;
@@ -37,15 +38,26 @@ function soundVersion(database: Database): number | undefined {
   }
 }
 
+const ASIDE = '.damaged-';
+const damageReport = (file: string, aside: string) =>
+  `The database ${file} is damaged. It was set aside as ${aside}.`;
+
+/** Whoever finds the damage first may only be making a list, so the one who wants the data is told again. */
+export async function assertNotSetAside(file: string): Promise<void> {
+  const names = (await unlessMissing(readdir(path.dirname(file)))) ?? [];
+  const aside = names.find((name) => name.startsWith(path.basename(file) + ASIDE));
+  if (aside) throw new FreeCodeError('storage', damageReport(file, path.join(path.dirname(file), aside)));
+}
+
 async function setAside({ file, onDamage }: DatabaseSpec): Promise<void> {
-  const aside = `${file}.damaged-${newId()}`;
+  const aside = file + ASIDE + newId();
   try {
     await rename(file, aside);
   } catch (error) {
     if (hasCode(error, 'ENOENT')) return; // Another process was first.
     throw error;
   }
-  const message = `The database ${file} is damaged. It was set aside as ${aside}.`;
+  const message = damageReport(file, aside);
   if (!onDamage) throw new FreeCodeError('storage', message);
   onDamage(message);
 }

@@ -4,21 +4,13 @@ import path from 'node:path';
 import { FreeCodeError, hasCode } from '../domain/errors';
 import type { Disposable } from '../domain/lifecycle';
 import { newId } from '../platform/hash';
-import { withLock } from '../platform/lock';
+import { isAlive, withLock } from '../platform/lock';
 import { readIfPresent, writePrivateFile } from '../platform/private-files';
 
 const BOOT_TIME_DRIFT_MILLISECONDS = 10 * 60_000;
 
 const bootTime = () => Date.now() - uptime() * 1000;
 const ownerFile = (folder: string) => path.join(folder, 'owner');
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, 'EPERM');
-  }
-}
 
 /** The living process that owns this folder. After a reboot, an old process id means nothing. */
 export async function ownerOf(folder: string): Promise<number | undefined> {
@@ -27,6 +19,11 @@ export async function ownerOf(folder: string): Promise<number | undefined> {
   return pid > 0 && Math.abs(booted - bootTime()) < BOOT_TIME_DRIFT_MILLISECONDS && isAlive(pid)
     ? pid
     : undefined;
+}
+
+/** Its owner died without letting go. */
+export async function wasAbandoned(folder: string): Promise<boolean> {
+  return (await readIfPresent(ownerFile(folder))) !== undefined && !(await ownerOf(folder));
 }
 
 async function createOwnerFile(file: string): Promise<boolean> {

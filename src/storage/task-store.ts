@@ -5,8 +5,16 @@ import type { Records } from '../domain/runtime';
 import type { Task } from '../domain/task';
 import type { Outputs } from '../domain/tools';
 import { readIfPresent, unlessMissing, writePrivateFile } from '../platform/private-files';
-import { changeDatabase, createTable, getRecord, putRecord, readDatabase } from './database';
-import { ownerOf } from './ownership';
+import {
+  assertNotSetAside,
+  changeDatabase,
+  createTable,
+  explainWriteFailure,
+  getRecord,
+  putRecord,
+  readDatabase,
+} from './database';
+import { ownerOf, wasAbandoned } from './ownership';
 import type { TaskListing } from './project-database';
 
 const MIGRATIONS = [createTable('state')];
@@ -38,8 +46,12 @@ export class TaskStore {
     return path.join(this.folder, id);
   }
 
-  load(id: string): Promise<Task | undefined> {
-    return readDatabase(this.database(id), (database) => getRecord<Task>(database, 'state', 'task'));
+  async load(id: string): Promise<Task | undefined> {
+    const task = await readDatabase(this.database(id), (database) =>
+      getRecord<Task>(database, 'state', 'task'),
+    );
+    if (!task) await assertNotSetAside(this.database(id).file);
+    return task;
   }
 
   /** For the task's owner alone, one save at a time. */
@@ -52,7 +64,7 @@ export class TaskStore {
     await this.listings.update(task.id, () => listingOf(task));
   }
 
-  /** The newest first. A task that the list lacks is put back from its own database. */
+  /** The newest first. A task that the list lacks, or whose process was killed, is listed anew from its own database. */
   async all(): Promise<ListedTask[]> {
     const [ids = [], listings] = await Promise.all([
       unlessMissing(readdir(this.folder)),
@@ -60,7 +72,9 @@ export class TaskStore {
     ]);
     const tasks: ListedTask[] = [];
     for (const id of ids.filter((name) => SAFE_ID.test(name))) {
-      const listing = listings.get(id) ?? (await this.relist(id));
+      const listed = listings.get(id);
+      const trusted = listed && !(await wasAbandoned(this.folderOf(id)));
+      const listing = trusted ? listed : ((await this.relist(id)) ?? listed);
       if (listing) tasks.push({ id, ...listing });
     }
     return tasks.sort((a, b) => b.updatedAt - a.updatedAt);
@@ -82,7 +96,10 @@ export class TaskStore {
   outputs(taskId: string): Outputs {
     const fileOf = (id: string) => path.join(this.folderOf(taskId), 'outputs', `${id}.txt`);
     return {
-      save: (id, text) => writePrivateFile(fileOf(id), text),
+      save: (id, text) =>
+        writePrivateFile(fileOf(id), text).catch((error: unknown) => {
+          throw explainWriteFailure(fileOf(id), error);
+        }),
       read: async (id) => (SAFE_ID.test(id) ? (await readIfPresent(fileOf(id)))?.toString() : undefined),
     };
   }
