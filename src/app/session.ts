@@ -4,6 +4,7 @@ import type { FileProposal } from '../domain/approval';
 import { hasCode, messageOf } from '../domain/errors';
 import { type Disposable, DisposableStore } from '../domain/lifecycle';
 import type { Session } from '../domain/session';
+import { rotateAudit } from '../storage/audit-file';
 import { Confirmations } from './confirmations';
 import { openCore } from './core';
 import { Desk } from './desk';
@@ -70,6 +71,7 @@ export async function openSession(host: Host): Promise<OpenSession> {
   }
   const pruning = core.tasks.prune(host.clock.now()).catch((error) => core.log.warn(messageOf(error)));
   owned.add({ dispose: () => pruning });
+  await rotateAudit(core.layout.audit).catch((error) => core.log.warn(messageOf(error)));
 
   // One at a time, so that two quick messages cannot each start a task.
   let sending: Promise<unknown> = Promise.resolve();
