@@ -1,5 +1,6 @@
 import { findTaskId } from '../app/history';
 import { proposePullRequest } from '../app/publish';
+import { FreeCodeError } from '../domain/errors';
 import { attend } from './attend';
 import { EXIT } from './exit-codes';
 import { type CommonOptions, warn, withSession } from './open';
@@ -7,7 +8,13 @@ import { type CommonOptions, warn, withSession } from './open';
 export function pullRequest(options: CommonOptions): Promise<number> {
   return withSession(options, async (session) => {
     const { parts } = session;
-    await parts.desk.show(await parts.desk.load(await findTaskId(parts, 'last')));
+    const { task } = await parts.desk.show(await parts.desk.load(await findTaskId(parts, 'last')));
+    // The one confirmation must not also answer the task's own card.
+    if (task.phase.kind === 'approving')
+      throw new FreeCodeError(
+        'usage',
+        'The last task waits for an approval. Go on with: freecode exec --resume last',
+      );
     return attend(session, options, async ({ untilRest }) => {
       await proposePullRequest(parts);
       await untilRest();
