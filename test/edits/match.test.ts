@@ -42,6 +42,8 @@ test.each([
   ['a deletion, sent again', BODY, '    a(x)\n    log(1)\n    b(x)\n', '    a(x)\n    b(x)\n', 'already-applied'],
   ['a misremembered deletion', 'start(job)\nlog(job, 2)\n', 'start(job)\nlog(job, 1)\n', 'start(job)\n', 'not-found'],
   ['an insertion that exists elsewhere', 'a()\nb()\nc()\n', 'c()\n', 'c()\nb()\n', 'a()\nb()\nc()\nb()\n'],
+  ['an insertion that only begins the next line', 'import a\nimport b.c\n', 'import a', 'import a\nimport b', 'import a\nimport b\nimport b.c\n'],
+  ['tabs that step out of a block', JS, '\t\ta();\n', '\t\ta();\n\t} else {\n\t\tb();\n', JS.replace('a();', 'a();\n  } else {\n    b();')],
   ['a change of indentation alone', 'if a:\n    b()\nc()\n', '    b()\nc()\n', '    b()\n    c()\n', 'if a:\n    b()\n    c()\n'],
   ['a new stub beside a changed line', 'X = 1\n', 'X = 1\n', 'X = 2\nclass E(Exception): ...\n', 'X = 2\nclass E(Exception): ...\n'],
   ['a stub for pass', 'def f():\n    pass\n', '    pass\n', '    ...\n', 'def f():\n    ...\n'],
@@ -120,6 +122,8 @@ test.each(Object.entries(MANGLINGS))(
     );
     fc.assert(
       fc.property(parts, ([head, old, added, tail, inserts, end]) => {
+        // Quotes that are curled in the replacement alone cannot be told from intended ones.
+        fc.pre(mangle !== MANGLINGS.curly || old.includes('"'));
         const replacement = inserts ? old + added : added;
         const file = (middle) => `def f():\n${head}${middle}${tail}`.replaceAll('\n', end);
         expect(outcome(file(old), mangle(old), mangle(replacement))).toBe(file(replacement));

@@ -1,5 +1,5 @@
 import { filledLines } from '../lines';
-import { findMatches, type Match } from './find';
+import { fillsLines, findMatches, type Match } from './find';
 import { wordsOf } from './nearest';
 import type { Reading } from './readings';
 
@@ -22,24 +22,24 @@ export function isAlreadyApplied(text: string, reading: Reading, oldMatches: Mat
   }
   // An insertion leaves its anchor in place, so `old` matches again, now inside the replacement.
   const inserts = squeeze(replacement).length > squeeze(old).length;
-  const covers = (outer: Match, inner: Match) =>
-    inserts
-      ? outer.start <= inner.start + blankEdge(text, inner, 'start') &&
-        inner.end - blankEdge(text, inner, 'end') <= outer.end
-      : outer.kind === 'fragment' &&
-        inner.kind === 'fragment' &&
-        outer.start <= inner.start &&
-        inner.end <= outer.end;
+  const covers = (outer: Match, inner: Match) => {
+    if (fillsLines(text, inner) && !fillsLines(text, outer)) return false;
+    if (!inserts && (outer.kind === 'lines' || inner.kind === 'lines')) return false;
+    const { start, end } = inserts ? withoutBlankEdges(text, inner) : inner;
+    return outer.start <= start && end <= outer.end;
+  };
   return oldMatches.every((inner) => present.some((outer) => covers(outer, inner)));
 }
 
-function blankEdge(text: string, match: Match, side: 'start' | 'end'): number {
-  const found = text.slice(match.start, match.end);
-  return found.length - (side === 'start' ? found.trimStart() : found.trimEnd()).length;
+function withoutBlankEdges(text: string, { start, end }: Match): { start: number; end: number } {
+  const found = text.slice(start, end);
+  return { start: end - found.trimStart().length, end: start + found.trimEnd().length };
 }
 
 function isNoAccident({ old, replacement }: Reading): boolean {
   if (squeeze(replacement).length >= DISTINCTIVE_CHARS) return true;
+  const lines = filledLines(replacement).filter((line) => wordsOf(line).size > 0);
+  if (lines.length > 1 && lines.every((line) => old.includes(line))) return true;
   const telling = (part: string) => [...wordsOf(part)].filter((word) => !COMMON_WORD.test(word));
   const oldWords = wordsOf(old);
   const assigned = (part: string) => /^\s*([\w.]+) ?[=:]/.exec(part)?.[1];

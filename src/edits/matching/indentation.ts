@@ -4,7 +4,7 @@ const TAB_COLUMNS = 4;
 const OPENS_BLOCK = /([:{([]|=>|\b(do|then|else|begin)|\bdo \|[^|]*\||<[a-z][^<>]*(?<!\/)>)$/i;
 const CLOSES_BLOCK = /^([})\]]|<\/|(end|fi|done|else|elif|elsif|except|finally|case|default)\b)/;
 const LEAVES_BLOCK = /^(return|raise|throw|break|continue)\b/;
-const RUNS_ON = /[,=+\-*/&|\\?.]$/;
+const RUNS_ON = /[=+\-*/&|\\?.]$/;
 
 export const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 const widthOf = (line: string): number => indentOf(line).replaceAll('\t', ' '.repeat(TAB_COLUMNS)).length;
@@ -75,7 +75,9 @@ export function reindent(
   const filled = lines.filter((line) => !isBlank(line));
   const tabs = usesTabs(found) ?? usesTabs(fileLines) ?? usesTabs(filled);
   const fileStep = tabs ? TAB_COLUMNS : (stepOf(found) ?? stepOf(fileLines));
-  const sentStep = stepOf(sent) ?? stepOf(filled) ?? (fileStep ?? TAB_COLUMNS) / (fit?.scale ?? 1);
+  const sentStep = usesTabs([...sent, ...filled])
+    ? TAB_COLUMNS
+    : (stepOf(sent) ?? stepOf(filled) ?? (fileStep ?? TAB_COLUMNS) / (fit?.scale ?? 1));
   const step = fit?.scale ? sentStep * fit.scale : (fileStep ?? sentStep);
   const faithful = [...known].every(([from, to]) => from === to) && (usesTabs(filled) ?? tabs) === tabs;
 
@@ -117,7 +119,9 @@ function isOddDepth(previous: string, line: string, blanksBetween: number): bool
   const [before, code] = [tailOf(previous), line.trim()];
   if (OPENS_BLOCK.test(before)) return step <= 0 && !CLOSES_BLOCK.test(code);
   if (CLOSES_BLOCK.test(code)) return step >= 0;
-  if (RUNS_ON.test(before) || /^[.?:&|+*]/.test(code)) return false;
+  if (before.split(/[([]/).length > before.split(/[)\]]/).length) return false;
+  if (before.endsWith(',')) return step > 0;
+  if (RUNS_ON.test(before) || /^[.?:&|+*]/.test(code)) return step >= 2 * TAB_COLUMNS;
   if (LEAVES_BLOCK.test(previous.trim())) return step >= 0;
   if (blanksBetween > 1 && /^(def |class |async def |@)/.test(code)) return widthOf(line) > 0;
   return step > 0 || (step < 0 && before.endsWith(';'));

@@ -53,16 +53,18 @@ function unnumbered({ old, replacement }: Reading): Reading | undefined {
   const separator = prefixes.find((prefix) => prefix[2])?.[2] ?? '';
   if (prefixes.some((prefix) => prefix[2] && prefix[2] !== separator)) return undefined;
 
-  // Indentation is even, so an odd space after the separator belongs to the listing.
+  // Indentation is mostly even, so an odd space after the separator belongs to the listing.
   const rests = prefixes.map((prefix) => prefix.input.slice(prefix[0].length)).filter(Boolean);
-  const padded = separator !== '\t' && rests.every((rest) => /^ ( {2})*(?! )/.test(rest));
+  const odd = rests.filter((rest) => /^ ( {2})*(?! )/.test(rest));
+  const padded =
+    separator !== '\t' && rests.every((rest) => rest.startsWith(' ')) && odd.length * 2 >= rests.length;
   const last = (numbers.at(-1) ?? first) + replacement.split('\n').length;
   const strip = (line: string) => {
     const prefix = LINE_NUMBER.exec(line);
     const number = Number(prefix?.[1]);
     if (!prefix || (prefix[2] && prefix[2] !== separator) || number < first - 1 || number > last) return line;
     const rest = line.slice(prefix[0].length);
-    return padded ? rest.replace(/^ /, '') : rest;
+    return padded || rest === ' ' ? rest.replace(/^ /, '') : rest;
   };
   const stripAll = (text: string) => text.split('\n').map(strip).join('\n');
   return { old: stripAll(old), replacement: stripAll(replacement), wholeLines: true };

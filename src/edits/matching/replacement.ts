@@ -10,8 +10,10 @@ export interface Splice {
   text: string;
 }
 
-/** Where a tab and spaces do not mean the same. */
-const STRICT_INDENTATION = /(^|\/)(gnu)?makefile$|\.(mk|py)$/i;
+/** Elsewhere, as in prose or a shell's here-document, a leading tab may be the content. */
+const INDENTED_CODE =
+  /(^|\/)(gnu)?makefile$|\.(mk|pyi?|[cm]?[jt]sx?|go|rs|java|kt|cs|[ch](pp)?|php|s?css|json|ya?ml)$/i;
+const LONG_STRING = /`|"""|'''/;
 
 /** The model's replacement in the file's own form. Undefined if it cannot be indented to fit. */
 export function replacementFor(
@@ -28,12 +30,8 @@ export function replacementFor(
   const start = lineStart(text, match.start);
   const margin = text.slice(start, match.start);
   if (!isBlank(margin) || isBlank(old) || old.startsWith('\n')) return verbatim;
-  if (margin === '') {
-    const clash = (indent: RegExp, other: RegExp) =>
-      indent.test(text) && !other.test(text) && other.test(replacement);
-    const clashes = STRICT_INDENTATION.test(path) && (clash(/^\t/m, /^ /m) || clash(/^ /m, /^\t/m));
-    return (clashes && !/^[ \t]/m.test(old) && shift(text, verbatim, old)) || verbatim;
-  }
+  if (margin === '')
+    return (mixesTabsAndSpaces(text, old, replacement, path) && shift(text, verbatim, old)) || verbatim;
 
   // The match begins inside the indentation: the model dropped it from the first line or from every line.
   const firstLineOnly = { ...verbatim, start, text: margin + verbatim.text };
@@ -41,14 +39,25 @@ export function replacementFor(
   if (/^(\n|$)/.test(replacement)) return fillsLines(text, match) ? asSent : verbatim;
   const everyLine = filledLines(old).length === 1 ? shift(text, asSent, old) : undefined;
   const depth = margin + indentOf(old);
-  const looksAbsolute = filledLines(replacement)
-    .slice(1)
-    .every((line) => line.startsWith(depth));
+  const later = filledLines(replacement).slice(1);
+  const looksAbsolute = indentOf(later[0] ?? '') === depth || later.every((line) => line.startsWith(depth));
   const candidates = looksAbsolute ? [firstLineOnly, everyLine] : [everyLine, firstLineOnly];
   if (indentOf(replacement) === depth) candidates.unshift(asSent);
   return mostPlausible(
     text,
     candidates.filter((candidate) => candidate !== undefined),
+  );
+}
+
+/** `old` has no indentation to get wrong, but the replacement indents as the file never does. */
+function mixesTabsAndSpaces(text: string, old: string, replacement: string, path: string): boolean {
+  const [tabs, spaces] = [/^\t/m, /^ {2}/m];
+  const clashes = (own: RegExp, other: RegExp) =>
+    other.test(replacement) && own.test(text) && !other.test(text) && !own.test(old);
+  return (
+    INDENTED_CODE.test(path) &&
+    !LONG_STRING.test(replacement) &&
+    (clashes(tabs, spaces) || clashes(spaces, tabs))
   );
 }
 

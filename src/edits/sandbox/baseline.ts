@@ -52,10 +52,12 @@ export async function copyFiles(
   const links: string[] = [];
   const folders = new Set<string>();
   const baseline = fs.openSync(baselineFile, 'w', 0o600);
+  const pending: Uint8Array[] = [];
+  const flush = () => fs.writeFileSync(baseline, Buffer.concat(pending.splice(0)));
   let [offset, total] = [0, 0];
   try {
     for await (const file of withPauses(files)) {
-      const source = mirror.real(file);
+      const source = `${mirror.top}/${file}`;
       const info = statIfPresent(source);
       if (info?.isSymbolicLink()) links.push(file);
       if (!info?.isFile()) continue;
@@ -66,8 +68,8 @@ export async function copyFiles(
           `A sandbox holds up to ${MAX_TOTAL_GIGABYTES} GB. Add large files to .gitignore.`,
         );
       }
-      const folder = path.dirname(file);
-      const target = folders.has(folder) ? path.join(mirror.tree, file) : mirror.place(file);
+      const folder = file.slice(0, file.lastIndexOf('/') + 1);
+      const target = folders.has(folder) ? `${mirror.tree}/${file}` : mirror.place(file);
       folders.add(folder);
       const mode = info.mode & 0o777;
       if (info.size > MAX_CARRIED_MEGABYTES * 2 ** 20) {
@@ -75,12 +77,14 @@ export async function copyFiles(
         entries.push({ path: file, size: info.size, mode, modified: fs.statSync(target).mtimeMs });
         continue;
       }
-      const bytes = unsaved.get(source) ?? fs.readFileSync(source);
+      const bytes = unsaved.get(file) ?? fs.readFileSync(source);
       fs.writeFileSync(target, bytes, { mode });
-      fs.writeFileSync(baseline, bytes);
+      pending.push(bytes);
       entries.push({ path: file, size: bytes.length, mode, offset });
       offset += bytes.length;
+      if (pending.length === FILES_BETWEEN_PAUSES || bytes.length > 2 ** 20) flush();
     }
+    flush();
   } finally {
     fs.closeSync(baseline);
   }

@@ -1,15 +1,11 @@
 import { readdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { FreeCodeError } from '../../domain/errors';
 import type { Sandbox, Sandboxes } from '../../domain/sandbox';
 import type { Editor } from '../../domain/workspace';
 import { withLock } from '../../platform/lock';
-import {
-  makePrivateFolder,
-  readIfPresent,
-  unlessMissing,
-  writePrivateFile,
-} from '../../platform/private-files';
+import { makePrivateFolder, readIfPresent, unlessMissing } from '../../platform/private-files';
 import { encodeText } from '../../platform/workspace/encoding';
 import { relativeInside } from '../../platform/workspace/locate';
 import { copyFiles } from './baseline';
@@ -140,24 +136,29 @@ async function build(
   const manifest: Manifest = {
     top,
     project: relativeInside(top, project) ?? '',
-    files: await copyFiles(mirror, copied, layout.baseline, await unsavedBytes(project, editor)),
+    files: await copyFiles(mirror, copied, layout.baseline, await unsavedBytes(top, project, editor)),
     ignored: ignored.copied,
     shared: [...ignored.nodeModules, ...ignored.virtualEnvironments, ...ignored.linked],
     ...(await shareDependencies(mirror, copied, ignored, await editor?.pythonPath())),
   };
   await makePrivateFolder(path.join(layout.tree, manifest.project));
-  await writePrivateFile(layout.manifest, JSON.stringify(manifest));
+  // Syncing would wait until every copy has reached the disk.
+  await writeFileAtomic(layout.manifest, JSON.stringify(manifest), { fsync: false });
   return manifest;
 }
 
 async function unsavedBytes(
+  top: string,
   project: string,
   editor: SandboxOptions['editor'],
 ): Promise<Map<string, Uint8Array>> {
   const unsaved = new Map<string, Uint8Array>();
   for (const document of editor?.view().unsaved ?? []) {
     const file = path.join(project, document.path);
-    unsaved.set(file, await encodeText(document.text, await readIfPresent(file)));
+    unsaved.set(
+      relativeInside(top, file) ?? file,
+      await encodeText(document.text, await readIfPresent(file)),
+    );
   }
   return unsaved;
 }
