@@ -60,12 +60,13 @@ function checkItem({ check, step, verdict }: JudgedCheck): Judged {
   };
 }
 
-/** `next` itself if nothing in it asks; otherwise one card for all of it. */
+/** `next` itself if nothing in it asks and there is no `question`; otherwise one card for all of it. */
 export async function withApproval(
   services: TaskServices,
   title: string,
   next: WorkingPhase,
   checks: JudgedCheck[],
+  question?: ApprovalItem,
 ): Promise<Phase> {
   const steps = stepsOf(next);
   const isPlanned = ({ check }: JudgedCheck) =>
@@ -73,14 +74,14 @@ export async function withApproval(
   const open = checks.filter(({ verdict }) => verdict !== 'deny');
   const judged = [...steps.flatMap(itemsOf), ...open.filter((check) => !isPlanned(check)).map(checkItem)];
   const asking = judged.filter(({ decision }) => decision.verdict === 'ask');
-  if (asking.length === 0) return next;
+  if (asking.length === 0 && !question) return next;
   const grants = asking.flatMap(({ decision }) => decision.grants);
   return {
     kind: 'approving',
     approval: {
       id: newId(),
       title,
-      items: judged.map(({ item }) => item),
+      items: [...(question ? [question] : []), ...judged.map(({ item }) => item)],
       grantable: grants.length > 0,
       grantWarning: await services.grantWarning(grants),
     },
@@ -216,9 +217,10 @@ export async function auditAnswer(
 export async function proceed(task: Task, services: TaskServices, phase: Approving, answer: ApprovalAnswer) {
   const { next } = phase;
   // Declining the run before the first request must not rule out the checks after it.
-  if (answer.accept || next.kind !== 'preparing') recordConsent(task, phase, answer);
+  if (answer.accept || next.kind === 'verifying') recordConsent(task, phase, answer);
+  if (answer.accept) await storeGrants(task, services, phase, answer);
+  if (next.kind === 'team') return { ...next, team: { ...next.team, answer } };
   if (!answer.accept) return next.kind === 'preparing' ? ({ kind: 'ready', cause: 'user' } as const) : next;
-  await storeGrants(task, services, phase, answer);
   if (next.kind !== 'running') return next;
   return {
     ...next,

@@ -1,26 +1,28 @@
 import type { Spend } from '../domain/chat';
 import type { ProviderProfile, Usage } from '../domain/providers';
-import type { CeilingSettings } from '../domain/settings';
+import { type CeilingSettings, DEFAULT_CEILINGS } from '../domain/settings';
 import type { Turn } from '../domain/task';
 
-const REQUESTS_UNDER_A_QUOTA = 12;
-const REQUESTS_ELSEWHERE = 50;
-const PAID_TOKENS = 200_000;
-
 export function ceilingsFor(settings: CeilingSettings, profile: ProviderProfile | undefined): Partial<Spend> {
+  const { requestsUnderQuota, requestsElsewhere, paidTokens } = DEFAULT_CEILINGS;
   return {
-    requests: settings.requests ?? (profile?.hasDailyQuota ? REQUESTS_UNDER_A_QUOTA : REQUESTS_ELSEWHERE),
-    tokens: settings.tokens ?? (profile?.costsMoney ? PAID_TOKENS : undefined),
+    requests: settings.requests ?? (profile?.hasDailyQuota ? requestsUnderQuota : requestsElsewhere),
+    tokens: settings.tokens ?? (profile?.costsMoney ? paidTokens : undefined),
     dollars: settings.dollars,
   };
 }
 
-/** Names the ceiling that a request with this many tokens would pass. */
+/** Says which ceiling a request with this many tokens would pass. */
 export function ceilingReached(
   turn: Turn,
   ceilings: Partial<Spend>,
   promptTokens: number,
 ): string | undefined {
+  const ceiling = passedCeiling(turn, ceilings, promptTokens);
+  return ceiling && `Reached the ceiling of ${ceiling} for this message. Nothing is lost.`;
+}
+
+function passedCeiling(turn: Turn, ceilings: Partial<Spend>, promptTokens: number): string | undefined {
   const used = (what: keyof Spend) => turn.spend[what] - turn.spentAtResume[what];
   const { requests = Infinity, tokens = Infinity, dollars = Infinity } = ceilings;
   if (used('requests') >= requests) return `${requests} ${requests === 1 ? 'request' : 'requests'}`;

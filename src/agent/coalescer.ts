@@ -17,9 +17,9 @@ export function retract(task: Task, key: string): void {
   task.events = task.events.filter((event) => event.key !== key);
 }
 
-/** Events are dropped only once a reply shows that they arrived. */
+/** Events are dropped only once a reply shows that they arrived. Failing checks stay until a write outdates them. */
 export function markDelivered(task: Task, sent: TaskEvent[]): void {
-  task.events = task.events.filter((event) => !sent.includes(event));
+  task.events = task.events.filter((event) => event.key === 'checks' || !sent.includes(event));
 }
 
 /** One line that outlives the events, so that a long task remembers at no request. */

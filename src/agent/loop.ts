@@ -1,13 +1,16 @@
-import { isResting, type Phase, type WorkingPhase } from '../domain/task';
+import { isResting, type Phase, teamOf, type WorkingPhase } from '../domain/task';
 import type { LoopContext } from './context';
 import { prepare } from './phases/prepare';
 import { readReply } from './phases/read-reply';
 import { request } from './phases/request';
 import { runPlan } from './phases/run-plan';
 import { verify } from './phases/verify';
+import { advanceTeam } from './team/team-run';
 
 function advance(context: LoopContext, phase: WorkingPhase): Promise<Phase> {
   switch (phase.kind) {
+    case 'team':
+      return advanceTeam(context, phase.team);
     case 'preparing':
       return prepare(context);
     case 'ready':
@@ -26,7 +29,9 @@ export async function runLoop(context: LoopContext): Promise<void> {
   const { task, services, signal } = context;
   while (!isResting(task.phase)) {
     signal.throwIfAborted();
+    const team = teamOf(task.phase);
     task.phase = await advance(context, task.phase);
     await services.save(task);
+    if (team && !teamOf(task.phase)) await services.crew.dismiss(team);
   }
 }

@@ -13,6 +13,7 @@ import type { RequestCause, Task } from '../domain/task';
 import type { Outputs, Toolbox } from '../domain/tools';
 import type { Tracer } from '../domain/tracing';
 import type { Editor, Workspace } from '../domain/workspace';
+import type { Crew } from './team/crew';
 import type { TreeReader } from './tree';
 
 export interface PromptCompiler extends CodeIndex {
@@ -74,6 +75,9 @@ export interface TaskServices extends PromptSources {
   log: Log;
   /** Whether a spent daily quota is waited out, or pauses the task. */
   waitForQuota: boolean;
+  /** Takes whichever provider is free, as the members of a team run do. */
+  firstReady: boolean;
+  crew: Crew;
   /** Reasons why checks here might load other code than this workspace's. */
   leaks: string[];
   grantWarning(grants: Grant[]): Promise<string | undefined>;

@@ -44,11 +44,11 @@ export class TaskRunner implements Disposable {
     } while (this.loop);
   }
 
-  /** While the task works, a message joins its next request. At rest, it sets the task going. */
-  write(text: string): Promise<void> {
+  /** While the task works, a message joins its next request. At rest, it sets the task going, with `first` if given. */
+  write(text: string, first?: WorkingPhase): Promise<void> {
     return this.inOrder(async () => {
       this.task.inbox.push({ id: newId(), text });
-      if (isResting(this.task.phase)) return this.takeInbox();
+      if (isResting(this.task.phase)) return this.takeInbox(first);
       await this.services.save(this.task);
       await this.redirect();
     });
@@ -151,14 +151,14 @@ export class TaskRunner implements Disposable {
     }
   }
 
-  private async takeInbox(): Promise<void> {
+  private async takeInbox(first: WorkingPhase = { kind: 'preparing' }): Promise<void> {
     const { task, services } = this;
     const { phase } = task;
     if (phase.kind === 'ended' && phase.result.status === 'done') beginWork(task);
     if (phase.kind === 'approving') this.withoutPlan(phase, 'The user wrote instead of approving your plan.');
     if (phase.kind === 'paused') this.withoutPlan(phase.next, 'The user wrote instead of resuming.');
     await deliverInbox(task, services);
-    await this.enter(phase.kind === 'approving' ? READY : { kind: 'preparing' });
+    await this.enter(phase.kind === 'approving' ? READY : first);
   }
 
   /** The phase to go on with once the steps still to run are given up. */

@@ -3,6 +3,7 @@ import { createMemory } from '../context/memory/memory';
 import { FreeCodeError } from '../domain/errors';
 import { DisposableStore, Emitter } from '../domain/lifecycle';
 import type { Mode } from '../domain/policy';
+import { createWorktreeSandboxes } from '../edits/sandbox/worktree-sandboxes';
 import { createScheduler } from '../llm/scheduler/scheduler';
 import { commandEnvironment } from '../platform/commands/process';
 import { createCommands } from '../platform/commands/runner';
@@ -82,6 +83,7 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
     changed,
     mode: (): Mode => switches.mode ?? settings.current.approval.mode,
     tasks: new TaskStore(layout.tasks, database.tasks),
+    sandboxes: createWorktreeSandboxes({ projectFolder: folder, folder: layout.sandboxes, editor }),
     scheduler: createScheduler({
       providers: () => providers.active(),
       strategy: () => settings.current.pool.strategy,
@@ -97,7 +99,7 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
       redactor,
       clock,
     }),
-    tracer: owned.add(await createTracer(settings.current.tracing, (text) => redactor.mask(text))),
+    tracer: owned.add(await createTracer(settings.current.tracing, (text) => redactor.mask(text), log)),
     commands: owned.add(createCommands({ env: commandEnv, clock })),
     external: owned.add(
       createExternalServers({
@@ -115,12 +117,6 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
 export type Core = Awaited<ReturnType<typeof assemble>>;
 
 /** The one place where the parts are put together. `onDamage` hears of a database that was set aside. */
-export async function openCore(host: Host, onDamage: (message: string) => void): Promise<Core> {
-  const owned = new DisposableStore();
-  try {
-    return await assemble(host, owned, onDamage);
-  } catch (error) {
-    await owned.dispose();
-    throw error;
-  }
+export function openCore(host: Host, onDamage: (message: string) => void): Promise<Core> {
+  return DisposableStore.build((owned) => assemble(host, owned, onDamage));
 }

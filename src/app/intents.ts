@@ -4,6 +4,7 @@ import { revokeGrant } from './grants';
 import { deleteTask, renameTask, showTask } from './history';
 import type { SessionParts } from './parts';
 import { commit } from './publish';
+import { applySandbox, discardSandbox } from './sandboxed';
 import { assertReady, sendMessage } from './send';
 import { submit } from './slash/commands';
 import { undo } from './undo';
@@ -39,8 +40,8 @@ const OFFERS: Record<Of<'takeOffer'>['offer'], (parts: SessionParts) => Promise<
     const { blockedUndo } = parts.desk.require();
     if (blockedUndo) await undo(parts, { ...blockedUndo, force: true });
   },
-  'apply-sandbox': (parts) => submit(parts, '/apply'),
-  'discard-sandbox': (parts) => submit(parts, '/discard'),
+  'apply-sandbox': applySandbox,
+  'discard-sandbox': discardSandbox,
 };
 
 const HANDLERS: Handlers = {

@@ -1,9 +1,10 @@
+import path from 'node:path';
 import { tell } from '../agent/coalescer';
 import type { PromptSources } from '../agent/ports';
 import { TaskRunner } from '../agent/runner';
 import { FreeCodeError } from '../domain/errors';
 import { type Disposable, DisposableStore } from '../domain/lifecycle';
-import { isResting, type Task } from '../domain/task';
+import { isResting, type Task, teamOf } from '../domain/task';
 import type { Toolbox } from '../domain/tools';
 import { grantWarning } from '../policy/grants';
 import { appendChat, readChat } from '../storage/chat-file';
@@ -12,7 +13,9 @@ import { createToolbox } from '../tools/toolbox';
 import { ChatLog } from './chat-log';
 import { followCommand, withoutLiveCommands } from './command-cards';
 import type { Core } from './core';
+import { createCrew } from './crew';
 import { projectRecords } from './project-records';
+import { openSandboxBench } from './sandbox-bench';
 import { toolingFor } from './tooling';
 import type { Workbench } from './workbench';
 
@@ -50,7 +53,12 @@ function saver(core: Core, chat: ChatLog): (task: Task) => Promise<void> {
       await chat.flushed();
       task.updatedAt = core.host.clock.now();
       await core.tasks.save(task);
-      const standing = JSON.stringify([task.title, task.sandboxId, isResting(task.phase) && task.phase.kind]);
+      const standing = JSON.stringify([
+        task.title,
+        task.sandboxId,
+        teamOf(task.phase)?.id,
+        isResting(task.phase) && task.phase.kind,
+      ]);
       if (standing !== listed) await core.tasks.list(task);
       listed = standing;
     });
@@ -89,13 +97,18 @@ async function assemble(core: Core, owned: DisposableStore, id: string, fresh?: 
   owned.add({ dispose: () => chat.flushed() });
   owned.add(followCommands(core, task, chat));
 
-  const { bench } = core;
+  const save = saver(core, chat);
+  // Listed first, so that no other process takes the new sandbox for an orphan.
+  if (fresh?.sandboxId) await save(task);
+  const bench = task.sandboxId
+    ? owned.add(await openSandboxBench(core, task, task.sandboxId, path.join(folder, 'sandbox')))
+    : core.bench;
   const { guard, permissions, services } = toolingFor(core, bench, task);
   const toolbox = owned.add(await createToolbox(services));
   const greeting = await guard.session('SessionStart');
   owned.add({ dispose: async () => void (await guard.session('SessionEnd')) });
   if (greeting.trim()) tell(task, greeting, 'session-start');
-  const runner = new TaskRunner(task, {
+  const runner: TaskRunner = new TaskRunner(task, {
     ...promptSources(core, bench, toolbox),
     edits: bench.edits,
     tree: bench.tree,
@@ -109,9 +122,12 @@ async function assemble(core: Core, owned: DisposableStore, id: string, fresh?: 
     clock: host.clock,
     log,
     waitForQuota: host.attendance === 'panel',
-    leaks: [],
-    grantWarning: async (grants) => grantWarning(await permissions(), grants),
-    save: saver(core, chat),
+    leaks: bench.sandbox?.leaks ?? [],
+    grantWarning: async (grants) =>
+      grantWarning(await permissions(), grants, core.settings.current.approval.allowCommands),
+    save,
+    crew: createCrew(core, task, () => runner.services),
+    firstReady: false,
     report: (event) => host.report?.(event),
   });
   owned.add(runner.progress.onChange(() => core.changed.emit()));
@@ -120,12 +136,6 @@ async function assemble(core: Core, owned: DisposableStore, id: string, fresh?: 
 }
 
 /** Takes ownership of a stored task, or of a `fresh` one. It does not start it. */
-export async function openTask(core: Core, id: string, fresh?: Task): Promise<OpenTask> {
-  const owned = new DisposableStore();
-  try {
-    return await assemble(core, owned, id, fresh);
-  } catch (error) {
-    await owned.dispose();
-    throw error;
-  }
+export function openTask(core: Core, id: string, fresh?: Task): Promise<OpenTask> {
+  return DisposableStore.build((owned) => assemble(core, owned, id, fresh));
 }

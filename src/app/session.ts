@@ -16,6 +16,7 @@ import { searchMentions } from './mention-search';
 import type { OpenTask } from './open-task';
 import type { SessionParts } from './parts';
 import { previewPrompt } from './preview';
+import { pruneSandboxes } from './sandboxed';
 import { StateFeed } from './state-feed';
 
 export interface OpenSession extends Session, Disposable {
@@ -28,7 +29,9 @@ export interface OpenSession extends Session, Disposable {
 
 async function changesOf({ task, bench }: OpenTask, changeSetId?: string): Promise<FileProposal[]> {
   const previewed = task.previewed.find(({ id }) => id === changeSetId);
-  const files = previewed?.files ?? (await bench.edits.history(task.id, changeSetId));
+  const sandbox = changeSetId === undefined ? bench.sandbox : undefined;
+  const files =
+    previewed?.files ?? (await sandbox?.changes()) ?? (await bench.edits.history(task.id, changeSetId));
   return files.map(({ path, before, after }) => ({ itemId: path, path, before, after }));
 }
 
@@ -64,7 +67,7 @@ export async function openSession(host: Host): Promise<OpenSession> {
   const parts = { core, desk, confirmations };
   const feed = owned.add(new StateFeed(parts));
   try {
-    await Promise.all([recover(parts, damage), feed.refresh()]);
+    await Promise.all([recover(parts, damage), pruneSandboxes(core), feed.refresh()]);
   } catch (error) {
     await owned.dispose();
     throw error;

@@ -6,6 +6,7 @@ import type { OpenTask } from './open-task';
 import type { SessionParts } from './parts';
 
 const DOING: Record<WorkingPhase['kind'], string> = {
+  team: 'Team run',
   preparing: 'Finding the code',
   ready: 'Preparing the request',
   replied: 'Reading the reply',

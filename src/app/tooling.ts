@@ -41,6 +41,7 @@ export function toolingFor(core: Core, bench: Workbench, caller: Caller) {
     redactor,
     settings,
     external: core.external,
+    env: bench.sandbox?.env,
     interactive: host.attendance !== 'nobody',
   };
   return { guard, permissions, services };

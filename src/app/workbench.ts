@@ -4,6 +4,7 @@ import type { Edits } from '../domain/changes';
 import type { Disposable } from '../domain/lifecycle';
 import type { Redactor } from '../domain/policy';
 import type { Clock, Log } from '../domain/runtime';
+import type { Sandbox } from '../domain/sandbox';
 import type { Editor, Workspace } from '../domain/workspace';
 import { createEdits } from '../edits/edits';
 
@@ -14,6 +15,7 @@ export interface Workbench extends Disposable {
   compiler: ContextEngine;
   edits: Edits;
   tree: TreeReader;
+  sandbox?: Sandbox;
 }
 
 export function openWorkbench(options: {

@@ -1,5 +1,6 @@
 import type { AgentEvent } from '../agent/ports';
 import { findTaskId } from '../app/history';
+import { startInSandbox, startTeam } from '../app/sandboxed';
 import { assertReady, sendMessage } from '../app/send';
 import type { OpenSession } from '../app/session';
 import type { TaskResult } from '../domain/chat';
@@ -14,14 +15,20 @@ import { readTaskText } from './task-text';
 
 export interface ExecOptions extends CommonOptions {
   resume?: string;
+  sandbox?: boolean;
+  team?: number;
+  all?: boolean;
   json?: boolean;
 }
 
 async function begin(
   { parts }: OpenSession,
   text: string | undefined,
-  { resume, dryRun }: ExecOptions,
+  { resume, dryRun, sandbox, team, all = false }: ExecOptions,
 ): Promise<void> {
+  // A stored task goes on as it began, in its sandbox or with its team.
+  if (team && !resume) return startTeam(parts, text ?? '', team, all);
+  if (sandbox && !resume) return startInSandbox(parts, text ?? '');
   if (resume) {
     const { task } = await parts.desk.show(await parts.desk.load(await findTaskId(parts, resume)));
     const { phase } = task;

@@ -10,6 +10,7 @@ import { models } from './models';
 import { warn } from './open';
 import { prompt } from './prompt';
 import { pullRequest } from './pull-request';
+import { onLastSandbox } from './sandbox';
 import { undo } from './undo';
 
 function wholeNumber(text: string): number {
@@ -40,6 +41,9 @@ function buildProgram(finish: (exitCode: Promise<number>) => Promise<void>): Com
     .option('--dry-run', 'plan and show; change and run nothing')
     .option('--max-requests <n>', 'ceiling for this run', wholeNumber)
     .option('--resume <id|last>', 'go on with a stored task')
+    .option('--sandbox', 'work in a git worktree; see diff, apply and discard')
+    .option('--team <n>', 'try up to n candidates, each in a sandbox', wholeNumber)
+    .option('--all', 'with --team: go on after the first candidate that passes')
     .option('--json', 'one JSON event a line')
     .action((words, options) => finish(exec(words, options)));
   withProvider(subcommand('prompt <task...>', 'print the first prompt and send nothing'))
@@ -51,6 +55,15 @@ function buildProgram(finish: (exitCode: Promise<number>) => Promise<void>): Com
   subcommand('undo', "take back the last task's changes")
     .option('--force', 'also where that loses later edits')
     .action((options) => finish(undo(options)));
+  subcommand('diff', "show the last sandbox's changes").action((options) =>
+    finish(onLastSandbox('diff', options)),
+  );
+  subcommand('apply', 'bring them into the project').action((options) =>
+    finish(onLastSandbox('apply', options)),
+  );
+  subcommand('discard', 'drop the last sandbox').action((options) =>
+    finish(onLastSandbox('discard', options)),
+  );
   subcommand('pr', "open a GitHub pull request with the last task's files")
     .option('-y, --yes', 'confirm without asking')
     .action((options) => finish(pullRequest(options)));

@@ -55,11 +55,18 @@ function renderCommand(card: Card & { kind: 'command' }): string {
   return output ? `${heading}\n${colors.dim(indent(output))}` : heading;
 }
 
-function renderResult({ result, remaining, spend }: Card & { kind: 'result' }): string {
+function renderResult({ result, remaining, spend, offers }: Card & { kind: 'result' }): string {
   const cost = spend.dollars > 0 ? `, $${spend.dollars.toFixed(4)}` : '';
   const requests = colors.dim(`(${spend.requests} ${spend.requests === 1 ? 'request' : 'requests'}${cost})`);
   const reason = (result.verified ? colors.green : colors.yellow)(plain(result.reason));
-  return [`${reason} ${requests}`, ...remaining.map((name) => `  still failing: ${plain(name)}`)].join('\n');
+  const landing = offers.includes('apply-sandbox')
+    ? ['The changes are in a sandbox: diff, apply or discard them.']
+    : [];
+  return [
+    `${reason} ${requests}`,
+    ...landing,
+    ...remaining.map((name) => `  still failing: ${plain(name)}`),
+  ].join('\n');
 }
 
 /** Nothing for a card that is not final yet, or that the terminal has shown already. */

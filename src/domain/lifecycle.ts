@@ -6,6 +6,17 @@ export interface Disposable {
 export class DisposableStore implements Disposable {
   private readonly items: Disposable[] = [];
 
+  /** Lends a store to `build`, and releases what it gathered if it fails half way. */
+  static async build<T>(build: (owned: DisposableStore) => Promise<T>): Promise<T> {
+    const owned = new DisposableStore();
+    try {
+      return await build(owned);
+    } catch (error) {
+      await owned.dispose();
+      throw error;
+    }
+  }
+
   add<T extends Disposable>(item: T): T {
     this.items.push(item);
     return item;

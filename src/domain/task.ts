@@ -1,5 +1,5 @@
 import type { Action } from './actions';
-import type { Approval } from './approval';
+import type { Approval, ApprovalAnswer } from './approval';
 import type { ChangeSet } from './changes';
 import type { Spend, TaskResult } from './chat';
 import type { Check, CheckRun } from './checks';
@@ -43,7 +43,34 @@ export interface StoredReply {
   providerId: string;
 }
 
+/** How one member of a team run ended. */
+export interface MemberReport {
+  name: string;
+  passed: boolean;
+  reason: string;
+  answer: string;
+  plan: PlanStep[];
+  /** Why it did not pass, as the merge needs it. */
+  evidence: string;
+  failures: number;
+  changedFiles: number;
+  checks: { command: string; outcome: CheckRun['outcome']; ran?: number }[];
+}
+
+export interface Team {
+  id: string;
+  candidates: number;
+  /** Goes on after the first candidate that passes. */
+  tryAll: boolean;
+  agreed: boolean;
+  /** The user's answer to the last card, for the run itself or for the member that asked. */
+  answer?: ApprovalAnswer;
+  reports: MemberReport[];
+  spent: Record<string, Spend>;
+}
+
 export type WorkingPhase =
+  | { kind: 'team'; team: Team }
   | { kind: 'preparing' }
   | { kind: 'ready'; cause: RequestCause }
   | { kind: 'replied'; reply: StoredReply }
@@ -184,4 +211,22 @@ export function newTask(id: string, folder: string, now: number): Task {
 
 export function isResting(phase: Phase): phase is RestingPhase {
   return phase.kind === 'approving' || phase.kind === 'paused' || phase.kind === 'ended';
+}
+
+export function teamOf(phase: Phase): Team | undefined {
+  const working = 'next' in phase ? phase.next : phase;
+  return working.kind === 'team' ? working.team : undefined;
+}
+
+export function newPlanRun(status: ReplyStatus, cause: RequestCause): PlanRun {
+  return {
+    steps: [],
+    started: false,
+    skipCommands: false,
+    wrote: false,
+    failures: [],
+    checkRuns: [],
+    status,
+    cause,
+  };
 }

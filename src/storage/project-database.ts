@@ -12,6 +12,7 @@ export interface TaskListing {
   /** It was under way, or waiting for an approval, when it was last saved. */
   unfinished: boolean;
   sandboxId?: string;
+  teamId?: string;
 }
 
 export interface CachedRuns {

@@ -2,7 +2,7 @@ import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { FreeCodeError } from '../domain/errors';
 import type { Records } from '../domain/runtime';
-import type { Task } from '../domain/task';
+import { type Task, teamOf } from '../domain/task';
 import type { Outputs } from '../domain/tools';
 import { readIfPresent, unlessMissing, writePrivateFile } from '../platform/private-files';
 import {
@@ -31,7 +31,22 @@ function listingOf({ title, updatedAt, folder, phase, sandboxId }: Task): TaskLi
     folder,
     unfinished: phase.kind !== 'ended' && phase.kind !== 'paused',
     sandboxId,
+    teamId: teamOf(phase)?.id,
   };
+}
+
+const databaseIn = (folder: string) => ({ file: path.join(folder, 'task.db'), migrations: MIGRATIONS });
+
+export async function loadTask(folder: string): Promise<Task | undefined> {
+  const spec = databaseIn(folder);
+  const task = await readDatabase(spec, (database) => getRecord<Task>(database, 'state', 'task'));
+  if (!task) await assertNotSetAside(spec.file);
+  return task;
+}
+
+/** For the task's owner alone, one save at a time. */
+export function saveTask(folder: string, task: Task): Promise<void> {
+  return changeDatabase(databaseIn(folder), (database) => putRecord(database, 'state', 'task', task));
 }
 
 /** One workspace's tasks: a folder each, with its database, chat and outputs. */
@@ -46,17 +61,12 @@ export class TaskStore {
     return path.join(this.folder, id);
   }
 
-  async load(id: string): Promise<Task | undefined> {
-    const task = await readDatabase(this.database(id), (database) =>
-      getRecord<Task>(database, 'state', 'task'),
-    );
-    if (!task) await assertNotSetAside(this.database(id).file);
-    return task;
+  load(id: string): Promise<Task | undefined> {
+    return loadTask(this.folderOf(id));
   }
 
-  /** For the task's owner alone, one save at a time. */
-  async save(task: Task): Promise<void> {
-    await changeDatabase(this.database(task.id), (database) => putRecord(database, 'state', 'task', task));
+  save(task: Task): Promise<void> {
+    return saveTask(this.folderOf(task.id), task);
   }
 
   /** Brings the list up to date. The list is shared, so this is not done at every save. */
@@ -102,10 +112,6 @@ export class TaskStore {
         }),
       read: async (id) => (SAFE_ID.test(id) ? (await readIfPresent(fileOf(id)))?.toString() : undefined),
     };
-  }
-
-  private database(id: string) {
-    return { file: path.join(this.folderOf(id), 'task.db'), migrations: MIGRATIONS };
   }
 
   private async relist(id: string): Promise<TaskListing | undefined> {

@@ -1,6 +1,6 @@
 import { isFileAction } from '../../domain/actions';
 import type { ParsedReply } from '../../domain/reply';
-import type { Phase, PlanRun, StoredReply } from '../../domain/task';
+import { newPlanRun, type Phase, type StoredReply } from '../../domain/task';
 import type { CallStep, Step } from '../../domain/tools';
 import { parseReply } from '../../llm/reply/parse';
 import { withApproval } from '../approval';
@@ -96,15 +96,8 @@ export async function readReply(context: LoopContext, stored: StoredReply): Prom
   const looks = steps.filter((step): step is CallStep => step.kind === 'call' && !isAct(step));
   if (services.mode() === 'plan' && looks.length < steps.length) return showDryRun(context, steps);
 
-  const run: PlanRun = {
-    steps: [],
-    started: false,
-    skipCommands: false,
-    wrote: false,
-    failures: [],
-    checkRuns: [],
-    ...statusOf(reply, looks, seenWhole),
-  };
+  const { status, cause } = statusOf(reply, looks, seenWhole);
+  const run = newPlanRun(status, cause);
   screen(task, services.chat, run, steps);
   for (const why of reply.invalid) fail(task, run, `An action was left out: ${why}`);
   run.skipCommands = false;

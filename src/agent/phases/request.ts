@@ -27,8 +27,7 @@ function checkCeilings(
   tokens: number,
 ) {
   const reached = ceilingReached(task.turn, ceilingsFor(services.settings().ceilings, profile), tokens);
-  if (reached)
-    throw new CeilingReached(`Reached the ceiling of ${reached} for this message. Nothing is lost.`);
+  if (reached) throw new CeilingReached(reached);
 }
 
 async function emptyInbox({ task, services }: LoopContext): Promise<void> {
@@ -46,6 +45,7 @@ async function send(context: LoopContext, cause: RequestCause): Promise<RequestO
     priority: () => priorityOf(task, cause),
     role: task.turn.failures >= FAILURES_BEFORE_REASONING ? 'reasoning' : 'fast',
     waitForQuota: services.waitForQuota,
+    firstReady: services.firstReady,
     async compile(profile) {
       await emptyInbox(context);
       const { compiled, shown, events } = await brief(task, services, profile);

@@ -40,6 +40,7 @@ async function runAsCheck(context: LoopContext, run: PlanRun, step: CallStep): P
 }
 
 async function noteSideEffects({ task, services }: LoopContext, run: PlanRun, before: Tree): Promise<void> {
+  await services.redactor.refresh();
   const changed = changedBetween(before, await services.tree.read());
   run.checkRuns = [];
   if (changed.length === 0) return;

@@ -5,8 +5,11 @@ import { findTaskId, renameTask, showTask } from '../history';
 import type { SessionParts } from '../parts';
 import { withSources } from '../preview';
 import { commit, proposePullRequest } from '../publish';
+import { applySandbox, discardSandbox, startInSandbox, startTeam } from '../sandboxed';
 import { sendMessage } from '../send';
 import { undo } from '../undo';
+
+const DEFAULT_CANDIDATES = 3;
 
 export interface SlashCommand {
   name: string;
@@ -57,6 +60,12 @@ async function save(parts: SessionParts, title: string): Promise<void> {
   parts.desk.notify(`Saved. Open it again with \`/load ${title || task.id}\`.`);
 }
 
+function team(parts: SessionParts, argument: string): Promise<void> {
+  const [, candidates = DEFAULT_CANDIDATES, all, text = ''] =
+    /^(?:(\d+)\s+)?(--all\s+)?(.*)$/s.exec(argument) ?? [];
+  return startTeam(parts, text, Number(candidates), all !== undefined);
+}
+
 export const BUILT_IN_COMMANDS: SlashCommand[] = [
   {
     name: 'new',
@@ -84,6 +93,10 @@ export const BUILT_IN_COMMANDS: SlashCommand[] = [
     run: (parts, flag) => undo(parts, { force: flag === 'force' }),
   },
   revealing('diff', 'diff', "Show this task's changes"),
+  { name: 'sandbox', description: 'Work on a copy of the project: /sandbox TASK', run: startInSandbox },
+  { name: 'apply', description: "Bring the sandbox's changes into the project", run: applySandbox },
+  { name: 'discard', description: 'Drop the sandbox', run: discardSandbox },
+  { name: 'team', description: 'Try several approaches to a hard task: /team [N] [--all] TASK', run: team },
   { name: 'commit', description: "Commit this task's files", run: commit },
   { name: 'pr', description: "Open a GitHub pull request with this task's files", run: proposePullRequest },
   {

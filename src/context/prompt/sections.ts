@@ -89,7 +89,7 @@ function sectionsAfterCode(task: Task, around: Surroundings): PromptSection[] {
       'answers',
       '# Your latest answers',
       { priority: 70, cap: 0.15, shrink: 'cut-middle' },
-      task.answers.map(({ to, text }) => `(to message ${to}) ${text}`),
+      task.answers.map(({ to, text }) => (task.messages.length > 1 ? `In answer to [${to}]: ${text}` : text)),
     ),
     section('ledger', '# Done so far', { priority: 45, cap: 0.06, shrink: 'drop-first' }, [
       ...task.ledger.map((line) => `- ${line}`),

@@ -1,0 +1,55 @@
+import path from 'node:path';
+import type { FileChange } from '../domain/changes';
+import { FreeCodeError } from '../domain/errors';
+import type { Guard } from '../domain/policy';
+import type { Task } from '../domain/task';
+import type { ChangeStep } from '../domain/tools';
+import { hashOf } from '../platform/hash';
+import { openNodeWorkspace } from '../platform/workspace/node-workspace';
+import type { Core } from './core';
+import { openWorkbench, type Workbench } from './workbench';
+
+/** The workbench of a task's sandbox, which is made now unless work has been done in it. `folder` holds its index and undo copies. */
+export async function openSandboxBench(
+  core: Core,
+  task: Task,
+  id: string,
+  folder: string,
+): Promise<Workbench> {
+  if (core.bench.workspace.roots.length > 1)
+    throw new FreeCodeError('usage', 'A sandbox needs a window with one folder.');
+  const existing = await core.sandboxes.open(id);
+  if (!existing && task.work.changed.length > 0) {
+    throw new FreeCodeError(
+      'not-found',
+      "This task's sandbox has been removed, and its changes with it. Start a new task.",
+    );
+  }
+  const sandbox = existing ?? (await core.sandboxes.create(id));
+  const bench = openWorkbench({
+    workspace: await openNodeWorkspace([sandbox.folder]),
+    folders: { index: path.join(folder, 'index'), edits: path.join(folder, 'edits') },
+    redactor: core.redactor,
+    clock: core.host.clock,
+    log: core.log,
+  });
+  await bench.edits.recover();
+  return { ...bench, sandbox };
+}
+
+/** A sandbox's changes as a step for the real folder, judged file by file. The same changes give the same step. */
+export async function landingStep(guard: Guard, files: FileChange[]): Promise<ChangeStep> {
+  const decisions = [];
+  for (const { path: file, after } of files) {
+    const operation = { class: after === null ? 'delete' : 'write', path: file } as const;
+    decisions.push([file, await guard.decide({ name: 'apply', arguments: { file } }, operation)] as const);
+  }
+  const id = hashOf(JSON.stringify(files)).slice(0, 16);
+  return {
+    kind: 'changes',
+    id,
+    actions: [],
+    set: { id, files, failures: [], notes: [] },
+    decisions: Object.fromEntries(decisions),
+  };
+}

@@ -1,0 +1,135 @@
+import { rm } from 'node:fs/promises';
+import path from 'node:path';
+import { listOf, record, tell } from '../agent/coalescer';
+import { MAX_CANDIDATES, memberSandboxIds } from '../agent/team/crew';
+import { newTeam } from '../agent/team/team-run';
+import { FreeCodeError } from '../domain/errors';
+import type { Sandbox } from '../domain/sandbox';
+import { newWork } from '../domain/task';
+import { summarize } from '../edits/summary';
+import { askGit } from '../platform/git';
+import { newId } from '../platform/hash';
+import type { Core } from './core';
+import type { OpenTask } from './open-task';
+import type { SessionParts } from './parts';
+import { landingStep } from './sandbox-bench';
+import { assertReady, sendMessage } from './send';
+import { toolingFor } from './tooling';
+
+async function assertSandboxable({ core }: SessionParts, text: string): Promise<void> {
+  if (!text.trim()) throw new FreeCodeError('usage', 'Say what you want done after the command.');
+  await assertReady({ core });
+  if ((await askGit(core.folder, ['rev-parse', '--git-dir'])) === undefined) {
+    throw new FreeCodeError(
+      'usage',
+      'A sandbox needs a git repository. Run `git init` in the project first.',
+    );
+  }
+}
+
+export async function startInSandbox(parts: SessionParts, text: string): Promise<void> {
+  await assertSandboxable(parts, text);
+  await parts.desk.create({ sandboxId: newId() });
+  await sendMessage(parts, text);
+}
+
+export async function startTeam(
+  parts: SessionParts,
+  text: string,
+  candidates: number,
+  tryAll: boolean,
+): Promise<void> {
+  if (candidates < 1 || candidates > MAX_CANDIDATES)
+    throw new FreeCodeError('usage', `A team has 1 to ${MAX_CANDIDATES} candidates.`);
+  await assertSandboxable(parts, text);
+  if (parts.core.mode() === 'plan')
+    throw new FreeCodeError(
+      'usage',
+      'A team run edits and runs checks, which plan-only mode does not allow.',
+    );
+  const { runner } = await parts.desk.create();
+  await runner.write(text.trim(), newTeam(candidates, tryAll));
+}
+
+function sandboxOf({ bench }: OpenTask): Sandbox {
+  if (!bench.sandbox)
+    throw new FreeCodeError('usage', 'This task has no sandbox. Start one with /sandbox TASK.');
+  return bench.sandbox;
+}
+
+/** From here on the task works in the real folder. */
+async function leaveSandbox({ core, desk }: SessionParts, open: OpenTask): Promise<void> {
+  const { task, runner } = open;
+  const sandbox = sandboxOf(open);
+  const commands = core.commands.running().filter(({ request }) => request.taskId === task.id);
+  await Promise.all(commands.map((command) => command.stop()));
+  task.sandboxId = undefined;
+  await runner.services.save(task);
+  await desk.close(task.id);
+  await sandbox.discard();
+  await rm(path.join(core.tasks.folderOf(task.id), 'sandbox'), { recursive: true, force: true });
+  await desk.show(await desk.load(task.id));
+}
+
+export async function applySandbox(parts: SessionParts): Promise<void> {
+  const { core, desk } = parts;
+  const open = desk.require();
+  const { task, chat } = open;
+  const sandbox = sandboxOf(open);
+  if (task.phase.kind !== 'ended' && task.phase.kind !== 'paused')
+    throw new FreeCodeError('busy', 'The task is still under way. Let it finish, or stop it.');
+  const { guard } = toolingFor({ ...core, mode: () => 'ask' }, core.bench, { id: task.id, grants: [] });
+  const { set, decisions } = await landingStep(guard, await sandbox.changes());
+  const denied = Object.entries(decisions).filter(([, { verdict }]) => verdict === 'deny');
+  const files = set.files.filter((file) => decisions[file.path]?.verdict !== 'deny');
+  const outcome = await core.bench.edits.apply(task.id, { ...set, files });
+  if (outcome.kind === 'conflict') {
+    throw new FreeCodeError(
+      'conflict',
+      `Nothing was written: you and the sandbox changed the same place in ${listOf(outcome.paths)}. The sandbox is kept.`,
+    );
+  }
+  if (outcome.kind === 'failed') throw new FreeCodeError('storage', `Nothing was written: ${outcome.reason}`);
+  core.bench.compiler.filesChanged(files.map((file) => file.path));
+  const problems = outcome.merged.map(
+    (file) => `${file} was merged with your edits, and the checks have not run on the result.`,
+  );
+  chat.put(set.id, {
+    kind: 'changes',
+    changeSetId: set.id,
+    state: 'ok',
+    files: outcome.files.map(summarize),
+    problems,
+  });
+  record(task, "The user applied the sandbox's changes to the project");
+  const leftOut = [...denied.map(([file, { reason }]) => `${file}: ${reason}`), ...(await sandbox.leftOut())];
+  if (leftOut.length === 0) return leaveSandbox(parts, open);
+  desk.notify(
+    `Not carried over, so the sandbox is kept at \`${sandbox.folder}\`:\n- ${leftOut.join('\n- ')}`,
+    'warning',
+    ['discard-sandbox'],
+  );
+}
+
+export async function discardSandbox(parts: SessionParts): Promise<void> {
+  const open = parts.desk.require();
+  sandboxOf(open);
+  await open.runner.stop();
+  const { task } = open;
+  const reason = 'The sandbox was discarded.';
+  // A paused plan must not be resumed on the real files.
+  task.phase = { kind: 'ended', result: { status: 'stopped', verified: false, reason } };
+  task.work = newWork();
+  tell(task, 'The user discarded the sandbox, and with it your changes there.');
+  await leaveSandbox(parts, open);
+  parts.desk.notify(reason);
+}
+
+/** Removes sandboxes that no task holds any more. */
+export async function pruneSandboxes({ tasks, sandboxes }: Core): Promise<void> {
+  const held = (await tasks.all()).flatMap(({ sandboxId, teamId }) => [
+    ...(sandboxId ? [sandboxId] : []),
+    ...(teamId ? memberSandboxIds(teamId) : []),
+  ]);
+  await sandboxes.prune(held);
+}
