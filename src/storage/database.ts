@@ -65,7 +65,9 @@ async function setAside({ file, onDamage }: DatabaseSpec): Promise<void> {
 async function load(spec: DatabaseSpec): Promise<Database> {
   engine ??= loadEngine();
   const sql = await engine;
-  const bytes = await readIfPresent(spec.file);
+  const bytes = await readIfPresent(spec.file).catch((cause: unknown) => {
+    throw new FreeCodeError('storage', `Could not read ${spec.file}: ${messageOf(cause)}`, { cause });
+  });
   const database = new sql.Database(bytes);
   const version = bytes ? soundVersion(database) : 0;
   if (version === undefined) {
