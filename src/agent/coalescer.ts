@@ -7,6 +7,8 @@ const MAX_LEDGER_LINES = 40;
 const MAX_LEDGER_LINE = 200;
 const MAX_VIEWS = 16;
 const MAX_TOUCHED = 40;
+/** In every prompt until retracted: the checks that fail, and what a member of a team is there for. */
+const STANDING = ['checks', 'brief'];
 
 /** Queues something for the next request. All that gathers before the slot opens leaves together. */
 export function tell(task: Task, text: string, key = newId()): void {
@@ -17,9 +19,9 @@ export function retract(task: Task, key: string): void {
   task.events = task.events.filter((event) => event.key !== key);
 }
 
-/** Events are dropped only once a reply shows that they arrived. Failing checks stay until a write outdates them. */
+/** Events are dropped only once a reply shows that they arrived. */
 export function markDelivered(task: Task, sent: TaskEvent[]): void {
-  task.events = task.events.filter((event) => event.key === 'checks' || !sent.includes(event));
+  task.events = task.events.filter((event) => STANDING.includes(event.key) || !sent.includes(event));
 }
 
 /** One line that outlives the events, so that a long task remembers at no request. */

@@ -39,7 +39,7 @@ export function freshMember(lead: Task, team: Team, { name, brief, sandboxed, st
   task.work.consent = structuredClone(lead.work.consent);
   task.phase = start ?? (sandboxed ? { kind: 'preparing' } : { kind: 'ready', cause: 'user' });
   if (sandboxed) task.sandboxId = `${team.id}-${name}`;
-  if (brief) tell(task, brief);
+  if (brief) tell(task, brief, 'brief');
   return task;
 }
 
