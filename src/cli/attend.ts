@@ -59,8 +59,13 @@ function printCards(session: OpenSession, terminal: Terminal): Disposable {
   });
 }
 
-function stopOnSignals(session: OpenSession): Disposable {
-  const stop = () => void session.dispatch({ type: 'stop' }).catch(() => process.exit(130));
+/** Ctrl+C stops the task. The other signals also end the prompt. */
+function stopOnSignals(session: OpenSession, terminal: Terminal): Disposable {
+  const stop = (signal: NodeJS.Signals) =>
+    void session.dispatch({ type: 'stop' }).then(
+      () => signal !== 'SIGINT' && terminal.hangUp(),
+      () => process.exit(130),
+    );
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
   for (const signal of signals) process.on(signal, stop);
   return {
@@ -81,7 +86,7 @@ export async function attend<T>(
   const terminal = owned.add(new Terminal(options.json ? process.stderr : process.stdout, status));
   if (!options.json) owned.add(printCards(session, terminal));
   owned.add(relayQuestions(session, terminal));
-  owned.add(stopOnSignals(session));
+  owned.add(stopOnSignals(session, terminal));
 
   async function untilRest(): Promise<void> {
     const { desk, core } = session.parts;
@@ -95,7 +100,7 @@ export async function attend<T>(
       const answer = options.yes
         ? { approvalId: approval.id, accept: true, scope: 'once' as const, revisions: {} }
         : await askApproval(session, terminal, approval);
-      await session.dispatch({ type: 'answer', answer });
+      if (session.state().task?.approval === approval) await session.dispatch({ type: 'answer', answer });
     }
   }
 

@@ -8,6 +8,7 @@ const CLEAR_LINE = '\r\x1b[2K';
 /** The user's side of the CLI: lines of output, one line of status below them, and questions. */
 export class Terminal implements Disposable {
   private readonly ticker?: NodeJS.Timeout;
+  private readonly hungUp = new AbortController();
   private statusShown = false;
   private asking = false;
 
@@ -48,7 +49,9 @@ export class Terminal implements Disposable {
     const closed = new Promise<undefined>((resolve) => lines.once('close', () => resolve(undefined)));
     try {
       const answer = await Promise.race([
-        lines.question(question, { signal }).catch(() => undefined),
+        lines
+          .question(question, { signal: AbortSignal.any([this.hungUp.signal, ...(signal ? [signal] : [])]) })
+          .catch(() => undefined),
         closed,
       ]);
       if (answer === undefined) process.stderr.write('\n');
@@ -57,6 +60,11 @@ export class Terminal implements Disposable {
       lines.close();
       this.asking = false;
     }
+  }
+
+  /** Ends the open question, and every later one, without an answer. */
+  hangUp(): void {
+    this.hungUp.abort();
   }
 
   dispose(): void {
