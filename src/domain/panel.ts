@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { approvalAnswerSchema } from './approval';
 import type { ChatItem } from './chat';
 import type { CompiledPrompt } from './context';
 import type { RecalledFact } from './memory';
@@ -25,6 +26,8 @@ const editorRequestSchema = z.discriminatedUnion('type', [
   only('openLink').extend({ url: z.url({ protocol: /^https?$/ }) }),
   /** One file of the pending approval, or all in the multi-file view. */
   only('reviewProposal').extend({ itemId: text.optional() }),
+  /** What is unticked or edited on the card, so that Accept All in the editor honours it. */
+  only('reviseCard').extend(approvalAnswerSchema.pick({ approvalId: true, revisions: true }).shape),
   only('showChanges').extend({ changeSetId: text.optional(), path: text.optional() }),
   only('showOutput').extend({ id: text }),
   only('showTerminal').extend({ id: text }),

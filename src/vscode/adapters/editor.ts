@@ -1,0 +1,94 @@
+import * as vscode from 'vscode';
+import type { Editor, EditorView, Workspace } from '../../domain/workspace';
+import { toLf, withLineEnds } from '../../edits/lines';
+import { within } from './deadline';
+import { diagnosticsOf } from './diagnostics';
+import { linesOf, locationOf, unsavedDocuments, uriOf } from './documents';
+
+const RENAME_MILLISECONDS = 10_000;
+const PYTHON_MILLISECONDS = 3_000;
+
+interface PythonApi {
+  environments: {
+    getActiveEnvironmentPath(resource?: vscode.Uri): { path: string };
+    resolveEnvironment(path: { path: string }): Promise<{ executable: { uri?: vscode.Uri } } | undefined>;
+  };
+}
+
+function viewOf({ roots }: Workspace): EditorView {
+  const pathOf = (uri: vscode.Uri) => locationOf(roots, uri)?.path;
+  // While the chat's tab or a diff is active, the file beside it is the one that the user means.
+  const editor = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find(
+    (each) => each && pathOf(each.document.uri),
+  );
+  const path = editor && pathOf(editor.document.uri);
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  const openPaths = tabs.flatMap(
+    ({ input }) => (input instanceof vscode.TabInputText && pathOf(input.uri)) || [],
+  );
+  return {
+    active: path
+      ? { path, selection: editor.selection.isEmpty ? undefined : linesOf(editor.selection) }
+      : undefined,
+    openPaths: [...new Set(openPaths)],
+    unsaved: unsavedDocuments().flatMap((document) => {
+      const path = pathOf(document.uri);
+      return path ? [{ path, text: document.getText() }] : [];
+    }),
+  };
+}
+
+/** The file's document with the core's text for it, unless the editor has not caught up with the disk. */
+async function currentDocument(workspace: Workspace, path: string) {
+  const text = (await workspace.readText(path))?.text;
+  const document = await vscode.workspace.openTextDocument(uriOf((await workspace.locate(path)).absolute));
+  return text !== undefined && toLf(text) === toLf(document.getText()) ? { document, text } : undefined;
+}
+
+function withEdits(document: vscode.TextDocument, edits: vscode.TextEdit[]): string {
+  return edits
+    .toSorted((a, b) => b.range.start.compareTo(a.range.start))
+    .reduce(
+      (text, { range, newText }) =>
+        text.slice(0, document.offsetAt(range.start)) + newText + text.slice(document.offsetAt(range.end)),
+      document.getText(),
+    );
+}
+
+async function renameSymbol(workspace: Workspace, path: string, offset: number, newName: string) {
+  const source = await currentDocument(workspace, path);
+  if (!source) return undefined;
+  const linesBefore = source.text.slice(0, offset).split('\n');
+  const edit = await vscode.commands.executeCommand<vscode.WorkspaceEdit | undefined>(
+    'vscode.executeDocumentRenameProvider',
+    source.document.uri,
+    new vscode.Position(linesBefore.length - 1, linesBefore.at(-1)?.length ?? 0),
+    newName,
+  );
+  const texts = new Map<string, string>();
+  for (const [uri, edits] of edit?.entries() ?? []) {
+    const target = locationOf(workspace.roots, uri)?.path;
+    const file = target && (await currentDocument(workspace, target));
+    if (!file) return undefined;
+    texts.set(target, withLineEnds(file.text, toLf(withEdits(file.document, edits))));
+  }
+  return texts.size > 0 ? texts : undefined;
+}
+
+async function pythonPath(): Promise<string | undefined> {
+  const python = vscode.extensions.getExtension<PythonApi>('ms-python.python');
+  if (!python?.isActive) return undefined;
+  const { environments } = python.exports;
+  const selected = environments.getActiveEnvironmentPath(vscode.workspace.workspaceFolders?.[0]?.uri);
+  return (await environments.resolveEnvironment(selected))?.executable.uri?.fsPath;
+}
+
+export function createEditor(workspace: Workspace): Editor {
+  return {
+    view: () => viewOf(workspace),
+    diagnostics: (paths) => diagnosticsOf(workspace, paths),
+    renameSymbol: (path, offset, newName) =>
+      within(RENAME_MILLISECONDS, renameSymbol(workspace, path, offset, newName)),
+    pythonPath: () => within(PYTHON_MILLISECONDS, pythonPath()),
+  };
+}

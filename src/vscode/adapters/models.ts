@@ -1,0 +1,52 @@
+import * as vscode from 'vscode';
+import { FreeCodeError, hasCode } from '../../domain/errors';
+import type { EditorModels } from '../../domain/providers';
+
+async function request(modelId: string, prompt: string, token: vscode.CancellationToken) {
+  const [model] = await vscode.lm.selectChatModels({ id: modelId });
+  if (!model) throw vscode.LanguageModelError.NotFound(`There is no model "${modelId}".`);
+  const justification = 'FreeCode sends your task and the code that it needs to this model.';
+  return model.sendRequest([vscode.LanguageModelChatMessage.User(prompt)], { justification }, token);
+}
+
+export const editorModels: EditorModels = {
+  list: async () =>
+    (await vscode.lm.selectChatModels()).map(({ id, name, maxInputTokens }) => ({
+      id,
+      name,
+      maxInputTokens,
+    })),
+
+  async *stream(modelId, prompt, signal) {
+    signal.throwIfAborted();
+    const source = new vscode.CancellationTokenSource();
+    const cancel = () => source.cancel();
+    signal.addEventListener('abort', cancel);
+    try {
+      yield* (await request(modelId, prompt, source.token)).text;
+    } finally {
+      signal.removeEventListener('abort', cancel);
+      source.dispose();
+    }
+  },
+};
+
+/**
+ * The editor asks for consent at a model's first request, and wants that to follow a user's action.
+ * A request that is cancelled from the start brings up the question when the model is chosen.
+ */
+export async function askConsent(context: vscode.ExtensionContext, modelId: string): Promise<void> {
+  const [model] = await vscode.lm.selectChatModels({ id: modelId });
+  if (!model || context.languageModelAccessInformation.canSendRequest(model)) return;
+  const source = new vscode.CancellationTokenSource();
+  source.cancel();
+  try {
+    await request(modelId, '.', source.token);
+  } catch (error) {
+    if (hasCode(error, 'NoPermissions')) {
+      throw new FreeCodeError('settings', `FreeCode was not allowed to use ${model.name}.`);
+    }
+  } finally {
+    source.dispose();
+  }
+}

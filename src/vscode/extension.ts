@@ -1,0 +1,42 @@
+import { createRequire } from 'node:module';
+import * as vscode from 'vscode';
+import { assetPath } from '../platform/assets';
+import type { FrontEnd } from './host';
+import { CHAT_TAB, CHAT_VIEW, type CommandName, manifestOf } from './manifest';
+
+let frontEnd: FrontEnd | undefined;
+
+/** Registers only forwarders. All else is in a second bundle, which loads at first use or once the editor is idle. */
+export function activate(context: vscode.ExtensionContext): void {
+  const load = (): FrontEnd => {
+    const host: typeof import('./host') = createRequire(__filename)(assetPath('host.js'));
+    frontEnd ??= host.start(context);
+    return frontEnd;
+  };
+  const loadIfUseful = () => {
+    if (vscode.workspace.isTrusted && vscode.workspace.workspaceFolders?.length) load();
+  };
+  const soon = setTimeout(loadIfUseful, 100);
+  context.subscriptions.push(
+    { dispose: () => clearTimeout(soon) },
+    vscode.workspace.onDidGrantWorkspaceTrust(loadIfUseful),
+    vscode.workspace.onDidChangeWorkspaceFolders(loadIfUseful),
+    vscode.window.registerWebviewViewProvider(
+      CHAT_VIEW,
+      { resolveWebviewView: (view) => load().panels.adoptView(view) },
+      { webviewOptions: { retainContextWhenHidden: true } },
+    ),
+    vscode.window.registerWebviewPanelSerializer(CHAT_TAB, {
+      deserializeWebviewPanel: async (tab) => load().panels.adoptTab(tab),
+    }),
+    ...manifestOf(context).contributes.commands.map(({ command }) =>
+      vscode.commands.registerCommand(command, (...args: unknown[]) =>
+        load().run(command.replace('freecode.', '') as CommandName, args),
+      ),
+    ),
+  );
+}
+
+export async function deactivate(): Promise<void> {
+  await frontEnd?.dispose();
+}

@@ -1,0 +1,36 @@
+import type * as vscode from 'vscode';
+
+export const CHAT_VIEW = 'freecode.chat';
+export const CHAT_TAB = 'freecode.chatTab';
+
+/** Each is contributed as `freecode.NAME`. People bind keys to these, so none is ever renamed. */
+export const COMMAND_NAMES = [
+  'newTask',
+  'history',
+  'openInEditor',
+  'chooseModel',
+  'openSettings',
+  'reportProblem',
+  'addToChat',
+  'explain',
+  'writeTests',
+  'fix',
+  'commitMessage',
+  'reviewAll',
+  'acceptAll',
+  'rejectAll',
+  'acceptFile',
+  'rejectFile',
+  'acceptHunk',
+  'rejectHunk',
+] as const;
+
+export type CommandName = (typeof COMMAND_NAMES)[number];
+
+export const commandId = (name: CommandName) => `freecode.${name}`;
+
+export function manifestOf(context: vscode.ExtensionContext): {
+  contributes: { commands: { command: string }[] };
+} {
+  return context.extension.packageJSON;
+}

@@ -1,0 +1,125 @@
+import * as vscode from 'vscode';
+import type { OpenSession } from '../../app/session';
+import { FreeCodeError } from '../../domain/errors';
+import { offerProviders } from '../../llm/catalog';
+import { uriOf } from '../adapters/documents';
+import type { EditorParts } from '../parts';
+import { chooseModel, setUpProvider } from '../provider-setup';
+import type { AnswerRequest } from './panels';
+
+type Request = Parameters<AnswerRequest>[0];
+type SessionRequest = Exclude<
+  Request,
+  { type: 'copy' | 'openLink' | 'openSettings' | 'openFolder' | 'manageTrust' }
+>;
+
+export async function openSettings({ context }: EditorParts): Promise<void> {
+  await vscode.commands.executeCommand('workbench.action.openSettings', `@ext:${context.extension.id}`);
+}
+
+async function openFile({ parts: { core, desk } }: OpenSession, path: string, line?: number): Promise<void> {
+  const { workspace } = desk.current?.bench ?? core.bench;
+  const stat = await workspace.stat(path);
+  if (!stat) throw new FreeCodeError('not-found', `${path} does not exist.`);
+  const uri = uriOf((await workspace.locate(path)).absolute);
+  const at = line === undefined ? undefined : new vscode.Position(Math.max(0, line - 1), 0);
+  if (stat.kind === 'folder') await vscode.commands.executeCommand('revealInExplorer', uri);
+  else
+    await vscode.commands.executeCommand('vscode.open', uri, { selection: at && new vscode.Range(at, at) });
+}
+
+async function showOutput({ viewer }: EditorParts, session: OpenSession, id: string): Promise<void> {
+  const card = session.chat().find((item) => item.id === id);
+  const text = (await session.output(id)) ?? (card?.kind === 'command' ? card.output : undefined);
+  if (text === undefined) throw new FreeCodeError('not-found', 'That output is no longer stored.');
+  await viewer.showText(card?.kind === 'reply' ? 'Reply.txt' : 'Output.log', text);
+}
+
+async function showChanges(
+  { viewer }: EditorParts,
+  session: OpenSession,
+  changeSetId?: string,
+  path?: string,
+) {
+  const files = (await session.changes(changeSetId)).filter((file) => !path || file.path === path);
+  if (files.length === 0) throw new FreeCodeError('not-found', 'There are no changes to show.');
+  await viewer.showChanges(files);
+}
+
+async function copyPrompt(session: OpenSession): Promise<void> {
+  const prompt = session.promptToPaste();
+  if (prompt === undefined) throw new FreeCodeError('conflict', 'No prompt is waiting for a reply.');
+  await vscode.env.clipboard.writeText(prompt);
+}
+
+async function askSession(
+  parts: EditorParts,
+  session: OpenSession,
+  request: SessionRequest,
+): Promise<unknown> {
+  switch (request.type) {
+    case 'openFile':
+      return openFile(session, request.path, request.line);
+    case 'reviewProposal':
+      return parts.reviews.open(request.itemId);
+    case 'reviseCard':
+      return parts.reviews.noteCard(request.approvalId, request.revisions);
+    case 'answer':
+      return parts.reviews.answer(request.answer);
+    case 'showChanges':
+      return showChanges(parts, session, request.changeSetId, request.path);
+    case 'showOutput':
+      return showOutput(parts, session, request.id);
+    case 'showTerminal':
+      return parts.terminals.show(request.id) ? undefined : showOutput(parts, session, request.id);
+    case 'showPrompt':
+      return parts.viewer.showText(
+        'Prompt.txt',
+        session.promptToPaste() ?? (await session.previewPrompt(request.draft)).prompt,
+      );
+    case 'copyPrompt':
+      return copyPrompt(session);
+    case 'exportTask': {
+      const content = await session.exportTask(request.id);
+      await vscode.window.showTextDocument(
+        await vscode.workspace.openTextDocument({ language: 'markdown', content }),
+      );
+      return undefined;
+    }
+    case 'setUpProvider':
+      return setUpProvider(parts.context, session, request.offerId);
+    case 'pickModel':
+      return chooseModel(parts.context, session);
+    case 'offers':
+      return offerProviders(session.parts.core.access);
+    case 'history':
+      return session.history(request.query);
+    case 'budget':
+      return { ...(await session.previewPrompt(request.draft)), prompt: undefined };
+    case 'mentions':
+      return session.mentions(request.prefix);
+    case 'grants':
+      return session.grants();
+    case 'facts':
+      return session.facts(request.query);
+    default:
+      return session.dispatch(request);
+  }
+}
+
+export async function answerRequest(parts: EditorParts, request: Request): Promise<unknown> {
+  switch (request.type) {
+    case 'copy':
+      return vscode.env.clipboard.writeText(request.text);
+    case 'openLink':
+      return vscode.env.openExternal(vscode.Uri.parse(request.url, true));
+    case 'openSettings':
+      return openSettings(parts);
+    case 'openFolder':
+      return void (await vscode.commands.executeCommand('vscode.openFolder'));
+    case 'manageTrust':
+      return void (await vscode.commands.executeCommand('workbench.trust.manage'));
+    default:
+      return askSession(parts, await parts.project.require(), request);
+  }
+}

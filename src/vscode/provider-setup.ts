@@ -1,0 +1,148 @@
+import * as vscode from 'vscode';
+import type { OpenSession } from '../app/session';
+import type { ProviderOffer, ProviderSettings } from '../domain/providers';
+import { keyOrigin, listModels, offerProviders } from '../llm/catalog';
+import { connect } from '../llm/connection';
+import { resolveService } from '../llm/service';
+import { askConsent } from './adapters/models';
+
+type Choice = vscode.QuickPickItem & { run(): Promise<void> };
+
+const LOCAL_SERVERS = ['llamacpp', 'lmstudio'].map((preset): ProviderOffer => {
+  const settings: ProviderSettings = { id: preset, kind: 'openai', preset };
+  const { label, endpoint } = resolveService(settings).preset;
+  return { label, detail: `A server at ${endpoint}`, settings, picksModel: true };
+});
+
+async function choose(title: string, choices: Choice[] | Promise<Choice[]>): Promise<void> {
+  await (await vscode.window.showQuickPick(choices, { title, ignoreFocusOut: true }))?.run();
+}
+
+/** False if the user gave up. */
+async function askKey({ parts: { core } }: OpenSession, settings: ProviderSettings): Promise<boolean> {
+  const origin = keyOrigin(settings);
+  if (!origin) return true;
+  const { key: known, needsKey, preset } = await connect(settings, core.access);
+  const source = preset.keyUrl ? ` [Get a free key](${preset.keyUrl}).` : '';
+  const key = await vscode.window.showInputBox({
+    title: `${preset.label}: API key`,
+    prompt: `It is kept in the editor's secret storage, and sent only to ${origin}.${source}`,
+    placeHolder: known
+      ? 'Leave empty to keep the present key'
+      : needsKey
+        ? 'Paste the key'
+        : 'Leave empty if none is needed',
+    password: true,
+    ignoreFocusOut: true,
+    validateInput(typed) {
+      if (!typed.trim()) return known || !needsKey ? undefined : 'Paste the key, or press Escape.';
+      return /^[!-~]+$/.test(typed.trim()) ? undefined : 'A key has no spaces or accents. Copy it again.';
+    },
+  });
+  if (key?.trim()) await core.providers.keys?.set(origin, key.trim());
+  return key !== undefined;
+}
+
+async function askModel(context: vscode.ExtensionContext, session: OpenSession, settings: ProviderSettings) {
+  const { model: present, preset } = resolveService(settings);
+  const models = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: `Listing the models of ${settings.id}` },
+    () => listModels(settings, session.parts.core.access),
+  );
+  const isFree = (model: string) => preset.freeModels?.test(model) === true;
+  const rank = (model: string) => (model === present ? 0 : isFree(model) ? 1 : 2);
+  const items = models
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((label) => ({ label, description: preset.freeModels && (isFree(label) ? 'free' : 'costs money') }));
+  const title = `${preset.label}: model`;
+  const picked =
+    items.length === 1 ? items[0] : await vscode.window.showQuickPick(items, { title, ignoreFocusOut: true });
+  if (picked && settings.kind === 'vscode-lm') await askConsent(context, picked.label);
+  return picked?.label;
+}
+
+/** A task that was waiting for just this goes on. */
+async function finish(session: OpenSession): Promise<void> {
+  await session.reload();
+  const phase = session.parts.desk.current?.task.phase;
+  if (phase?.kind === 'paused' && ['no-provider', 'key', 'model'].includes(phase.cause)) {
+    await session.dispatch({ type: 'takeOffer', offer: 'resume' });
+  }
+}
+
+async function takeOffer(context: vscode.ExtensionContext, session: OpenSession, offer: ProviderOffer) {
+  const { settings, picksModel } = offer;
+  if (!(await askKey(session, settings))) return;
+  const model = picksModel ? await askModel(context, session, settings) : undefined;
+  if (picksModel && !model) return;
+  await session.parts.core.providers.add({ ...settings, ...(model && { model }) });
+  await finish(session);
+}
+
+async function addEndpoint(context: vscode.ExtensionContext, session: OpenSession): Promise<void> {
+  const typed = await vscode.window.showInputBox({
+    title: 'OpenAI-compatible service: base URL',
+    placeHolder: 'https://example.com/v1',
+    ignoreFocusOut: true,
+    validateInput: (text) =>
+      URL.canParse(text) && /^https?:\/\/[^@?]+$/.test(text.trim())
+        ? undefined
+        : 'Give a URL that begins with http:// or https:// and holds no key.',
+  });
+  if (!typed) return;
+  const settings: ProviderSettings = { id: new URL(typed).host, kind: 'openai', endpoint: typed.trim() };
+  await takeOffer(context, session, { label: '', detail: '', settings, picksModel: true });
+}
+
+/** Without `offerId` it offers every provider, and a new key for those that are set up. */
+export async function setUpProvider(
+  context: vscode.ExtensionContext,
+  session: OpenSession,
+  offerId?: string,
+) {
+  const { core } = session.parts;
+  const offers = [...(await offerProviders(core.access)), ...LOCAL_SERVERS];
+  const wanted = offers.find(({ settings }) => settings.id === offerId);
+  if (wanted) return takeOffer(context, session, wanted);
+  const present = core.providers.all();
+  const keys = present.filter(keyOrigin).map((settings) => ({
+    label: `$(key) Enter the key for ${settings.id}`,
+    detail: keyOrigin(settings),
+    run: async () => ((await askKey(session, settings)) ? finish(session) : undefined),
+  }));
+  const additions = offers
+    .filter(({ settings }) => !present.some(({ id }) => id === settings.id))
+    .map((offer) => ({
+      label: offer.label,
+      detail: offer.detail,
+      run: () => takeOffer(context, session, offer),
+    }));
+  await choose('Set up a provider', [
+    ...keys,
+    ...additions,
+    {
+      label: 'Another service',
+      detail: 'Any OpenAI-compatible endpoint',
+      run: () => addEndpoint(context, session),
+    },
+  ]);
+}
+
+export async function chooseModel(context: vscode.ExtensionContext, session: OpenSession): Promise<void> {
+  const providers = session.parts.core.providers.all();
+  if (providers.length === 0) return setUpProvider(context, session);
+  const use = async (settings: ProviderSettings) => {
+    const model = await askModel(context, session, settings);
+    if (!model) return;
+    await session.dispatch({ type: 'chooseProvider', id: settings.id, model });
+    await finish(session);
+  };
+  await choose('Choose a provider, then its model', [
+    ...providers.map((settings, place) => ({
+      label: settings.id,
+      description: `${resolveService(settings).model}${place === 0 ? ' (in use)' : ''}`,
+      run: () => use(settings),
+    })),
+    { label: '$(add) Add a provider or change a key', run: () => setUpProvider(context, session) },
+  ]);
+}

@@ -1,0 +1,98 @@
+import * as vscode from 'vscode';
+import type { Disposable } from '../../domain/lifecycle';
+import { openDiff, openDiffs } from '../viewer';
+import type { FileReview } from './file-review';
+import { PROPOSAL_SCHEME } from './proposal-files';
+
+const ALL_FILES_TITLE = 'FreeCode: proposed changes';
+const MAX_TABS = 5;
+const AT_WORK_MILLISECONDS = 20_000;
+
+function proposalIn({ input }: vscode.Tab): vscode.Uri | undefined {
+  const uri =
+    input instanceof vscode.TabInputTextDiff
+      ? input.modified
+      : input instanceof vscode.TabInputText
+        ? input.uri
+        : undefined;
+  return uri?.scheme === PROPOSAL_SCHEME ? uri : undefined;
+}
+
+/** The stable API does not say what a multi-file tab holds. */
+const showsAllFiles = (tab: vscode.Tab | undefined) => tab?.label.startsWith(ALL_FILES_TITLE) === true;
+const allTabs = () => vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+
+/** Opens and closes the diffs of a review. */
+export class ReviewTabs implements Disposable {
+  private lastTouched = 0;
+  private readonly listeners: vscode.Disposable;
+
+  constructor() {
+    const markActiveTab = () => {
+      const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+      void vscode.commands.executeCommand('setContext', 'freecode.allFilesActive', showsAllFiles(tab));
+    };
+    this.listeners = vscode.Disposable.from(
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+        const byUser =
+          kind === vscode.TextEditorSelectionChangeKind.Keyboard ||
+          kind === vscode.TextEditorSelectionChangeKind.Mouse;
+        if (byUser && ['file', 'untitled'].includes(textEditor.document.uri.scheme))
+          this.lastTouched = Date.now();
+      }),
+      vscode.window.tabGroups.onDidChangeTabs(markActiveTab),
+      vscode.window.tabGroups.onDidChangeTabGroups(markActiveTab),
+    );
+  }
+
+  /** The user has turned from the editor to the chat. */
+  leftEditor(): void {
+    this.lastTouched = 0;
+  }
+
+  /** Takes no focus, and covers neither a file that is being typed in nor the chat's own tab. */
+  async present(files: FileReview[]): Promise<void> {
+    const active = vscode.window.tabGroups.activeTabGroup.activeTab;
+    const inUse =
+      Date.now() - this.lastTouched < AT_WORK_MILLISECONDS || active?.input instanceof vscode.TabInputWebview;
+    const other = vscode.window.tabGroups.all.find((group) => !group.isActive)?.viewColumn;
+    const viewColumn = active && inUse ? (other ?? vscode.ViewColumn.Beside) : vscode.ViewColumn.Active;
+    const shown = files.slice(0, MAX_TABS);
+    // The first one again, so that it ends up in front.
+    for (const file of shown.length > 1 ? [...shown, ...shown.slice(0, 1)] : shown) {
+      await openDiff(file, 'proposed', { viewColumn, preserveFocus: true, preview: false });
+    }
+  }
+
+  async open(file: FileReview): Promise<void> {
+    const tab = allTabs().find((each) => proposalIn(each)?.toString() === file.right.toString());
+    await openDiff(file, 'proposed', { viewColumn: tab?.group.viewColumn, preview: false });
+  }
+
+  openAll(files: FileReview[]): Promise<void> {
+    return openDiffs(ALL_FILES_TITLE, files);
+  }
+
+  get allFilesActive(): boolean {
+    return showsAllFiles(vscode.window.tabGroups.activeTabGroup.activeTab);
+  }
+
+  /** Closes every tab of a proposal, apart from those of `kept`. */
+  async closeExcept(kept: FileReview[]): Promise<void> {
+    const keptUris = new Set(kept.map(({ right }) => right.toString()));
+    const isStale = (uri: vscode.Uri | undefined) =>
+      uri?.scheme === PROPOSAL_SCHEME && !keptUris.has(uri.toString());
+    // Closing an unsaved document would ask a question.
+    for (const document of vscode.workspace.textDocuments) {
+      if (document.isDirty && isStale(document.uri)) await document.save();
+    }
+    const stale = allTabs().filter(
+      (tab) => isStale(proposalIn(tab)) || (kept.length === 0 && showsAllFiles(tab)),
+    );
+    if (stale.length > 0) await vscode.window.tabGroups.close(stale, true);
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+  }
+}
