@@ -29,7 +29,9 @@ async function shoot(browser: Browser, name: string) {
     await page.setViewportSize({ width, height: HEIGHT });
     for (const theme of THEMES) {
       await setTheme(theme);
-      images.push(await page.screenshot({ path: `${FOLDER}/${name}-${theme}-${width}.png` }));
+      images.push(
+        await page.screenshot({ animations: 'disabled', path: `${FOLDER}/${name}-${theme}-${width}.png` }),
+      );
     }
   }
   await page.close();

@@ -1,10 +1,20 @@
+import type { ApprovalAnswer } from '../src/domain/approval';
 import type { HostMessage, PanelAnswers, PanelRequest } from '../src/domain/panel';
 import { problem } from './store';
+
+/** What the user has set on an approval card that is not answered yet. */
+export interface ApprovalChoices extends Pick<ApprovalAnswer, 'approvalId' | 'scope'> {
+  /** By item id, as edited. */
+  commands: Record<string, string>;
+  leftOut: string[];
+  note: string;
+}
 
 /** What the editor keeps for the panel while it is hidden. */
 interface Remembered {
   draft?: string;
   sent?: string[];
+  approval?: ApprovalChoices;
 }
 
 declare function acquireVsCodeApi(): {

@@ -46,10 +46,12 @@ async function measure(browser: Browser, messages: number) {
     for (let n = 0; n < UPDATES; n++) await put(live(n, 'live'));
   });
 
+  const type = () =>
+    page.getByRole('textbox', { name: 'Message' }).pressSequentially(SENTENCE, { delay: 50, timeout: 0 });
   await page.evaluate(WATCH_KEYS);
   let tick = 0;
   const printing = setInterval(() => put(live(tick++, 'live')), 200);
-  await page.getByRole('textbox', { name: 'Message' }).pressSequentially(SENTENCE, { delay: 50, timeout: 0 });
+  const typing = await cpuMilliseconds(type);
   clearInterval(printing);
   const delays = await page.evaluate<number[]>('delays');
 
@@ -59,6 +61,7 @@ async function measure(browser: Browser, messages: number) {
     'largest page, kB': round(traffic.chatReset / 1000),
     'largest row update, kB': round(traffic.chatItem / 1000),
     'CPU for a row update, ms': round(updates / UPDATES),
+    'CPU for a key while a command prints, ms': round(typing / SENTENCE.length),
     'key to frame while a command prints, median ms': percentile(delays, 0.5),
     'key to frame while a command prints, 95th percentile ms': percentile(delays, 0.95),
     [`CPU in ${IDLE_SECONDS} idle seconds, ms`]: round(idle),

@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Approval, ApprovalAnswer, ApprovalItem } from '../../src/domain/approval';
 import { makeVisible } from '../../src/domain/visible';
 import { focusComposer } from '../composer/draft';
@@ -6,8 +6,9 @@ import { Icon, IconButton, Select } from '../controls/basics';
 import { InlineEditor } from '../controls/inline-editor';
 import { Button, Checkbox, TextField } from '../controls/toolkit';
 import { dotted } from '../format';
-import { act } from '../host';
+import { act, post } from '../host';
 import { panel } from '../store';
+import { useApprovalChoices } from './approval-choices';
 import { Caution, FileRow } from './files';
 
 const SCOPES: Record<ApprovalAnswer['scope'], string> = {
@@ -60,25 +61,23 @@ const nameOf = (item: ApprovalItem) =>
 
 export function ApprovalCard({ approval }: { approval: Approval }) {
   const { id, title, items, grantable, grantWarning } = approval;
-  const [commands, setCommands] = useState<Record<string, string>>({});
-  const [leftOut, setLeftOut] = useState<Record<string, null>>({});
+  const [{ commands, leftOut, scope, note }, choose] = useApprovalChoices(id);
   const [editing, setEditing] = useState<string>();
-  const [scope, setScope] = useState<ApprovalAnswer['scope']>('once');
-  const [note, setNote] = useState('');
   const [answering, setAnswering] = useState(false);
 
+  useEffect(() => {
+    void post({ type: 'reviseCard', approvalId: id, revisions: { ...commands, ...leftOut } });
+  }, [id, commands, leftOut]);
+
   const reviewed = panel.value.kind === 'ready' ? panel.value.reviewed : {};
-  const isIncluded = (item: ApprovalItem) => leftOut[item.id] !== null && reviewed[item.id] !== 'rejected';
-  const include = (itemId: string, included: boolean) => {
-    const { [itemId]: _was, ...others } = leftOut;
-    setLeftOut(included ? others : { ...others, [itemId]: null });
-  };
+  const isIncluded = (item: ApprovalItem) => !leftOut.includes(item.id) && reviewed[item.id] !== 'rejected';
+  const include = (itemId: string, included: boolean) =>
+    choose({ leftOut: included ? leftOut.filter((other) => other !== itemId) : [...leftOut, itemId] });
   const answer = async (accept: boolean) => {
     setAnswering(true);
     focusComposer();
-    const choices = accept
-      ? { scope, revisions: { ...commands, ...leftOut } }
-      : { scope: 'once' as const, revisions: {} };
+    const revisions = { ...commands, ...Object.fromEntries(leftOut.map((itemId) => [itemId, null])) };
+    const choices = accept ? { scope, revisions } : { scope: 'once' as const, revisions: {} };
     await act({
       type: 'answer',
       answer: { approvalId: id, accept, note: note.trim() || undefined, ...choices },
@@ -117,7 +116,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
                 edited={commands[item.id]}
                 editing={editing === item.id}
                 onEditing={(on) => setEditing(on ? item.id : undefined)}
-                onEdit={(command) => setCommands({ ...commands, [item.id]: command })}
+                onEdit={(command) => choose({ commands: { ...commands, [item.id]: command } })}
               />
               <p class="small muted why">
                 {dotted(
@@ -136,7 +135,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
         label="Note for the model"
         placeholder="Note for the model (optional)"
         value={note}
-        onInput={setNote}
+        onInput={(text) => choose({ note: text })}
       />
       {scope !== 'once' && grantWarning && <Caution text={grantWarning} />}
       <div class="buttons">
@@ -150,7 +149,14 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
         <Button disabled={answering} onClick={() => answer(false)}>
           Reject
         </Button>
-        {grantable && <Select label="Permission" value={scope} options={SCOPES} onChange={setScope} />}
+        {grantable && (
+          <Select
+            label="Permission"
+            value={scope}
+            options={SCOPES}
+            onChange={(chosen) => choose({ scope: chosen })}
+          />
+        )}
       </div>
     </section>
   );

@@ -46,7 +46,7 @@ export function Permissions() {
           );
         })}
       </ul>
-      <LinkButton onClick={() => act({ type: 'openSettings' })}>Allow lists in settings</LinkButton>
+      <LinkButton onClick={() => act({ type: 'openSettings' })}>Edit the allow lists in settings</LinkButton>
     </Page>
   );
 }

@@ -1,0 +1,18 @@
+import { useState } from 'preact/hooks';
+import { type ApprovalChoices, remember, remembered } from '../host';
+
+/** Outlives the card, so that a step that was unticked is still so after another view or a reload. */
+export function useApprovalChoices(approvalId: string) {
+  const [choices, setChoices] = useState<ApprovalChoices>(() => {
+    const { approval } = remembered();
+    return approval?.approvalId === approvalId
+      ? approval
+      : { approvalId, commands: {}, leftOut: [], scope: 'once', note: '' };
+  });
+  const choose = (change: Partial<ApprovalChoices>) => {
+    const approval = { ...choices, ...change };
+    setChoices(approval);
+    remember({ approval });
+  };
+  return [choices, choose] as const;
+}
