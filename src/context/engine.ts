@@ -24,6 +24,9 @@ export interface ContextEngineOptions {
   log: Log;
 }
 
+/** Left alone, V8 grows the worker's nursery to 48 MB while the tokenizer loads. */
+const YOUNG_HEAP_MEGABYTES = 6;
+
 interface Thread {
   worker: Worker;
   channel: Channel<ContextService>;
@@ -107,7 +110,11 @@ export class ContextEngine implements CodeIndex, Disposable {
       this.statuses.emit(status);
     });
     const place: IndexPlace = { roots: workspace.roots, cacheFolder };
-    const worker = new Worker(assetPath('context-worker.js'), { workerData: place, execArgv: [] });
+    const worker = new Worker(assetPath('context-worker.js'), {
+      workerData: place,
+      execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MEGABYTES },
+    });
     const channel = new Channel<ContextService>(worker, () => host);
     let cause = 'it was closed';
     worker.on('error', (error) => {

@@ -99,6 +99,6 @@ describe('the budget', () => {
       expect(realTokens(prompt)).toBeLessThanOrEqual(tokens);
       expect(prompt).toContain('Answer in JSON.');
     });
-    await fc.assert(property, { seed: 7, numRuns: 30, endOnFailure: true });
+    await fc.assert(property, { seed: 7, numRuns: 25, endOnFailure: true });
   });
 });

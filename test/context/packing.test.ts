@@ -32,6 +32,14 @@ describe('packing', () => {
     expect(await prompt(`\uFEFF${text.replaceAll('\n', '\r\n')}`)).toBe(await prompt(text));
   });
 
+  it('finds and shows a UTF-16 file', async () => {
+    const { ask } = await openProject({
+      ...filler,
+      'a.cs': Buffer.from('\uFEFFclass Refund {}\r\n', 'utf16le'),
+    });
+    expect((await ask('refund')).prompt).toContain('\nclass Refund {}\n');
+  });
+
   it('shows excerpts verbatim under their true lines, and maps the rest', async () => {
     const text = `${functions('early', 400)}function refund() {\n\treturn '$&';  \n}\n${functions('late', 400)}`;
     const result = await (await openProject({ ...filler, 'big.ts': text })).ask('refund', {}, 3000);

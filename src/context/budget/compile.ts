@@ -27,7 +27,10 @@ export async function compilePrompt(
     const prompt = parts.map((part) => part.text).join(SEPARATOR);
     const tokens = countTokens(prompt);
     if (tokens <= budget) {
-      const sections = parts.map(({ name, text }) => ({ name, tokens: countTokens(text) }));
+      // The code is the bulk, so it is not counted again: it has what the others do not.
+      const sizes = parts.map(({ text }) => (text === code.text ? undefined : countTokens(text)));
+      const rest = sizes.reduce((sum: number, size) => sum - (size ?? 0), tokens);
+      const sections = parts.map(({ name }, at) => ({ name, tokens: sizes[at] ?? rest }));
       return { prompt, tokens, budget, sections, files: code.files, ranked: code.ranked };
     }
     room -= Math.max(tokens - budget, budget - room);

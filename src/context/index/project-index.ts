@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { CodeSymbol } from '../../domain/context';
 import type { WorkspaceRoot } from '../../domain/workspace';
 import { isWrittenByHand, mayBeIndexed, type Role, roleOf } from './file-kinds';
@@ -53,7 +54,7 @@ export class ProjectIndex {
     if (this.records.get(path)?.stamp === stamp) return true;
     const readable = stat.isFile() && stat.size <= MAX_FILE_BYTES && mayBeIndexed(path);
     const text = readable ? this.read(path) : undefined;
-    const content = text !== undefined && isWrittenByHand(text) ? contentOf(path, text) : undefined;
+    const content = text !== undefined && isWrittenByHand(path, text) ? contentOf(path, text) : undefined;
     this.records.set(path, { stamp, size: stat.size, content });
     this.version++;
     return true;
@@ -61,7 +62,7 @@ export class ProjectIndex {
 
   /** The saved text, unmasked: for ranking, never for showing. */
   read(path: string): string | undefined {
-    return attempt(() => readFileSync(this.absolute(path), 'utf8'));
+    return attempt(() => legacyHookDecode(readFileSync(this.absolute(path))));
   }
 
   contentOf(path: string): Content | undefined {
@@ -87,7 +88,8 @@ export class ProjectIndex {
     const content = this.contentOf(path);
     if (!content) return [];
     if (content.symbols === undefined) {
-      const symbols = await extractSymbols(path, this.read(path) ?? '');
+      // One file that defeats the parser must not cost a prompt.
+      const symbols = await extractSymbols(path, this.read(path) ?? '').catch(() => []);
       content.symbols = JSON.stringify(
         symbols.map(({ name, kind, lines, signature }) => [name, kind, lines, signature]),
       );

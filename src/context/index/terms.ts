@@ -12,6 +12,8 @@ export interface Word {
   declared: Term;
   /** The next word is the name that this keyword declares. */
   declares: boolean;
+  /** Scratch space of `countTerms`, which saves it a map for each file. */
+  tally: number;
 }
 
 const DECLARING = new Set(
@@ -27,6 +29,7 @@ const LONGEST_WORD = 80;
 const MOST_KNOWN_WORDS = 150_000;
 /** Terms stay small integers, which V8 stores without boxing. */
 const TERM_BITS = 0x3fffffff;
+const COUNTS = 256;
 const HASH_SEED = 0x811c9dc5 | 0;
 
 const mix = (hash: number, code: number) => Math.imul(hash ^ code, 0x01000193);
@@ -59,10 +62,14 @@ export function splitWord(word: string): string[] {
   );
 }
 
+/** English endings that the stemmer changes all end in one of these letters. */
+const MAY_HAVE_SUFFIX = /^\w{2,80}[cdegilmnrstuy]$/i;
 const stems = new Map<string, Term>();
 
 export function stemOf(part: string): Term {
-  const stem = stems.get(part) ?? hashText(part.length > LONGEST_WORD ? part : stemmer(part));
+  const remembered = stems.get(part);
+  if (remembered !== undefined) return remembered;
+  const stem = hashText(MAY_HAVE_SUFFIX.test(part) ? stemmer(part) : part.toLowerCase());
   // A longer part would be a slice that keeps its whole file in memory.
   if (part.length < 13) stems.set(part, stem);
   return stem;
@@ -72,7 +79,7 @@ function analyse(text: string): Word {
   const spelled = splitWord(text);
   const parts = spelled.map(stemOf);
   const whole = stemOf(spelled.join(''));
-  return { parts, whole, declared: pairOf(whole, 0), declares: DECLARING.has(text) };
+  return { parts, whole, declared: pairOf(whole, 0), declares: DECLARING.has(text), tally: 0 };
 }
 
 const known = new Map<number, Word>();
@@ -114,29 +121,41 @@ export const partsOf = (text: string): Term[] => wordsOf(text).flatMap((word) =>
 /** A file's terms in ascending order, and how often each occurs. */
 export interface TermCounts {
   terms: Int32Array;
-  counts: Uint8Array;
+  counts: Uint8ClampedArray;
   length: number;
 }
 
 export function countTerms(text: string): TermCounts {
-  const words = new Map<Word, number>();
-  const tally = new Map<Term, number>();
-  const add = (term: Term, count: number) => tally.set(term, (tally.get(term) ?? 0) + count);
+  const words: Word[] = [];
+  // A term and its count share one number, so that one native sort brings equal terms together.
+  const entries: number[] = [];
+  const add = (term: Term, count: number) => entries.push(term * COUNTS + Math.min(COUNTS - 1, count));
   let nameStart = -1;
   scanWords(text, (word, start, end) => {
-    words.set(word, (words.get(word) ?? 0) + 1);
+    if (word.tally++ === 0) words.push(word);
     if (start === nameStart) add(word.declared, 1);
     nameStart = word.declares && text[end] === ' ' ? end + 1 : -1;
   });
   let length = 0;
-  for (const [word, count] of words) {
-    for (const part of word.parts) add(part, count);
-    if (word.parts.length > 1) add(word.whole, count);
-    length += count * word.parts.length;
+  for (const word of words) {
+    for (const part of word.parts) add(part, word.tally);
+    if (word.parts.length > 1) add(word.whole, word.tally);
+    length += word.tally * word.parts.length;
+    word.tally = 0;
   }
-  const terms = Int32Array.from(tally.keys()).sort();
-  const counts = new Uint8Array(terms.length).map((_, at) => Math.min(255, tally.get(terms[at] ?? 0) ?? 0));
-  return { terms, counts, length };
+  return { ...mergeEntries(new Float64Array(entries).sort()), length };
+}
+
+function mergeEntries(sorted: Float64Array) {
+  const terms = new Int32Array(sorted.length);
+  const counts = new Uint8ClampedArray(sorted.length);
+  let size = 0;
+  for (const entry of sorted) {
+    const term = Math.floor(entry / COUNTS);
+    if (size === 0 || terms[size - 1] !== term) terms[size++] = term;
+    counts[size - 1] = (counts[size - 1] ?? 0) + entry - term * COUNTS;
+  }
+  return { terms: terms.slice(0, size), counts: counts.slice(0, size) };
 }
 
 export function countOf({ terms, counts }: TermCounts, term: Term): number {

@@ -9,6 +9,7 @@ interface Span {
 }
 
 const JOINED_GAP_LINES = 12;
+const NEARLY_WHOLE = 0.88;
 
 /** The lines of one file that a prompt shows. They are counted from 0 here, with `to` after the last. */
 export class Excerpt {
@@ -19,6 +20,8 @@ export class Excerpt {
   /** The start of a line that is too long to show. */
   private clipped: { line: number; text: string } | undefined;
   private empty = true;
+  private tokens = 0;
+  private shownLines = 0;
 
   constructor(
     readonly path: string,
@@ -58,18 +61,22 @@ export class Excerpt {
   add(span: Span, tokens: number): number | undefined {
     const cost = this.costOf(span, tokens);
     if (cost > tokens) return undefined;
+    for (const { from, to } of this.runs(0, span.from, span.to)) this.shownLines += to - from;
     this.shown.fill(1, span.from, span.to);
     this.empty = false;
+    this.tokens += cost;
     return cost;
   }
 
-  /** Like `add`, and also shows the lines between `span` and a run that is near, which read better than a header. */
+  /** Like `add`, but closes short gaps beside `span`, and finishes a file that is nearly whole: both read better. */
   addJoined({ from, to }: Span, tokens: number): number | undefined {
     const above = this.runs(1, Math.max(0, from - JOINED_GAP_LINES - 1), from).at(-1);
     const [below] = this.runs(1, to, Math.min(this.lines.length, to + JOINED_GAP_LINES + 1));
-    return (
-      this.add({ from: above?.to ?? from, to: below?.from ?? to }, tokens) ?? this.add({ from, to }, tokens)
-    );
+    const joined = { from: above?.to ?? from, to: below?.from ?? to };
+    const cost = this.add(joined, tokens) ?? this.add({ from, to }, tokens);
+    if (cost === undefined) return undefined;
+    const nearlyWhole = this.shownLines >= NEARLY_WHOLE * this.lines.length;
+    return cost + ((nearlyWhole && this.add(this.all, Math.min(tokens - cost, this.tokens / 4))) || 0);
   }
 
   /** Shows as much of the start of `span` as fits, even if that is only a part of its first line. */
@@ -80,7 +87,9 @@ export class Excerpt {
     if (start === '' || this.clipped || this.shown[from]) return 0;
     this.clipped = { line: from, text: start };
     this.empty = false;
-    return countTokens(start) + 2 * this.frameTokens;
+    const cost = countTokens(start) + 2 * this.frameTokens;
+    this.tokens += cost;
+    return cost;
   }
 
   shows(line: number): boolean {
@@ -88,7 +97,7 @@ export class Excerpt {
   }
 
   get isWhole(): boolean {
-    return !this.empty && !this.shown.includes(0);
+    return !this.empty && this.shownLines === this.lines.length;
   }
 
   render(): { text: string; file: ShownFile } {
@@ -105,7 +114,7 @@ export class Excerpt {
     }
     const text = blocks.join('\n');
     const lines = runs.map(({ from, to }): LineRange => [from + 1, to]);
-    return { text, file: { path: this.path, lines, whole, why: this.why, tokens: countTokens(text) } };
+    return { text, file: { path: this.path, lines, whole, why: this.why, tokens: this.tokens } };
   }
 
   private frame(extent: string, body: string): string {

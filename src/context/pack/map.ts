@@ -9,6 +9,8 @@ import { type Excerpt, printable } from './excerpt';
 const HEADING = '## Not shown (read what you need; numbers are lines)';
 const OUTLINED_FILES = 10;
 const SYMBOLS_PER_FILE = 4;
+const LISTED_FILES = 40;
+const TOKENS_PER_PATH = 5;
 const DATA_PENALTY = 1.5;
 const SIGNATURE_SHARE = 0.55;
 const RANKED_SHARE = 0.8;
@@ -43,14 +45,16 @@ export async function drawMap(sources: MapSources, tokens: number): Promise<stri
     if (!add(outline, SIGNATURE_SHARE)) break;
     named.add(path);
   }
-  const unnamed = (path: string) => !named.has(path);
-  const everything = byFolder(paths.filter(unnamed)).sort(([a], [b]) => depthOf(a) - depthOf(b));
-  const roomForAll = paths.length - named.size < (tokens - used) / 5;
-  if (!roomForAll)
-    for (const [folder, names] of byFolder(next.filter(unnamed))) add(listing(folder, names), RANKED_SHARE);
-  for (const [folder, names] of everything) {
-    const listed = (roomForAll || folder === '') && add(listing(folder, names), 1);
-    if (!listed && !add(`${printable(folder || './')} (${names.length} files)`, 1)) break;
+  const unnamed = () => paths.filter((path) => !named.has(path));
+  const roomForAll = unnamed().length < (tokens - used) / TOKENS_PER_PATH;
+  if (!roomForAll) {
+    for (const [folder, names] of byFolder(next.filter((path) => !named.has(path)).slice(0, LISTED_FILES)))
+      if (add(listing(folder, names), RANKED_SHARE)) for (const name of names) named.add(folder + name);
+  }
+  const folders = byFolder(unnamed()).map(([folder, names]) => ({ folder, names, depth: depthOf(folder) }));
+  for (const { folder, names } of folders.sort((a, b) => a.depth - b.depth)) {
+    const listed = (roomForAll || folder === '' || names.length === 1) && add(listing(folder, names), 1);
+    if (!listed && !add(`${printable(folder || './')} (${names.length} more files)`, 1)) break;
   }
   return lines.length > 0 ? [HEADING, ...lines].join('\n') : '';
 }

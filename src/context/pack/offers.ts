@@ -12,9 +12,10 @@ export interface Offer extends Pick<Piece, 'from' | 'to' | 'chars'> {
 const MOST_FILES = 40;
 /** A file this short is shown whole or not at all. */
 const SHORT_FILE_CHARS = 4000;
-const HEADER_TOKENS = 20;
+/** What each piece costs beside its text: a header, and the reader's attention. */
+const HEADER_TOKENS = 50;
 /** Below this, a piece is noise, even if there is room for it. */
-const LEAST_WORTH = 2e-7;
+const LEAST_WORTH = 5e-7;
 const POINTED_AT_CHANCE = 0.15;
 
 /** The pieces of the ranked files, the most worthwhile first. */

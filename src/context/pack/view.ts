@@ -28,7 +28,7 @@ const EMPTY_PROJECT = 'The project folder is empty: it has no files yet.';
 const RANKED_PATHS = 40;
 const MOST_WISHES = 100;
 const MAP_SHARE = 0.045;
-const MOST_MAP_TOKENS = 1500;
+const MOST_MAP_TOKENS = 1200;
 /** A project this small is shown whole: leaving a file out would risk a request to save next to nothing. */
 const SMALL_PROJECT_TOKENS = 8000;
 /** Packing ends after so many pieces in a row did not fit. */
@@ -85,8 +85,9 @@ async function openWanted(query: ContextQuery, shelf: Shelf) {
   const wishes: Wish[] = [];
   const refusals = new Set<string>();
   for (const { path, lines, why } of query.wanted.slice(0, MOST_WISHES)) {
-    if (isExcluded(query, path)) continue;
-    const opened = await shelf.open(path, why);
+    const opened = isExcluded(query, path)
+      ? { problem: 'the user excluded it' }
+      : await shelf.open(path, why);
     if (opened instanceof Excerpt) wishes.push({ excerpt: opened, lines });
     else refusals.add(`${printable(path)} is not shown: ${opened.problem}`.slice(0, 300));
   }

@@ -48,10 +48,15 @@ export function rankFiles(index: ProjectIndex, query: ContextQuery, weights: Wei
   for (const [at, file] of candidates.entries()) file.score += gains[at] ?? 0;
   linkImports(index, candidates.sort(byScore), weights);
 
+  const weighed = new Map<string, { text: string; pieces: Piece[] }>();
   const piecesOf = (path: string, text: string) => {
+    const known = weighed.get(path);
+    if (known?.text === text) return known.pieces;
     const outline = outlineOf(text);
     const pointers = hints.get(path)?.flatMap(({ lines }) => (lines ? [lines] : [])) ?? [];
-    return weighPieces(outline, reading.chunkScores(outline), pointers, weights);
+    const pieces = weighPieces(outline, reading.chunkScores(outline), pointers, weights);
+    weighed.set(path, { text, pieces });
+    return pieces;
   };
   return { files: addRelatives(index, candidates.sort(byScore), paths).sort(byScore), textOf, piecesOf };
 }

@@ -14,6 +14,7 @@ export interface RankedFile {
 const LEADERS = 5;
 /** Files this far below the best do not bring their relatives. */
 const LEADING_MARGIN = 2;
+const GOOD_MATCH = 6;
 const README = /^readme(\.\w+)?$/i;
 const ENTRY_POINT = /^(index|main|app|cli|server|lib|program|__main__|__init__)\.\w+$/i;
 const MOST_ENTRY_POINTS = 4;
@@ -67,9 +68,8 @@ export function addRelatives(index: ProjectIndex, files: RankedFile[], paths: st
   const manifest = closest(files[0]?.path ?? '', manifests);
   if (manifest) raise(manifest, best - 4, "the project's manifest");
   // With nothing better to go on, the files that introduce a project stand for it.
-  if (!files.some((file) => file.pointedAt))
-    for (const path of introductions(index, paths))
-      raise(path, Math.min(best, 4) - 1, 'introduces the project');
+  if (best < GOOD_MATCH && !files.some((file) => file.pointedAt))
+    for (const path of introductions(index, paths)) raise(path, best - 1, 'introduces the project');
   return [...ranked.values()];
 }
 
