@@ -1,0 +1,181 @@
+import { describe, expect, it } from 'vitest';
+import { BALLAST, command, create, goOn, happened, NO_CHECKS, project, read, step } from '../app/harness';
+import { BUG, DATE_RANGE, done, edit, FIX, GOAL } from '../support/date-range';
+import { writeFiles } from '../support/project';
+
+const fix = edit(BUG, FIX);
+const harmless = edit('nights * rate', 'rate * nights', 'src/price.js');
+const FIXED = { 'src/range.js': DATE_RANGE['src/range.js'].replace(BUG, FIX) };
+const testFile = (name, body) => `require('node:test').test('${name}', () => { ${body} });\n`;
+
+describe('after done', () => {
+  it('a failed command is sent back, and the commands after it are skipped', async () => {
+    const { ask, prompts, ran } = await project({
+      files: { 'fail.js': 'console.error("no " + "database"); process.exit(3);' },
+      replies: [done(fix, command('node fail.js'), step('later')), done()],
+    });
+    expect(await ask(GOAL)).toMatchObject({ status: 'done', verified: true });
+    expect(happened(prompts[1])).toMatch(/Exit code 3[\s\S]*no database[\s\S]*Skipped.*node step.js later/);
+    expect(ran()).toEqual([]);
+  });
+
+  it('no changed file runs no check, and one click asks for the edits', async () => {
+    const { ask, take, cards, checkRuns, prompts } = await project({
+      mode: 'ask',
+      replies: [done(), done(fix)],
+    });
+    expect(await ask(GOAL)).toEqual({ status: 'done', verified: false, reason: 'No files changed' });
+    expect([checkRuns(), cards('result')[0].offers]).toEqual([[], ['ask-for-edits']]);
+    expect(await take('ask-for-edits')).toEqual({ kind: 'needs-you', what: 'approval' });
+    expect(prompts[1]).toContain(GOAL);
+    expect(prompts[1]).toContain(BUG);
+  });
+
+  it('a new failure is rerun once and then sent back', async () => {
+    const { ask, prompts, checkRuns } = await project({
+      replies: [done(edit(BUG, 'day >= start')), done(edit('day >= start', FIX))],
+    });
+    expect((await ask(GOAL)).reason).toBe('Verified: a failing test now passes (node --test, 3 tests)');
+    expect(happened(prompts[1])).toContain('fails after your change: excludes the day after');
+    expect(checkRuns()).toEqual(['before', 'after', 'after', 'after']);
+  });
+
+  it('a flake costs no request', async () => {
+    const failsSecondTime = `const fs = require('node:fs'), log = process.env.CONTROL + '/log';
+      fs.appendFileSync(log, 'x'); if (fs.readFileSync(log, 'utf8') === 'xx') throw new Error('flake');`;
+    const { ask, prompts, checkRuns } = await project({
+      files: { 'test/flaky.test.js': testFile('flaky', failsSecondTime) },
+      replies: [done(fix)],
+    });
+    expect(await ask(GOAL)).toMatchObject({ verified: true });
+    expect([prompts.length, checkRuns()]).toEqual([1, ['before', 'after', 'after']]);
+  });
+
+  it('earlier failures go to the model once, and never after they are marked as known', async () => {
+    const { ask, take, prompts, cards } = await project({
+      replies: [done(harmless), done(), done(create('notes.txt'))],
+    });
+    expect(await ask('Swap the factors of the total.')).toMatchObject({ status: 'done', verified: false });
+    expect(happened(prompts[1])).toContain('failed before your change and still fail: includes the last day');
+    expect(cards('result')).toMatchObject([{ remaining: ['includes the last day'], offers: ['mark-known'] }]);
+    await take('mark-known');
+    expect(await ask('Add notes.')).toMatchObject({ status: 'done', verified: false });
+    expect(prompts).toHaveLength(3);
+  });
+
+  it('a partial fix ends with the rest listed, and is verified once they are known', async () => {
+    const { ask, take, prompts, checkRuns } = await project({
+      files: { 'test/old.test.js': testFile('an old failure', 'throw new Error();') },
+      replies: [done(fix)],
+    });
+    expect(await ask(GOAL)).toMatchObject({
+      verified: false,
+      reason: expect.stringContaining('an old failure'),
+    });
+    expect(await take('mark-known')).toMatchObject({ verified: true });
+    expect([prompts.length, checkRuns()]).toEqual([1, ['before', 'after']]);
+  });
+
+  it.each([
+    ['no check exists', NO_CHECKS, /No check exists/],
+    ['the runner cannot start', '[checks]\ncommands = ["no-such-runner test"]', /cannot start/],
+    ['a check times out', '[checks]\ncommands = ["node step.js test"]\ntimeoutSeconds = 0.5', /timed out/],
+    ['no test ran', undefined, /No test ran/],
+  ])('it ends unverified at no further request when %s', async (_, settings, reason) => {
+    const { ask, hold, prompts } = await project({ base: {}, settings, replies: [done(create('a.txt'))] });
+    hold('test');
+    expect(await ask('Add a.txt')).toEqual({
+      status: 'done',
+      verified: false,
+      reason: expect.stringMatching(reason),
+    });
+    expect(prompts).toHaveLength(1);
+  });
+
+  it('an altered test is flagged, and verified only once the user accepts it', async () => {
+    const { ask, answer, take, task } = await project({
+      mode: 'ask',
+      replies: [done(edit('inRange(5, 1, 5)', 'true', 'test/range.test.js'))],
+    });
+    await ask(GOAL);
+    expect(task().approval.items[0].file.flags).toMatchObject([{ kind: 'weakens-checks' }]);
+    expect(await answer()).toMatchObject({
+      verified: false,
+      reason: expect.stringContaining('checks were changed'),
+    });
+    expect(await take('accept-test-changes')).toMatchObject({ verified: true });
+  });
+
+  it('a test that a command deleted is flagged too', async () => {
+    const { ask, cards } = await project({
+      files: {
+        'test/ok.test.js': testFile('fine', ''),
+        'tidy.js': "require('node:fs').rmSync('test/range.test.js');",
+      },
+      replies: [done(command('node tidy.js'))],
+    });
+    expect((await ask(GOAL)).reason).toContain('test/range.test.js: existing tests were removed');
+    expect(cards('result')).toMatchObject([{ result: { verified: false }, offers: ['accept-test-changes'] }]);
+  });
+
+  it("a new project's checks are found, and asked about, after the change", async () => {
+    const files = Object.entries({ ...DATE_RANGE, ...FIXED }).map(([file, content]) => create(file, content));
+    const { ask, answer, task, prompts } = await project({
+      base: {},
+      settings: '',
+      mode: 'ask',
+      replies: [done(...files)],
+    });
+    await ask('Start a bookings package.');
+    await answer();
+    expect(task().approval.items).toMatchObject([{ command: 'npm test', isCheck: true }]);
+    expect(await answer()).toMatchObject({ verified: true });
+    expect(prompts).toHaveLength(1);
+  });
+
+  it('a check that the model ran is not run again', async () => {
+    const check = command('node --test');
+    const { ask, answer, task, checkRuns } = await project({
+      mode: 'ask',
+      replies: [done(check, fix, create('a.txt'))],
+    });
+    await ask(GOAL);
+    expect(task().approval.items.filter(({ kind }) => kind === 'command')).toHaveLength(1);
+    expect((await answer()).reason).toContain('a failing test now passes');
+    expect(checkRuns()).toHaveLength(2);
+
+    const last = await project({ replies: [done(fix, check)] });
+    expect(await last.ask(GOAL)).toMatchObject({ verified: true });
+    expect(last.checkRuns()).toEqual(['before', 'after']);
+  });
+
+  it("the user's own fix before the first write is not claimed", async () => {
+    const { ask, folder } = await project({ replies: ['Which order?', done(harmless)] });
+    await ask('The tests fail, but first reorder the total.');
+    writeFiles(folder, FIXED);
+    expect((await ask('Rate first.')).reason).toContain('Verified: existing checks pass');
+  });
+});
+
+describe('the status of a reply', () => {
+  it('is continue after a read, done after an edit, and needs_input for plain text', async () => {
+    const { ask, prompts } = await project({
+      settings: NO_CHECKS,
+      replies: [{ actions: [read('src/price.js')] }, 'Inclusive or not?', { actions: [fix] }],
+    });
+    expect(await ask(GOAL)).toMatchObject({ status: 'needs_input' });
+    expect(prompts[1]).toContain('nights * rate');
+    expect(await ask('Inclusive.')).toMatchObject({ status: 'done' });
+    expect(prompts).toHaveLength(3);
+  });
+
+  it('is continue beside a read only if the model has not seen that file', async () => {
+    const { ask, prompts } = await project({
+      settings: NO_CHECKS,
+      files: { ...BALLAST, 'zoo/yak.txt': 'shaved\n' },
+      replies: [done(read('zoo/yak.txt')), done(read('zoo/yak.txt')), goOn()],
+    });
+    expect(await ask(GOAL)).toMatchObject({ status: 'done' });
+    expect(prompts.map((prompt) => prompt.includes('shaved'))).toEqual([false, true]);
+  });
+});
