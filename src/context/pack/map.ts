@@ -8,6 +8,8 @@ import { type Excerpt, printable } from './excerpt';
 
 const HEADING = '## Not shown (read what you need; numbers are lines)';
 const OUTLINED_FILES = 10;
+/** A cold index has to parse these files before the prompt can go. */
+const OUTLINED_BYTES = 300_000;
 const SYMBOLS_PER_FILE = 4;
 const LISTED_FILES = 40;
 const TOKENS_PER_PATH = 5;
@@ -39,7 +41,11 @@ export async function drawMap(sources: MapSources, tokens: number): Promise<stri
   };
   const named = new Set([...excerpts.values()].filter((excerpt) => !excerpt.isEmpty).map(({ path }) => path));
   const next = ranking.files.map(({ path }) => path).filter((path) => !excerpts.get(path)?.isWhole);
+  let bytes = OUTLINED_BYTES;
   for (const path of next.slice(0, OUTLINED_FILES)) {
+    const size = sources.index.records.get(path)?.size ?? 0;
+    if (size > bytes) continue;
+    bytes -= size;
     const outline = await outlineFile(sources, path);
     if (outline === undefined) continue;
     if (!add(outline, SIGNATURE_SHARE)) break;
