@@ -17,9 +17,14 @@ export interface Comparison {
   right: vscode.Uri;
 }
 
-async function showInline({ right }: Comparison): Promise<void> {
-  const document = await vscode.workspace.openTextDocument(right);
-  await vscode.languages.setTextDocumentLanguage(document, reviewLanguage(document.languageId));
+/** Whatever files.encoding says. */
+export const openInMemory = (uri: vscode.Uri) => vscode.workspace.openTextDocument(uri, { encoding: 'utf8' });
+
+/** On the left, the private language keeps language servers from working on a copy. */
+async function showInline({ left, right }: Comparison): Promise<void> {
+  for (const document of await Promise.all([left, right].map(openInMemory))) {
+    await vscode.languages.setTextDocumentLanguage(document, reviewLanguage(document.languageId));
+  }
 }
 
 export async function openDiff(file: Comparison, what: string, options?: vscode.TextDocumentShowOptions) {

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Disposable } from '../../domain/lifecycle';
 import { decodeText } from '../../platform/workspace/encoding';
 import { openDocumentOf, replaceText } from '../adapters/documents';
+import { openInMemory } from '../viewer';
 import { asShown } from './outcome';
 
 export const PROPOSAL_SCHEME = 'freecode-proposal';
@@ -27,8 +28,7 @@ export class ProposalFiles implements vscode.FileSystemProvider, Disposable {
   }
 
   add(uri: vscode.Uri, text: string): void {
-    // With a BOM the editor reads it as UTF-8, whatever files.encoding says.
-    this.writeFile(uri, Buffer.from(`\uFEFF${text}`));
+    this.writeFile(uri, Buffer.from(text));
   }
 
   forget(uri: vscode.Uri): void {
@@ -41,7 +41,7 @@ export class ProposalFiles implements vscode.FileSystemProvider, Disposable {
   }
 
   async edit(uri: vscode.Uri, text: string): Promise<void> {
-    const document = await vscode.workspace.openTextDocument(uri);
+    const document = await openInMemory(uri);
     await replaceText(document, text);
     await document.save();
   }

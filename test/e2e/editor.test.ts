@@ -1,0 +1,405 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { lacksChromium } from '../support/browser';
+import { runGit, tempFolder, writeFiles } from '../support/project';
+import { workspaceContract } from '../workspace/contract';
+import { BUG, done, edit, FILES, FIX, FIXED, fixIfShown, GOAL, PRICES, RAISES, RANGE } from './booking';
+import { lacksCodeServer } from './code-server';
+import { eventually, openWindow } from './window';
+
+const NO_CHECKS = '[checks]\ncommands = []';
+const UNATTENDED = '[approval]\nmode = "accept-edits"\nallowCommands = ["npm test"]';
+
+// One window serves all tests: a launch takes longer than most of them.
+describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
+  let code: Awaited<ReturnType<typeof openWindow>>;
+  const proposed = (text) =>
+    code.page.locator('.monaco-diff-editor .editor.modified .view-line', { hasText: text });
+  const lenses = (title) => code.page.locator('.codelens-decoration a:visible', { hasText: title });
+  const pick = (label) => code.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first();
+  const terminal = (text) => code.page.locator('.terminal-wrapper.active .xterm-rows', { hasText: text });
+  const hasTabs = (...labels) => eventually(async () => expect(await code.probe('tabs')).toEqual(labels));
+  const holds = (name, text) => eventually(() => expect(code.read(name)).toBe(text));
+  const FIXED_FILE = FILES[RANGE].replace(BUG, FIXED);
+
+  beforeAll(async () => {
+    code = await openWindow(FILES);
+    await code.page.locator('.activitybar a.action-label[aria-label^="FreeCode"]').click();
+    await code.message.waitFor();
+    const sash = await code.page.locator('.part.sidebar').boundingBox();
+    await code.page.mouse.move(sash.x + sash.width, 400);
+    await code.page.mouse.down();
+    await code.page.mouse.move(450, 400, { steps: 3 });
+    await code.page.mouse.up();
+  });
+  afterEach(async ({ task }) => {
+    if (task.result?.state === 'fail') await code.screenshot(`failed ${task.name}`);
+  });
+  afterAll(() => code?.close());
+
+  test('Restricted Mode explains itself, and keeps what was typed', async () => {
+    await code.panel.getByText('This workspace is not trusted').waitFor();
+    await code.message.fill('Typed too early');
+    await code.message.press('Enter');
+    await eventually(async () => expect(await code.message.inputValue()).toBe('Typed too early'));
+    expect(fs.existsSync(code.home)).toBe(false);
+    await code.message.fill('');
+  });
+
+  describe('once the folder is trusted', () => {
+    beforeAll(async () => {
+      await code.button('Manage Workspace Trust').click();
+      await code.page.locator('.workspace-trust-editor .monaco-button', { hasText: /^Trust$/ }).click();
+      await code.panel.getByRole('list', { name: 'Providers' }).waitFor();
+    });
+    beforeEach(() => code.startAfresh());
+
+    test('first run asks for the key, keeps it out of sight, and goes on to the answer', async () => {
+      const key = 'typed-key-0123456789';
+      await code.panel.getByRole('button', { name: /^ApiFreeLLM/ }).waitFor();
+      await code.screenshot('first run');
+      const model = await code.useModel(() => 'It books rooms.', { key });
+      await code.panel.getByRole('list', { name: 'Examples' }).waitFor();
+      await code.send('What does this project do?');
+      await code.button('Set up a provider').click();
+      await pick('Enter the key for free').click();
+      const field = code.page.locator('.quick-input-box input[type="password"]');
+      await field.fill(` ${key} `);
+      await code.screenshot('key');
+      await field.press('Enter');
+      await code.panel.getByText('It books rooms.').waitFor();
+      expect(model.prompts).toHaveLength(1);
+      const stored = fs
+        .readdirSync(code.home, { recursive: true, withFileTypes: true })
+        .filter((entry) => entry.isFile());
+      expect(
+        stored.filter((file) => fs.readFileSync(path.join(file.parentPath, file.name)).includes(key)),
+      ).toEqual([]);
+    });
+
+    test('one request and one click fix a bug, and the tests verify it', async () => {
+      const model = await code.useModel(fixIfShown, { delaySeconds: 20 });
+      await code.send(GOAL);
+      await proposed('day <= range.end').waitFor();
+      await lenses('Accept').waitFor();
+      await code.card.getByText('npm test', { exact: true }).waitFor();
+      expect(await code.page.locator('.monaco-diff-editor.side-by-side').count()).toBe(0);
+      expect(await code.page.evaluate(() => document.activeElement.tagName)).toBe('IFRAME');
+      expect(code.read(RANGE)).toBe(FILES[RANGE]);
+      await code.screenshot('review');
+
+      await code.button('Accept').click();
+      await code.heading('Done and verified').waitFor();
+      await terminal('Exit code 0').waitFor();
+      await hasTabs();
+      expect(code.read(RANGE)).toBe(FIXED_FILE);
+      expect(await code.probe('terminals')).toEqual(['FreeCode']);
+      expect([model.prompts.length, model.refusals]).toEqual([1, 0]);
+
+      await code.panel
+        .getByRole('button', { name: /^Edit date-range\.js/ })
+        .last()
+        .click();
+      await proposed('day <= range.end').waitFor();
+      await code.screenshot('verified');
+    });
+
+    test('failing tests go back to the model by themselves, after the cooldown', async () => {
+      const wrong = 'return day >= range.start;';
+      const model = await code.useModel(
+        (prompt, index) =>
+          index === 0
+            ? done('Dropped the end.', edit(RANGE, BUG, wrong))
+            : prompt.includes('rejects the day after') &&
+              done('Restored the end.', edit(RANGE, wrong, FIXED)),
+        { delaySeconds: 20, settings: UNATTENDED },
+      );
+      await code.send(GOAL);
+      await code.status('cooldown').waitFor();
+      await code.page.locator('.statusbar-item', { hasText: /Cooldown \d+s/ }).waitFor();
+      await code.screenshot('cooldown');
+      await code.heading('Done and verified').waitFor();
+      expect(code.read(RANGE)).toBe(FIXED_FILE);
+      expect(model.prompts[1]).toContain('AssertionError');
+      expect([model.prompts.length, model.refusals]).toEqual([2, 0]);
+    });
+
+    test('a rejection carries its note to the model and changes nothing', async () => {
+      const model = await code.useModel((prompt, index) =>
+        index === 0 ? fixIfShown(prompt) : 'Understood.',
+      );
+      await code.send(GOAL);
+      await hasTabs('date-range.js (proposed)');
+      await code.card
+        .getByRole('textbox', { name: 'Note for the model' })
+        .fill('The end is meant to be open.');
+      await code.button('Reject').click();
+      await code.panel.getByText('Understood.').waitFor();
+      await hasTabs();
+      expect(model.prompts[1]).toContain('The end is meant to be open.');
+      expect(code.read(RANGE)).toBe(FILES[RANGE]);
+    });
+
+    test('typing in the terminal reaches a command, and Stop ends it', async () => {
+      const script = `process.stdout.write('Name? ');
+        process.stdin.on('data', (name) => console.log('Hello', String(name).trim(), process.pid));`;
+      writeFiles(code.folder, { 'greet.js': script });
+      await code.useModel(() => ({
+        actions: [{ type: 'command', command: 'node greet.js' }],
+        status: 'continue',
+      }));
+      await code.send('Run the greeter.');
+      await code.button('Accept').click();
+      await terminal('Name?').waitFor();
+      await code.page.locator('.terminal-wrapper.active').click();
+      await code.page.keyboard.type('worlx');
+      await code.page.keyboard.press('Backspace');
+      await code.page.keyboard.type('d\n');
+      const pid = Number(/Hello\sworld\s(\d+)/.exec(await terminal(/Hello\sworld\s\d+/).innerText())[1]);
+      await code.button('Stop').click();
+      await code.status('paused').waitFor();
+      await terminal('Stopped').waitFor();
+      await eventually(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'));
+    });
+
+    test('hunks are accepted and rejected one by one, and line ends are kept', async () => {
+      await code.useModel(() => done('Raised both.', ...RAISES), { settings: NO_CHECKS });
+      await code.send('Raise the prices.');
+      await eventually(async () => expect(await lenses('Accept').count()).toBe(2));
+      await code.screenshot('hunks');
+      await lenses('Accept').first().click();
+      await eventually(async () => expect(await lenses('Reject').count()).toBe(1));
+      await lenses('Reject').click();
+      await holds(PRICES, FILES[PRICES].replace('80', '90'));
+      await hasTabs();
+    });
+
+    test('a proposal that the user edited is what gets written, and the model is told', async () => {
+      const model = await code.useModel((prompt, index) => (index === 0 ? fixIfShown(prompt) : 'Noted.'));
+      await code.send(GOAL);
+      await proposed('day <= range.end').click();
+      await code.page.keyboard.press('End');
+      await code.page.keyboard.type(' // inclusive');
+      await code.card.getByText('You edited this file').waitFor();
+      await code.button('Accept').click();
+      await code.heading('Done and verified').waitFor();
+      await hasTabs();
+      expect(code.read(RANGE)).toBe(FILES[RANGE].replace(BUG, `${FIXED} // inclusive`));
+      await code.send('Thanks.');
+      await code.panel.getByText('Noted.').waitFor();
+      expect(model.prompts[1]).toContain(`The user changed your edit to ${RANGE}`);
+    });
+
+    test('files are judged one by one or all together, and an unticked command stays out', async () => {
+      const note = { type: 'create', file: 'NOTES.md', content: '# Notes\n' };
+      const command = { type: 'command', command: 'git add -A' };
+      await code.useModel(() => done('Three files.', FIX, ...RAISES, note, command), { settings: NO_CHECKS });
+      await code.send('Tidy up.');
+      await hasTabs('date-range.js (proposed)', 'prices.js (proposed)', 'NOTES.md (proposed)');
+      await proposed('day <= range.end').click();
+      await code.page.keyboard.press('ControlOrMeta+Shift+Alt+N');
+      await code.card.getByText('You rejected this file').waitFor();
+      await hasTabs('prices.js (proposed)', 'NOTES.md (proposed)');
+      await code.card.getByRole('checkbox', { name: 'Include git add -A' }).click();
+      await code.button('Review all files').click();
+      await code.page.locator('.multiDiffEditor .view-line', { hasText: 'NIGHT = 90' }).waitFor();
+      await code.screenshot('all files');
+      await code.titleButton('Accept All').click();
+      await code.heading('Done, not verified').waitFor();
+      await hasTabs();
+      expect(runGit(code.folder, 'status', '--porcelain')).toBe(` M ${PRICES}\n?? NOTES.md\n`);
+    });
+
+    test('what is typed during a cooldown reaches the model, and survives the edit', async () => {
+      const read = { actions: [{ type: 'read', file: PRICES }], status: 'continue' };
+      const model = await code.useModel((prompt, index) => (index === 0 ? read : fixIfShown(prompt)), {
+        delaySeconds: 12,
+        settings: NO_CHECKS,
+      });
+      await code.probe('open', RANGE);
+      await code.send(GOAL);
+      await code.status('cooldown').waitFor();
+      await code.page.locator('.view-line', { hasText: 'const DAY' }).click();
+      await code.page.keyboard.press('End');
+      await code.page.keyboard.type(' // ms');
+      await proposed('day <= range.end').waitFor();
+      // The diff has opened beside the file, and the keys still go where they went.
+      await code.page.keyboard.type(', unsaved');
+      await code.screenshot('typing');
+      expect(code.read(RANGE)).toBe(FILES[RANGE]);
+      await code.button('Accept').click();
+      await holds(RANGE, FIXED_FILE.replace('1000;', '1000; // ms, unsaved'));
+      expect(model.prompts[1]).toContain('1000; // ms');
+    });
+
+    test('a reload keeps the chat, the approval, the review and the draft', async () => {
+      const model = await code.useModel(() => done('Raised both.', ...RAISES), { settings: NO_CHECKS });
+      await code.send('Raise the prices again.');
+      await eventually(async () => expect(await lenses('Reject').count()).toBe(2));
+      await lenses('Reject').first().click();
+      await code.card.getByText('You edited this file').waitFor();
+      await code.message.fill('Half a thought');
+      await code.reload();
+      await code.card.getByText('You edited this file').waitFor();
+      await code.panel.getByText('Raised both.').waitFor();
+      await proposed('CLEANING = 25').waitFor();
+      await hasTabs('prices.js (proposed)');
+      expect(await code.message.inputValue()).toBe('Half a thought');
+      await code.message.fill('');
+      await code.titleButton('Accept File').click();
+      await holds(PRICES, FILES[PRICES].replace('20', '25'));
+      expect(model.prompts).toHaveLength(1);
+    });
+
+    test('a task is found in the history, gives a commit message, and is undone', async () => {
+      await code.useModel(() => done('The end is included.', FIX), { settings: NO_CHECKS });
+      await code.send('Include the checkout day.');
+      await code.button('Accept').click();
+      await code.heading('Done, not verified').waitFor();
+      await code.page.locator('.part.sidebar a[aria-label^="New Task"]').click();
+      await code.panel.getByRole('list', { name: 'Examples' }).waitFor();
+      await code.page.locator('.part.sidebar a[aria-label^="History"]').click();
+      await code.panel.getByRole('textbox', { name: 'Search tasks' }).fill('checkout day');
+      const found = code.panel.getByRole('list', { name: 'Tasks' }).getByRole('listitem');
+      await eventually(async () => expect(await found.count()).toBe(1));
+      await found.getByText('Include the checkout day').click();
+      await code.heading('Done, not verified').waitFor();
+
+      await code.probe('command', 'workbench.view.scm');
+      await code.page.locator('.scm-view .scm-editor').hover();
+      await code.page.locator('.part.sidebar a[aria-label^="Write Commit Message"]').click();
+      await code.page.locator('.scm-editor .view-line', { hasText: 'Include the checkout day' }).waitFor();
+      await code.screenshot('commit message');
+
+      await code.probe('command', 'freecode.chat.focus');
+      await code.button('Undo').click();
+      await holds(RANGE, FILES[RANGE]);
+    });
+
+    test('two tasks run together, and a hidden chat calls for the user', async () => {
+      const { promise: released, resolve: release } = withResolvers();
+      const model = await code.useModel(
+        (prompt) =>
+          prompt.includes('Second task')
+            ? done('Raised.', ...RAISES)
+            : released.then(() => done('Fixed.', FIX)),
+        { settings: NO_CHECKS },
+      );
+      await code.send('First task: fix the range.');
+      await code.status('model').waitFor();
+      await code.probe('command', 'freecode.newTask');
+      await code.panel.getByRole('list', { name: 'Examples' }).waitFor();
+      await code.send('Second task: raise the prices.');
+      await code.status('queued').waitFor();
+      await code.probe('command', 'workbench.view.explorer');
+      release();
+      await hasTabs('prices.js (proposed)');
+      await code.page.locator('.activitybar .badge-content', { hasText: '2' }).waitFor();
+      const toast = code.page.locator('.notification-toast', { hasText: 'First task' });
+      await toast.waitFor();
+      await code.screenshot('hidden');
+      await code.titleButton('Accept All').click();
+      await holds(PRICES, FILES[PRICES].replace('80', '90').replace('20', '25'));
+      await code.probe('command', 'notifications.showList');
+      await code.page
+        .locator('.notifications-center .notification-list-item', { hasText: 'First task' })
+        .getByRole('button', { name: 'Show' })
+        .click();
+      await hasTabs('date-range.js (proposed)');
+      await code.button('Accept').click();
+      await holds(RANGE, FIXED_FILE);
+      expect([model.prompts.length, model.refusals]).toEqual([2, 0]);
+    });
+
+    test('a selection is added to the chat, and a quick fix starts a task', async () => {
+      const model = await code.useModel(() => 'That is intended.');
+      await code.probe('open', RANGE, [9, 0, 13, 0]);
+      await code.probe('command', 'freecode.addToChat');
+      await eventually(async () => expect(await code.message.inputValue()).toBe(`@${RANGE}:10-13 `));
+      await code.message.fill('');
+      await code.probe('problem', RANGE, 11, 'Suspicious comparison');
+      await code.probe('open', RANGE, [11, 4, 11, 4]);
+      await code.page.locator('.squiggly-error').waitFor();
+      await code.probe('command', 'editor.action.codeAction', { kind: 'quickfix', apply: 'first' });
+      await code.panel.getByText('That is intended.').waitFor();
+      expect(model.prompts[0]).toContain(`Fix @${RANGE}:12 Suspicious comparison`);
+    });
+
+    test("the user's settings count at once, and the workspace's only after consent", async () => {
+      await code.useModel(() => 'Unused.');
+      const modeIs = (mode) =>
+        eventually(async () =>
+          expect(await code.panel.getByLabel('Mode', { exact: true }).inputValue()).toBe(mode),
+        );
+      await code.probe('setting', 'freecode.approval.mode', 'plan', 'user');
+      await modeIs('plan');
+      await code.probe('setting', 'freecode.approval.mode', 'auto', 'workspace');
+      await code.panel.getByText('approval.mode = "auto"').waitFor();
+      await modeIs('plan');
+      await code.probe('setting', 'freecode.approval.mode', null, 'workspace');
+      await code.probe('setting', 'freecode.approval.mode', null, 'user');
+      await modeIs('ask');
+    });
+
+    test('the chat opens as a tab, and Report Problem writes a local file', async () => {
+      await code.useModel(() => 'Seen in both.');
+      await code.probe('command', 'freecode.openInEditor');
+      const message = code.tabPanel.getByLabel('Message', { exact: true });
+      await message.fill('Hello');
+      await message.press('Enter');
+      await code.tabPanel.getByText('Seen in both.').waitFor();
+      await code.panel.getByText('Seen in both.').waitFor();
+      await code.screenshot('tab');
+      await code.probe('command', 'freecode.reportProblem');
+      expect(await code.probe('activeText')).toContain('Provider "free" has a key');
+    });
+
+    test('the language server renames, and finds problems in files that are not on show', async () => {
+      const rate = 'export const rate: number = 1;\r\n';
+      writeFiles(code.folder, {
+        'typed/tsconfig.json': '{}',
+        'typed/rate.ts': rate,
+        'typed/use.ts': "import { rate } from './rate';\nconst text: string = rate;\n",
+      });
+      await code.probe('open', 'typed/rate.ts');
+      await eventually(async () =>
+        expect(
+          await code.probe('editor', 'renameSymbol', 'typed/rate.ts', rate.indexOf('rate'), 'fee'),
+        ).toEqual({
+          'typed/rate.ts': 'export const fee: number = 1;\r\n',
+          'typed/use.ts': "import { fee } from './rate';\nconst text: string = fee;\n",
+        }),
+      );
+      await eventually(async () =>
+        expect(await code.probe('editor', 'diagnostics', ['typed/use.ts'])).toMatchObject([
+          { path: 'typed/use.ts', line: 2, severity: 'error' },
+        ]),
+      );
+    });
+
+    test('an unsaved buffer is read, and removed with its file', async () => {
+      await code.probe('typeInto', PRICES, '// draft\n');
+      const text = `// draft\r\n${FILES[PRICES]}`;
+      expect(await code.probe('workspace', 'readText', PRICES)).toEqual({ text, unsaved: true });
+      expect(await code.probe('editor', 'view')).toMatchObject({
+        active: { path: PRICES },
+        unsaved: [{ path: PRICES, text }],
+      });
+      await code.probe('workspace', 'remove', PRICES);
+      expect(await code.probe('workspace', 'readText', PRICES)).toBeUndefined();
+    });
+  });
+
+  test.each(workspaceContract)("the editor's workspace $name", ({ name }) =>
+    code.probe('contract', name, tempFolder()),
+  );
+});
+
+function withResolvers() {
+  let resolve: () => void;
+  const promise = new Promise<void>((done) => {
+    resolve = done;
+  });
+  return { promise, resolve };
+}

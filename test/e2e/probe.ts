@@ -1,0 +1,66 @@
+// A test-only extension. It sets the stage for a story, and runs FreeCode's adapters inside the extension host.
+import fs from 'node:fs';
+import http from 'node:http';
+import { json } from 'node:stream/consumers';
+import * as vscode from 'vscode';
+import { createEditor } from '../../src/vscode/adapters/editor';
+import { openEditorWorkspace } from '../../src/vscode/adapters/workspace';
+import { workspaceContract } from '../workspace/contract';
+
+const run = vscode.commands.executeCommand;
+const problems = vscode.languages.createDiagnosticCollection('probe');
+const root = () => vscode.workspace.workspaceFolders[0].uri;
+const uriOf = (name) => vscode.Uri.joinPath(root(), name);
+const tabs = () => vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+
+const calls = {
+  command: async (id, ...args) => void (await run(id, ...args)),
+  tabs: () => tabs().map(({ label }) => label),
+  terminals: () => vscode.window.terminals.map(({ name }) => name),
+  activeText: () => vscode.window.activeTextEditor?.document.getText(),
+  setting: (name, value, scope) =>
+    vscode.workspace.getConfiguration().update(name, value ?? undefined, scope === 'user'),
+  async open(name, selection) {
+    await vscode.window.showTextDocument(uriOf(name), {
+      selection: selection && new vscode.Range(...selection),
+    });
+  },
+  async typeInto(name, text) {
+    const editor = await vscode.window.showTextDocument(uriOf(name));
+    await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), text));
+  },
+  problem(name, line, message) {
+    problems.set(uriOf(name), [new vscode.Diagnostic(new vscode.Range(line, 0, line, 80), message)]);
+  },
+  async tidy() {
+    problems.clear();
+    await vscode.workspace.saveAll();
+    await vscode.window.tabGroups.close(tabs());
+    await run('workbench.action.closePanel');
+    await run('notifications.clearAll');
+  },
+  async contract(name, folder) {
+    const workspace = await openEditorWorkspace([folder]);
+    await workspaceContract.find((each) => each.name === name).run({ workspace, folder });
+  },
+  async workspace(method, ...args) {
+    return (await openEditorWorkspace([root().fsPath]))[method](...args);
+  },
+  async editor(method, ...args) {
+    const answer = await createEditor(await openEditorWorkspace([root().fsPath]))[method](...args);
+    return answer instanceof Map ? Object.fromEntries(answer) : answer;
+  },
+};
+
+export function activate(context) {
+  const server = http.createServer(async (request, response) => {
+    try {
+      const [name, ...args] = await json(request);
+      response.end(JSON.stringify({ value: await calls[name](...args) }));
+    } catch (error) {
+      response.end(JSON.stringify({ error: error.stack ?? String(error) }));
+    }
+  });
+  server.listen(0, '127.0.0.1', () => fs.writeFileSync(process.env.PROBE_FILE, `${server.address().port}`));
+  context.subscriptions.push({ dispose: () => server.close() });
+}

@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { asPlainText, statusText } from '../../src/vscode/status-text';
+
+test.each([
+  ['cooldown', 19_200, '$(watch) Cooldown 20s'],
+  ['cooldown', -500, '$(watch) Cooldown 0s'],
+  ['backoff', 170_000, '$(warning) Backing off 3 min'],
+  ['quota', 5 * 3_600_000, '$(circle-slash) Quota spent 5 h'],
+])('the status bar counts down a %s of %d ms', (kind, until, text) => {
+  expect(statusText({ kind: 'waiting', wait: { kind, until } }, 0)).toBe(text);
+});
+
+test('text in a notification makes no link', () => {
+  expect(asPlainText('See [this](command:x) and [that](https://example.invalid)')).not.toMatch(/\]\(/);
+});
