@@ -88,17 +88,20 @@ browserTest('a command’s hidden characters are spelled out, and a rejection ca
   await asked({ type: 'answer', answer: { accept: false, note: 'Use printf' } });
 });
 
-browserTest('an unticked step stays so after a reload, and only for that proposal', async () => {
-  const { page, reload, setState } = await show({ state: approving() });
-  const box = page.getByRole('checkbox', { name: 'Include npm test' });
-  const isTicked = (ticked: boolean) => eventually(async () => expect(await box.isChecked()).toBe(ticked));
-  await box.click();
-  await isTicked(false);
-  await reload();
-  await isTicked(false);
-  await setState(approving({ ...APPROVAL, id: 'next' }));
-  await isTicked(true);
-});
+browserTest(
+  'an unticked step is reported to the host and stays so after a reload, for that proposal',
+  async () => {
+    const { page, reload, setState, asked } = await show({ state: approving() });
+    const box = page.getByRole('checkbox', { name: 'Include npm test' });
+    const isTicked = (ticked: boolean) => eventually(async () => expect(await box.isChecked()).toBe(ticked));
+    await box.click();
+    await asked({ type: 'reviseCard', approvalId: APPROVAL.id, revisions: { check: null } });
+    await reload();
+    await isTicked(false);
+    await setState(approving({ ...APPROVAL, id: 'next' }));
+    await isTicked(true);
+  },
+);
 
 browserTest('only the latest closing card offers Undo and Commit', async () => {
   const { button, put, asked } = await show({ state: idle, chat: [result(), user('More'), result()] });

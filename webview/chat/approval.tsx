@@ -65,8 +65,9 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
   const [editing, setEditing] = useState<string>();
   const [answering, setAnswering] = useState(false);
 
+  const revisions = { ...commands, ...Object.fromEntries(leftOut.map((itemId) => [itemId, null])) };
   useEffect(() => {
-    void post({ type: 'reviseCard', approvalId: id, revisions: { ...commands, ...leftOut } });
+    void post({ type: 'reviseCard', approvalId: id, revisions });
   }, [id, commands, leftOut]);
 
   const reviewed = panel.value.kind === 'ready' ? panel.value.reviewed : {};
@@ -76,7 +77,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
   const answer = async (accept: boolean) => {
     setAnswering(true);
     focusComposer();
-    const revisions = { ...commands, ...Object.fromEntries(leftOut.map((itemId) => [itemId, null])) };
+
     const choices = accept ? { scope, revisions } : { scope: 'once' as const, revisions: {} };
     await act({
       type: 'answer',
