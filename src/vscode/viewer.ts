@@ -17,8 +17,9 @@ export interface Comparison {
   right: vscode.Uri;
 }
 
-/** Whatever files.encoding says. */
-export const openInMemory = (uri: vscode.Uri) => vscode.workspace.openTextDocument(uri, { encoding: 'utf8' });
+/** A proposal's bytes are UTF-8, whatever files.encoding says. A read-only document has no bytes. */
+export const openInMemory = (uri: vscode.Uri) =>
+  vscode.workspace.openTextDocument(uri, uri.scheme === SCHEME ? undefined : { encoding: 'utf8' });
 
 /** On the left, the private language keeps language servers from working on a copy. */
 async function showInline({ left, right }: Comparison): Promise<void> {

@@ -34,7 +34,10 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
     await code.page.mouse.up();
   });
   afterEach(async ({ task }) => {
-    if (task.result?.state === 'fail') await code.screenshot(`failed ${task.name}`);
+    if (task.result?.state !== 'fail') return;
+    await code.screenshot(`failed ${task.name}`);
+    // A task that is left waiting would show up in the tests that follow.
+    if (await code.button('Stop').isVisible()) await code.button('Stop').click();
   });
   afterAll(() => code?.close());
 
@@ -198,7 +201,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await code.send('Tidy up.');
       await hasTabs('date-range.js (proposed)', 'prices.js (proposed)', 'NOTES.md (proposed)');
       await proposed('day <= range.end').click();
-      await code.page.keyboard.press('ControlOrMeta+Shift+Alt+N');
+      await code.page.keyboard.press('Shift+Alt+N');
       await code.card.getByText('You rejected this file').waitFor();
       await hasTabs('prices.js (proposed)', 'NOTES.md (proposed)');
       await code.card.getByRole('checkbox', { name: 'Include git add -A' }).click();
