@@ -11,7 +11,7 @@ export interface Outline {
   lineStarts: number[];
 }
 
-const MOST_CACHED_CHARS = 6_000_000;
+const MOST_CACHED_CHARS = 10_000_000;
 const recent = new Map<string, Outline>();
 let cachedChars = 0;
 

@@ -4,7 +4,7 @@ import type { Weights } from './weights';
 
 /** What the task says, each term with how much it counts. */
 export interface QueryTerms {
-  /** Parts of words, and whole identifiers. */
+  /** Parts of words, and two in a row as one word. */
   words: Map<Term, number>;
   /** Two parts in a row, which also match an identifier that is made of them. */
   pairs: Map<Term, number>;
@@ -58,10 +58,10 @@ export function queryTerms({ messages, evidence }: ContextQuery, weights: Weight
     if (partsOf(message).every((part) => STOP_WORDS.has(part) || GENERAL_WORDS.has(part))) continue;
     const weight = age === 0 ? 1 : EARLIER_MESSAGE;
     const title = message.trim().split('\n', 1)[0]?.slice(0, TITLE_CHARS) ?? '';
-    addText(terms, message.replace(NOISE, ' '), weight, weights);
-    addText(titles, title, weight, weights);
+    addText(terms, message.replace(NOISE, ' '), weight);
+    addText(titles, title, weight);
   }
-  for (const text of readable(evidence)) addText(terms, text, EVIDENCE, weights);
+  for (const text of readable(evidence)) addText(terms, text, EVIDENCE);
   const strongest = (kind: keyof Tally) =>
     new Map(
       [...terms[kind]]
@@ -84,7 +84,7 @@ export function queryTerms({ messages, evidence }: ContextQuery, weights: Weight
   };
 }
 
-function addText(terms: Tally, text: string, weight: number, weights: Weights): void {
+function addText(terms: Tally, text: string, weight: number): void {
   const add = (to: Map<Term, number>, term: Term, share: number) => {
     if (share > 0) to.set(term, (to.get(term) ?? 0) + weight * share);
   };
@@ -92,7 +92,6 @@ function addText(terms: Tally, text: string, weight: number, weights: Weights): 
   scanWords(text, (word, start, end) => {
     const compound = word.parts.length > 1;
     const asCode = compound || /[`.]/.test(text[start - 1] ?? '') || text[end] === '(';
-    if (compound) add(terms.words, word.whole, weights.identifier);
     if (asCode || !STOP_WORDS.has(word.whole)) add(terms.declared, word.declared, asCode ? 1 : 0.3);
     for (const spelled of splitWord(text.slice(start, end))) {
       const term = stemOf(spelled);

@@ -21,6 +21,7 @@ export interface Ranking {
 
 /** So many files are read and judged chunk by chunk. */
 const CANDIDATES = 80;
+const CANDIDATE_BYTES = 8_000_000;
 const ROLE_ODDS: Record<Role, number> = { source: 0, test: -2.5, text: -2, aside: -4 };
 const NO_TERMS = countTerms('');
 
@@ -41,7 +42,7 @@ export function rankFiles(index: ProjectIndex, query: ContextQuery, weights: Wei
   const hints = groupByPath(findHints(index, query, weights));
   const { files, wordValues } = rankByIndex(index, paths, contents, terms, hints, weights);
 
-  const candidates = files.filter((file, at) => at < CANDIDATES || file.pointedAt).slice(0, 2 * CANDIDATES);
+  const candidates = pickCandidates(index, files);
   const outlines = candidates.map(({ path }) => outlineOf(textOf(path)));
   const reading = new CloseReading(outlines, terms, wordValues, weights);
   const gains = reading.fileScores();
@@ -66,6 +67,15 @@ export function isExcluded({ excluded }: ContextQuery, path: string): boolean {
   return excluded.some(
     (entry) => path === entry || path.startsWith(entry.endsWith('/') ? entry : `${entry}/`),
   );
+}
+
+function pickCandidates(index: ProjectIndex, files: RankedFile[]): RankedFile[] {
+  let bytes = 0;
+  return files.filter(({ path, pointedAt }, at) => {
+    if (at >= CANDIDATES && !pointedAt) return false;
+    bytes += index.records.get(path)?.size ?? 0;
+    return bytes <= CANDIDATE_BYTES;
+  });
 }
 
 function rankByIndex(

@@ -3,7 +3,6 @@ export const WEIGHTS = {
   // Of the task's terms, against a plain word in the body of the latest message.
   title: 3,
   joined: 0.4,
-  identifier: 0.4,
   phrase: 0.25,
   // Of a file.
   text: 1.8,
