@@ -218,3 +218,28 @@ test.each([3, 1500])('the summary and the diff of %i changed lines are true', (c
   expect(unifiedDiff(change)).toMatch(/^--- a\/a\.txt\n\+\+\+ b\/a\.txt\n@@/);
   expect(applyPatch(change.before, unifiedDiff(change))).toBe(change.after);
 });
+
+test('a file in the way of a folder, a folder, and a file that spoils a replacement are named at staging', async () => {
+  const { stage } = await project({ 'src/a.txt': 'old\n', 'latin.txt': Buffer.from('é old', 'latin1') });
+  const set = await stage(
+    create('src/a.txt/b/c.txt', 'c'),
+    create('new', 'a file'),
+    create('new/d.txt', 'd'),
+    { type: 'move', file: 'src', to: 'lib' },
+    { type: 'replace', old: 'old', new: 'new' },
+  );
+  expect(texts(set)).toEqual({ new: 'a file' });
+  expect(set.failures.map(({ path, detail }) => `${path}: ${detail}`)).toEqual([
+    expect.stringContaining('src/a.txt is a file'),
+    expect.stringContaining('new is a file'),
+    expect.stringContaining('src is a folder. Name each file'),
+    expect.stringMatching(/^latin.txt: .*not valid in the encoding/),
+  ]);
+});
+
+test('a name is found however its accents are composed', async () => {
+  const [stored, typed] = ['NFD', 'NFC'].map((form) => 'menú/café.txt'.normalize(form));
+  const { folder, write } = await project({ [stored]: 'one\n' });
+  await write(edit(typed, 'one', 'two'));
+  expect(readText(folder, stored)).toBe('two\n');
+});

@@ -1,5 +1,6 @@
+import { posix } from 'node:path';
 import type { ChangeSet, EditFailure, FileChange } from '../../domain/changes';
-import { FreeCodeError } from '../../domain/errors';
+import { FreeCodeError, messageOf } from '../../domain/errors';
 import type { Redactor } from '../../domain/policy';
 import type { Editor, Workspace } from '../../domain/workspace';
 import { hashOf } from '../../platform/hash';
@@ -52,7 +53,11 @@ export class Draft {
     const { path } = await locateWritable(workspace, given);
     const known = this.files.get(path);
     if (known) return known;
-    if (((await workspace.stat(path))?.size ?? 0) > MAX_FILE_MEGABYTES * 2 ** 20) {
+    const info = await workspace.stat(path);
+    if (info?.kind === 'folder') {
+      throw new FreeCodeError('usage', `${path} is a folder. Name each file in it, or use a command.`);
+    }
+    if ((info?.size ?? 0) > MAX_FILE_MEGABYTES * 2 ** 20) {
       throw new FreeCodeError('too-large', `${path} is larger than ${MAX_FILE_MEGABYTES} MB.`);
     }
     const content = await readContent(workspace, path);
@@ -74,13 +79,28 @@ export class Draft {
   /** Takes all of an action's files or, if one could not be saved, none. */
   async put(...files: DraftFile[]): Promise<void> {
     for (const file of files) {
-      if (file.after === null || file.binary) continue;
+      if (file.after === null) continue;
+      if (file.before === null) await this.requireFolders(file.path, files);
+      if (file.binary) continue;
       const origin = file.movedFrom ?? file.path;
       const original = files.find((other) => other.path === origin) ?? this.files.get(origin);
       // Unchanged text keeps its bytes, even those that would not survive encoding.
-      if (file.after !== original?.before) await this.services.workspace.encode(origin, file.after);
+      if (file.after === original?.before) continue;
+      await this.services.workspace.encode(origin, file.after).catch((error: unknown) => {
+        throw new Refusal({ path: file.path, why: 'refused', detail: messageOf(error) });
+      });
     }
     for (const file of files) this.files.set(file.path, file);
+  }
+
+  private async requireFolders(path: string, beside: DraftFile[]): Promise<void> {
+    for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder)) {
+      const staged = beside.find((file) => file.path === folder) ?? this.files.get(folder);
+      const isFile = staged
+        ? staged.after !== null
+        : (await this.services.workspace.stat(folder))?.kind === 'file';
+      if (isFile) throw new FreeCodeError('usage', `${folder} is a file, so nothing can be put inside it.`);
+    }
   }
 
   /** Whether the file differs from what the workspace has. */

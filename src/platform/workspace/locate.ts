@@ -51,9 +51,12 @@ export function placeIn(
 export async function locate(roots: readonly WorkspaceRoot[], given: string): Promise<Location> {
   if (given.includes('\0')) throw new FreeCodeError('usage', 'A path cannot hold a NUL character.');
   try {
-    const spelled = await toAbsolute(roots, given);
+    const spelled = await spelledAsStored(roots, given);
     const location = spelled && placeIn(roots, await resolveLinks(spelled));
-    if (!location) throw new FreeCodeError('outside-workspace', `${given} is outside the workspace.`);
+    if (!location) {
+      const advice = "Use a path relative to the project's folder.";
+      throw new FreeCodeError('outside-workspace', `${given} is outside the workspace. ${advice}`);
+    }
     const isLink = (await unlessMissing(lstat(spelled)))?.isSymbolicLink();
     return isLink ? { ...location, link: true } : location;
   } catch (error) {
@@ -61,6 +64,16 @@ export async function locate(roots: readonly WorkspaceRoot[], given: string): Pr
     if (hasCode(error, 'ENAMETOOLONG')) throw new FreeCodeError('usage', 'The path is too long.');
     throw error;
   }
+}
+
+/** An accent is one code point or two. Models write one, and names that came from macOS often have two. */
+async function spelledAsStored(roots: readonly WorkspaceRoot[], given: string): Promise<string | undefined> {
+  const spellings = new Set([given, given.normalize('NFC'), given.normalize('NFD')]);
+  for (const spelling of spellings.size > 1 ? spellings : []) {
+    const absolute = await toAbsolute(roots, spelling);
+    if (absolute && (await unlessMissing(lstat(absolute)))) return absolute;
+  }
+  return toAbsolute(roots, given);
 }
 
 async function toAbsolute(roots: readonly WorkspaceRoot[], given: string): Promise<string | undefined> {
