@@ -4,6 +4,7 @@ import type { ToolCall } from '../domain/policy';
 import type { CallStep, Step } from '../domain/tools';
 import { newId } from '../platform/hash';
 import { fileActionOf } from './builtin/files';
+import { afterWebCalls } from './builtin/web';
 import { findTool, projectTools, trueName } from './catalog';
 import { changeStep, namedPaths } from './change-step';
 import { callOf, denial, strictest } from './decisions';
@@ -38,7 +39,8 @@ export async function prepare(
         group.push(fileAction);
       } else {
         await closeGroup();
-        steps.push(await callStep(call, services));
+        const earlier = steps.flatMap((step) => (step.kind === 'call' ? [step.call] : []));
+        steps.push(await callStep(afterWebCalls(call, earlier), services));
       }
     } catch (error) {
       refused.push(await deniedStep(proposed, error, services));

@@ -121,7 +121,7 @@ test('servers that cannot start say why, and the prompt is still made', async ()
   const { toolbox, services } = await setUp({}, { mcpServers });
   expect(await toolbox.describe('anything')).toContain('MCP server missing: unavailable');
   expect(services.external.status().map(({ error }) => error)).toEqual([
-    expect.stringContaining('ENOENT'),
+    expect.stringContaining('was not found'),
     expect.stringContaining('bad config'),
     expect.stringContaining('FREECODE_TEST_UNSET} is not set'),
   ]);

@@ -90,3 +90,21 @@ test('no line of a private key shows, in a range or in a search', async () => {
   expect(await text('read', { file: 'notes.md', lines: [3, 5] })).not.toContain(line);
   expect(await text('search', { query: line.slice(0, 20) })).not.toContain(line);
 });
+
+test.each([
+  ['src/cart.ts:2-3', [2, 3]],
+  ['src/cart.ts#L2-L3', [2, 3]],
+  ['src/cart.ts:6:12', [1, 8]],
+])('read takes the place %s', async (file, lines) => {
+  const { prepare, run } = await setUp(FILES);
+  const [step] = await prepare({ type: 'read', file });
+  expect((await run(step)).read).toEqual({ path: 'src/cart.ts', lines });
+});
+
+test.each(['cart.ts', 'shop/src/cart.ts', 'src/*.ts'])(
+  'a read of %s mentions the file that it may mean',
+  async (file) => {
+    const { call } = await setUp(FILES);
+    expect(await call('read', { file })).toMatchObject({ ok: false, mentions: [{ path: 'src/cart.ts' }] });
+  },
+);

@@ -153,3 +153,25 @@ test.skipIf(!which.sync('openssl', { nothrow: true }))('a self-signed certificat
     /self.signed/,
   );
 });
+
+test('calls of one reply build on each other, never on an older page or search', async () => {
+  const { prepare, run, text, at } = await web((port) => ({
+    ...searchable(port),
+    '/old': [200, 'Old page'],
+  }));
+  const tool = (name, args) => ({ type: 'tool', name, arguments: args });
+  await text('web_open', { url: at('/old') });
+  await text('web_search', { query: 'old' });
+  const [open, find, , result] = await prepare(
+    { type: 'read', file: at('/guide/start') },
+    tool('web_find', { text: 'paragraph 300 ' }),
+    tool('web_search', { query: 'new' }),
+    tool('web_open', { result: 1 }),
+  );
+  expect((await run(open)).text).toContain('Café guide');
+  expect((await run(find)).text).toContain('Paragraph 300');
+  expect(result.decision).toMatchObject({
+    verdict: 'deny',
+    reason: expect.stringContaining('not known yet'),
+  });
+});

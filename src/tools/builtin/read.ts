@@ -2,13 +2,16 @@ import { z } from 'zod';
 import type { LineRange } from '../../domain/actions';
 import { isSecretFile } from '../../domain/secret-files';
 import type { ToolResult } from '../../domain/tools';
+import type { Workspace } from '../../domain/workspace';
+import { globMatcher } from '../../platform/workspace/glob';
 import { clip, linesThatFit } from '../text';
 import { defineTool, looking, positiveInteger, type RunContext } from '../tool';
-import { listFolder, noSuchFile, pathOrTop } from './list';
+import { listFolder, noSuchFile, pathOrTop, visibleFiles } from './list';
 
 const EXCERPT_CHARS = 23_000;
 /** A private key is recognised by its first and last lines, which may lie outside the excerpt. */
 const LINES_AROUND_SECRET = 100;
+const MAX_MEANT_FILES = 10;
 
 export const read = defineTool({
   name: 'read',
@@ -33,7 +36,7 @@ export const read = defineTool({
     // An earlier step may have put a link here since the call was judged.
     if (isSecretFile(path)) return { ok: false, text: `${path} is a secret file and is never read.` };
     const document = await workspace.readText(path);
-    if (!document) throw await noSuchFile(workspace, path);
+    if (!document) return missing(workspace, path);
     const declared = symbol ? await linesOfSymbol(context, path, symbol) : undefined;
     const asked: LineRange | undefined = lines && [Math.min(...lines), Math.max(...lines)];
     const result = await excerpt(context, path, document.text, declared ?? asked);
@@ -42,6 +45,15 @@ export const read = defineTool({
       : result;
   },
 });
+
+/** The files that a pattern or a misplaced name may mean are mentioned, so that the next prompt holds them. */
+async function missing(workspace: Workspace, path: string): Promise<ToolResult> {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  const isMeant = path.includes('*') ? globMatcher(path) : (file: string) => `/${file}`.endsWith(`/${name}`);
+  const meant = (await visibleFiles(workspace)).filter(isMeant).slice(0, MAX_MEANT_FILES);
+  const { message } = await noSuchFile(workspace, path);
+  return { ok: false, text: message, mentions: meant.map((file) => ({ path: file })) };
+}
 
 /** `Cart.total`, `Cart::total` and `total()` all find the method. */
 async function linesOfSymbol(

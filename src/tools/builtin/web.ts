@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { FreeCodeError, messageOf } from '../../domain/errors';
+import type { ToolCall } from '../../domain/policy';
 import { findInPages, oneLine, pageOf, paginate } from '../text';
 import {
   defineTool,
@@ -27,6 +28,23 @@ async function addressOf(args: { url?: string; result?: number }, services: Tool
   const address = number === undefined ? await lastPageUrl(services) : await resultUrl(number, services);
   if (address) return webUrl(address).href;
   throw new FreeCodeError('usage', 'Give a url, or the number of a result of an earlier web_search.');
+}
+
+/** A whole reply is planned before any of it runs, when what is stored is still the page or search before. */
+export function afterWebCalls(call: ToolCall, earlier: ToolCall[]): ToolCall {
+  if (call.name !== 'web_open' && call.name !== 'web_find') return call;
+  const target = String(call.arguments.url ?? call.arguments.result ?? '').trim();
+  const searches = earlier.filter(({ name }) => name === 'web_search');
+  const last = earlier.findLast(
+    (each) => each.name === 'web_open' || (each.name === 'web_search' && each.arguments.open),
+  );
+  if (target ? /^\d+$/.test(target) && searches.length > 0 : last?.name === 'web_search') {
+    throw new FreeCodeError(
+      'usage',
+      'The results of a search in the same reply are not known yet. Ask again now that you have them.',
+    );
+  }
+  return target || !last ? call : { ...call, arguments: { ...call.arguments, url: last.arguments.url } };
 }
 
 async function planPage(title: string, address: string, mayReuse: boolean, services: ToolServices) {

@@ -1,6 +1,6 @@
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { FreeCodeError, messageOf } from '../../domain/errors';
+import { FreeCodeError, hasCode, messageOf } from '../../domain/errors';
 import type { ToolCall } from '../../domain/policy';
 import type { Environment, Log } from '../../domain/runtime';
 import type { McpServerSettings } from '../../domain/settings';
@@ -121,6 +121,9 @@ export class Connection {
   private explain(error: unknown): string {
     const message = messageOf(error);
     if (message.includes('Request timed out')) return `no answer within ${this.settings.timeoutSeconds} s`;
+    if (hasCode(error, 'ENOENT')) {
+      return `the program "${this.settings.command}" was not found. "command" names only the program; the rest goes in "args"`;
+    }
     const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : '';
     const ended = /Connection closed|it ended/.test(message) && this.lastWords;
     return oneLine(`${message}${cause}${ended ? `. Its last output: ${this.lastWords}` : ''}`, 600);
