@@ -26,9 +26,12 @@ export async function readToml(file: string): Promise<unknown> {
     if (!(error instanceof TomlError)) throw error;
     // The rest of the message quotes the file, which may hold a key.
     const [cause = ''] = error.message.split('\n');
+    const advice = /escape/.test(cause)
+      ? "Put text with backslashes, such as a Windows path, in 'single quotes'"
+      : 'Correct that line; text needs "straight quotes"';
     throw new FreeCodeError(
       'settings',
-      `${file}, line ${error.line}, column ${error.column}: ${shown(cause)}. Correct that line; text needs quotes.`,
+      `${file}, line ${error.line}, column ${error.column}: ${shown(cause)}. ${advice}.`,
     );
   }
 }

@@ -67,7 +67,9 @@ export function explain(error: z.ZodError): string {
   const problems = error.issues.slice(0, 5).map(({ path, message }) => {
     const fix = message
       .replace(/^Invalid (input|option): /, '')
-      .replace('received undefined', 'but it is missing');
+      .replace('received undefined', 'but it is missing')
+      .replace('array, received object', `a list: begin each entry with [[${nameOf(path)}]]`)
+      .replace('array, received string', 'a list, such as ["…"]');
     return `${nameOf(path)}: ${fix}`;
   });
   return `${problems.join('; ')}.`;

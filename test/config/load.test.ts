@@ -64,7 +64,9 @@ test('a BOM, CRLF and UTF-16 make no difference', async () => {
 test.each([
   ['[approval]\nmode = auto', /config\.toml, line 2, column \d+/],
   ['[approval]\nmode = "yolo"', /config\.toml: approval\.mode: expected one of "plan"\|"ask"/],
-  ['[approval]\nallowCommands = "npm test"', /approval\.allowCommands: expected array/],
+  ['[approval]\nallowCommands = "npm test"', /approval\.allowCommands: expected a list, such as/],
+  ['[providers]\nid = "a"', /begin each entry with \[\[providers\]\]/],
+  ['[tracing]\nfile = "C:\\Users\\me"', /line 2.*single quotes/],
   ['[[providers]]\nkind = "ollama"', /providers\[0\]\.id: expected string, but it is missing/],
   [`${PROVIDER}endpoint = "localhost:8080"`, /providers\[0\]\.endpoint: expected a URL/],
   [`${PROVIDER}cooldownSeconds = -1`, /cooldownSeconds: .*>=0/],
