@@ -19,7 +19,7 @@ export interface FileRecord {
   content?: Content;
 }
 
-interface Content extends TermCounts {
+export interface Content extends TermCounts {
   role: Role;
   /** One a line. */
   imports: string;

@@ -159,11 +159,9 @@ function mergeEntries(sorted: Float64Array) {
 }
 
 export function countOf({ terms, counts }: TermCounts, term: Term): number {
-  let low = 0;
-  for (let high = terms.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if ((terms[middle] ?? 0) < term) low = middle + 1;
-    else high = middle;
-  }
-  return terms[low] === term ? (counts[low] ?? 0) : 0;
+  // Hashes are evenly spread, so a term's value says about where it is: fewer cache misses than a binary search.
+  let at = Math.floor((term / (TERM_BITS + 1)) * terms.length);
+  while (at > 0 && (terms[at] ?? 0) > term) at--;
+  while (at < terms.length - 1 && (terms[at] ?? 0) < term) at++;
+  return terms[at] === term ? (counts[at] ?? 0) : 0;
 }

@@ -114,9 +114,15 @@ async function addSmallProject(
   shelf: Shelf,
   tokens: number,
 ): Promise<void> {
-  const useful = paths.filter((path) => (index.contentOf(path)?.role ?? 'aside') !== 'aside');
-  const bytes = useful.reduce((sum, path) => sum + (index.records.get(path)?.size ?? 0), 0);
-  if (bytes > SMALL_PROJECT_TOKENS * CHARS_PER_TOKEN) return;
+  const useful: string[] = [];
+  let bytes = 0;
+  for (const path of paths) {
+    const { content, size = 0 } = index.records.get(path) ?? {};
+    if (!content || content.role === 'aside') continue;
+    bytes += size;
+    if (bytes > SMALL_PROJECT_TOKENS * CHARS_PER_TOKEN) return;
+    useful.push(path);
+  }
   let left = tokens;
   for (const path of useful.slice(0, MOST_WISHES)) {
     const opened = await shelf.open(path, 'part of a small project');

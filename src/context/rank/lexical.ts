@@ -30,12 +30,14 @@ export function scoreFiles(files: TermCounts[], query: Map<Term, number>, length
     (term, column) => (query.get(term) ?? 0) * rarity(holding[column] ?? 0, files.length),
   );
   const usualLength = files.reduce((sum, file) => sum + file.length, 1) / files.length;
-  const scores = files.map((file, row) =>
-    values.reduce((sum, value, column) => {
+  const scores = files.map((file, row) => {
+    let score = 0;
+    for (let column = 0; column < terms.length; column++) {
       const count = counts[row * terms.length + column];
-      return count ? sum + value * saturate(count, file.length / usualLength, lengthEffect) : sum;
-    }, 0),
-  );
+      if (count) score += (values[column] ?? 0) * saturate(count, file.length / usualLength, lengthEffect);
+    }
+    return score;
+  });
   return { scores, values: new Map(terms.map((term, column) => [term, values[column] ?? 0])) };
 }
 

@@ -1,8 +1,8 @@
 import type { ContextQuery } from '../../domain/context';
-import { type Role, roleOf } from '../index/file-kinds';
+import type { Role } from '../index/file-kinds';
 import { outlineOf } from '../index/outline';
-import type { ProjectIndex } from '../index/project-index';
-import { countTerms, type TermCounts } from '../index/terms';
+import type { Content, ProjectIndex } from '../index/project-index';
+import { countTerms } from '../index/terms';
 import { CloseReading } from './close-reading';
 import { findHints, type Hint } from './hints';
 import { relative, scoreFiles, scorePaths } from './lexical';
@@ -23,7 +23,6 @@ export interface Ranking {
 const CANDIDATES = 80;
 const CANDIDATE_BYTES = 8_000_000;
 const ROLE_ODDS: Record<Role, number> = { source: 0, test: -2.5, text: -2, aside: -4 };
-const NO_TERMS = countTerms('');
 
 /** Ranks every file by what the index holds, then the best of them by their chunks and their imports. */
 export function rankFiles(index: ProjectIndex, query: ContextQuery, weights: Weights = WEIGHTS): Ranking {
@@ -34,13 +33,17 @@ export function rankFiles(index: ProjectIndex, query: ContextQuery, weights: Wei
     texts.set(path, text);
     return text;
   };
-  const paths = index.paths.filter((path) => index.contentOf(path) && !isExcluded(query, path));
-  const contents = paths.map((path) =>
-    unsaved.has(path) ? countTerms(textOf(path)) : (index.contentOf(path) ?? NO_TERMS),
-  );
+  const paths: string[] = [];
+  const contents: Content[] = [];
+  for (const path of index.paths) {
+    const saved = index.contentOf(path);
+    if (!saved || isExcluded(query, path)) continue;
+    paths.push(path);
+    contents.push(unsaved.has(path) ? { ...saved, ...countTerms(textOf(path)) } : saved);
+  }
   const terms = queryTerms(query, weights);
   const hints = groupByPath(findHints(index, query, weights));
-  const { files, wordValues } = rankByIndex(index, paths, contents, terms, hints, weights);
+  const { files, wordValues } = rankByIndex(paths, contents, terms, hints, weights);
 
   const candidates = pickCandidates(index, files);
   const outlines = candidates.map(({ path }) => outlineOf(textOf(path)));
@@ -79,9 +82,8 @@ function pickCandidates(index: ProjectIndex, files: RankedFile[]): RankedFile[] 
 }
 
 function rankByIndex(
-  index: ProjectIndex,
   paths: string[],
-  contents: TermCounts[],
+  contents: Content[],
   terms: QueryTerms,
   hints: Map<string, Hint[]>,
   weights: Weights,
@@ -93,7 +95,7 @@ function rankByIndex(
   const inPath = relative(byPath.map(({ path }) => path));
   const fileName = relative(byPath.map(({ fileName }) => fileName));
   const files = paths.flatMap((path, at): RankedFile[] => {
-    const hinted = strongestOfEachKind(hints.get(path) ?? []);
+    const hinted = strongestOfEachKind(hints.get(path));
     const hint = hinted.reduce((sum, { strength }, order) => sum + strength / (order + 1), 0);
     const match =
       weights.text * (text[at] ?? 0) +
@@ -102,7 +104,7 @@ function rankByIndex(
       weights.fileName * (fileName[at] ?? 0);
     if (match + hint === 0) return [];
     // What is pointed at is wanted whatever kind of file it is.
-    const role = Math.min(0, ROLE_ODDS[index.contentOf(path)?.role ?? roleOf(path)] + hint / 2);
+    const role = Math.min(0, ROLE_ODDS[contents[at]?.role ?? 'aside'] + hint / 2);
     return [
       {
         path,
@@ -127,7 +129,8 @@ function groupByPath(hints: Hint[]): Map<string, Hint[]> {
   return groups;
 }
 
-function strongestOfEachKind(hints: Hint[]): Hint[] {
+function strongestOfEachKind(hints: Hint[] | undefined): Hint[] {
+  if (!hints) return [];
   const kinds = new Set<string>();
   return hints
     .toSorted((a, b) => b.strength - a.strength)
