@@ -26,12 +26,18 @@ export async function readToml(file: string): Promise<unknown> {
     if (!(error instanceof TomlError)) throw error;
     // The rest of the message quotes the file, which may hold a key.
     const [cause = ''] = error.message.split('\n');
-    const advice = /escape/.test(cause)
-      ? "Put text with backslashes, such as a Windows path, in 'single quotes'"
-      : 'Correct that line; text needs "straight quotes"';
+    const advice = adviceOn(cause, text?.split('\n')[error.line - 1] ?? '');
     throw new FreeCodeError(
       'settings',
       `${file}, line ${error.line}, column ${error.column}: ${shown(cause)}. ${advice}.`,
     );
   }
+}
+
+function adviceOn(cause: string, line: string): string {
+  if (/escape/.test(cause)) return "Put text with backslashes, such as a Windows path, in 'single quotes'";
+  if (/(?! )[\p{Zs}\p{Cf}]/u.test(line))
+    return 'Retype that line: it holds a no-break space or an invisible character';
+  if (line.startsWith('```')) return 'Remove the Markdown fence';
+  return 'Correct that line; text needs "straight quotes"';
 }

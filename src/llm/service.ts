@@ -81,7 +81,9 @@ function findProblem(
     return problem('no-provider', `has no usable endpoint. Set endpoint to an http:// or https:// URL${or}.`);
   }
   if (model) return undefined;
-  return problem('model', 'has no model. Set model in its settings; `freecode models` lists them.');
+  const lister =
+    settings.kind === 'vscode-lm' ? 'it works only in VS Code, where /models' : '`freecode models`';
+  return problem('model', `has no model. Set model in its settings; ${lister} lists them.`);
 }
 
 /** A preset's key goes to that service, or to a proxy on this machine, and nowhere else. */

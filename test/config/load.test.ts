@@ -65,6 +65,8 @@ test.each([
   ['[approval]\nmode = auto', /config\.toml, line 2, column \d+/],
   ['[approval]\nmode = "yolo"', /config\.toml: approval\.mode: expected one of "plan"\|"ask"/],
   ['[approval]\nallowCommands = "npm test"', /approval\.allowCommands: expected a list, such as/],
+  ['[approval]\nmode =\u00a0"ask"', /line 2.*no-break space/],
+  ['```toml\n[approval]', /Markdown fence/],
   ['[providers]\nid = "a"', /begin each entry with \[\[providers\]\]/],
   ['[tracing]\nfile = "C:\\Users\\me"', /line 2.*single quotes/],
   ['[[providers]]\nkind = "ollama"', /providers\[0\]\.id: expected string, but it is missing/],

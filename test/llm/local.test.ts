@@ -121,5 +121,7 @@ describe("the editor's models", () => {
     expect((await editor([], 'other').ask()).failure.message).toMatch(/no model "other"/);
     const { ask } = setUp([{ id: 'p', kind: 'vscode-lm', model: 'gpt' }]);
     expect((await ask()).failure.message).toMatch(/only in VS Code/);
+    const unchosen = setUp([{ id: 'p', kind: 'vscode-lm' }]);
+    expect((await unchosen.ask()).failure.message).toMatch(/only in VS Code/);
   });
 });
