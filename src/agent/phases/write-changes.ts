@@ -66,7 +66,7 @@ export async function writeChanges(context: LoopContext, run: PlanRun, step: Cha
   const { task, services, span } = context;
   const paths = step.set.files.map(({ path }) => path);
   const diagnosed = paths.slice(0, MAX_DIAGNOSED_FILES);
-  const problemsBefore = (await services.editor?.diagnostics()) ?? [];
+  const problemsBefore = (await services.editor?.diagnostics(diagnosed)) ?? [];
   // A transaction is never interrupted: Stop takes effect after it.
   const { applied, text } = await runStep(services, step, span, new AbortController().signal);
   if (applied?.kind === 'applied') {
