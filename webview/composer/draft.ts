@@ -35,8 +35,8 @@ export function receiveDraft(text: string, how: 'restore' | 'append'): void {
   if (how === 'append') {
     view.value = 'chat';
     writeDraft(/\S$/.test(draft.value) && text ? `${draft.value} ${text}` : draft.value + text);
-  } else if (remembered().draft === undefined) {
-    // What the panel itself remembers is never older than the host's copy.
+  } else if (!draft.value.startsWith(text)) {
+    // The panel's own copy may be a few keys ahead of the host's or, in a browser, seconds behind it.
     draft.value = text;
   }
 }
