@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { freecodeHome } from '../config/home';
 import { messageOf } from '../domain/errors';
 import { type Disposable, DisposableStore } from '../domain/lifecycle';
 import { createCommands } from './commands';
@@ -12,6 +13,7 @@ import { Status } from './status';
 import { asPlainText } from './status-text';
 import { Terminals } from './terminals';
 import { Viewer } from './viewer';
+import { WindowState } from './window-state';
 
 export interface FrontEnd extends Disposable {
   panels: Panels;
@@ -22,12 +24,17 @@ export interface FrontEnd extends Disposable {
 export function start(context: vscode.ExtensionContext): FrontEnd {
   const owned = new DisposableStore();
   const log = owned.add(vscode.window.createOutputChannel('FreeCode', { log: true }));
-  const project = owned.add(new Project(context, log));
+  const { workspaceFile, workspaceFolders } = vscode.workspace;
+  const workspace = (workspaceFile ?? workspaceFolders?.[0]?.uri)?.toString();
+  const kept = owned.add(
+    new WindowState(freecodeHome(process.env), workspace, (error) => log.warn(messageOf(error))),
+  );
+  const project = owned.add(new Project(context, kept, log));
   const viewer = owned.add(new Viewer());
   const terminals = owned.add(new Terminals(project));
-  const reviews = owned.add(new Reviews(project, viewer, context.workspaceState));
+  const reviews = owned.add(new Reviews(project, viewer, kept));
   const panels: Panels = owned.add(
-    new Panels(context, project, reviews, (request) => answerRequest(parts, request)),
+    new Panels(context.extensionUri, kept, project, reviews, (request) => answerRequest(parts, request)),
   );
   const parts = { context, project, viewer, terminals, reviews, panels };
   const commands = createCommands(parts);

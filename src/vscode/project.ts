@@ -8,6 +8,7 @@ import type { SessionEvent } from '../domain/session';
 import { createHost } from './adapters/host';
 import { restoreTasks } from './restore';
 import { watchFiles, watchSettings } from './watchers';
+import type { WindowState } from './window-state';
 
 type ProjectState = Exclude<PanelState, { kind: 'ready' }> | { kind: 'ready'; session: OpenSession };
 
@@ -32,6 +33,7 @@ export class Project implements Disposable {
 
   constructor(
     private readonly context: vscode.ExtensionContext,
+    private readonly kept: WindowState,
     private readonly log: Log,
   ) {
     this.owned.add(vscode.workspace.onDidChangeWorkspaceFolders(() => this.open()));
@@ -94,7 +96,7 @@ export class Project implements Disposable {
     owned.add(watchSettings(session, this.warn));
     owned.add(session.onEvent((event) => this.events.emit(event)));
     this.opened.emit({ session, owned });
-    owned.add(await restoreTasks(session, this.context.workspaceState, this.warn));
+    owned.add(await restoreTasks(session, this.kept, this.warn));
     return { kind: 'ready', session };
   }
 

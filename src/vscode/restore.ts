@@ -1,9 +1,8 @@
-import type * as vscode from 'vscode';
 import type { OpenSession } from '../app/session';
 import type { Disposable } from '../domain/lifecycle';
 import { ownerOf } from '../storage/ownership';
+import type { WindowState } from './window-state';
 
-const SHOWN_TASK = 'shownTask';
 const POLL_MILLISECONDS = 250;
 /** After this the panel opens without the task, which still comes back if it is let go in time. */
 const HOLD_PANEL_MILLISECONDS = 4_000;
@@ -31,7 +30,7 @@ async function takeUpTasks(session: OpenSession, shownId: string | undefined, si
 /** Brings back the tasks that the window had, and from then on remembers which one is on show. */
 export async function restoreTasks(
   session: OpenSession,
-  memento: vscode.Memento,
+  kept: WindowState,
   warn: (error: unknown) => void,
 ): Promise<Disposable> {
   const { core, desk } = session.parts;
@@ -40,9 +39,9 @@ export async function restoreTasks(
   const remembering = session.onEvent(() => {
     if (desk.current?.task.id === seenId) return;
     seenId = desk.current?.task.id;
-    void memento.update(SHOWN_TASK, seenId);
+    kept.update({ shownTask: seenId });
   });
-  const restoring = takeUpTasks(session, memento.get<string>(SHOWN_TASK), ended.signal).catch((error) => {
+  const restoring = takeUpTasks(session, kept.current.shownTask, ended.signal).catch((error) => {
     if (!ended.signal.aborted) warn(error);
   });
   await Promise.race([

@@ -6,10 +6,10 @@ import type { SessionEvent } from '../../domain/session';
 import { CHAT_TAB, CHAT_VIEW } from '../manifest';
 import type { Project } from '../project';
 import type { Reviews } from '../review/reviews';
+import type { WindowState } from '../window-state';
 import { Bridge, type EditorRequest, type PanelSource } from './bridge';
 import { loadPage } from './page';
 
-const DRAFT = 'draft';
 const NO_CHAT: readonly ChatItem[] = [];
 
 type Surface = vscode.WebviewView | vscode.WebviewPanel;
@@ -27,12 +27,12 @@ export class Panels implements Disposable {
   private readonly undelivered: HostMessage[] = [];
 
   constructor(
-    private readonly context: vscode.ExtensionContext,
+    private readonly extension: vscode.Uri,
+    kept: WindowState,
     private readonly project: Project,
     reviews: Reviews,
     answer: AnswerRequest,
   ) {
-    const { workspaceState } = context;
     this.source = {
       state(): PanelState {
         const { state } = project;
@@ -40,9 +40,9 @@ export class Panels implements Disposable {
         return { kind: 'ready', session: state.session.state(), reviewed: reviews.reviewed() };
       },
       chat: () => project.session?.chat() ?? NO_CHAT,
-      draft: () => workspaceState.get(DRAFT, ''),
+      draft: () => kept.current.draft,
       answer: async (request) =>
-        request.type === 'saveDraft' ? workspaceState.update(DRAFT, request.text) : answer(request),
+        request.type === 'saveDraft' ? kept.update({ draft: request.text }) : answer(request),
     };
     this.owned.add(project.onEvent((event) => this.forward(event)));
     this.owned.add(reviews.onChange(() => this.forward({ type: 'state' })));
@@ -63,7 +63,7 @@ export class Panels implements Disposable {
   adoptTab(tab: vscode.WebviewPanel): void {
     this.tab?.dispose();
     this.tab = tab;
-    tab.iconPath = vscode.Uri.joinPath(this.context.extensionUri, 'media', 'icon.png');
+    tab.iconPath = vscode.Uri.joinPath(this.extension, 'media', 'icon.png');
     this.connect(tab, () => (this.tab = undefined));
   }
 
@@ -113,7 +113,7 @@ export class Panels implements Disposable {
       bridge.dispose();
       forget();
     });
-    loadPage(webview, this.context.extensionUri);
+    loadPage(webview, this.extension);
     return bridge;
   }
 

@@ -5,17 +5,14 @@ import { FreeCodeError } from '../../domain/errors';
 import { type Disposable, DisposableStore, Emitter } from '../../domain/lifecycle';
 import type { Project } from '../project';
 import type { Viewer } from '../viewer';
+import type { WindowState } from '../window-state';
 import { FileReview } from './file-review';
 import { offerLenses } from './lenses';
-import { type Progress, revisionOf } from './outcome';
+import { revisionOf } from './outcome';
 import { PROPOSAL_SCHEME, ProposalFiles } from './proposal-files';
 import { ReviewTabs } from './tabs';
 
-const STORED = 'reviews';
-
 type Revisions = ApprovalAnswer['revisions'];
-/** By task id, so that a review survives a reload or a look at another task. */
-type Stored = Record<string, { approvalId: string; files: Record<string, Progress> } | undefined>;
 
 interface Review {
   taskId: string;
@@ -41,7 +38,7 @@ export class Reviews implements Disposable {
   constructor(
     private readonly project: Project,
     private readonly viewer: Viewer,
-    private readonly memento: vscode.Memento,
+    private readonly kept: WindowState,
   ) {
     this.owned.add(offerLenses((uri) => this.fileAt(uri)?.hunks() ?? [], this.onChange));
     this.owned.add(
@@ -85,7 +82,7 @@ export class Reviews implements Disposable {
     return this.inOrder(async () => {
       const { files } = this.pending();
       const file = files.find(({ proposal }) => proposal.itemId === itemId);
-      if (!file) return this.tabs.openAll(files);
+      if (!file) return this.tabs.openAll(files.filter((each) => each.outcome() !== 'rejected'));
       await file.reopen();
       this.store();
       await this.tabs.open(file);
@@ -156,22 +153,24 @@ export class Reviews implements Disposable {
   }
 
   private begin(session: OpenSession, taskId: string, approval: Approval): Review {
-    const stored = this.memento.get<Stored>(STORED, {})[taskId];
-    const earlier = stored?.approvalId === approval.id ? stored.files : {};
+    const earlier =
+      this.kept.current.reviews.find(({ approvalId }) => approvalId === approval.id)?.files ?? {};
     const files = session
       .proposals()
       .map((proposal) => new FileReview(proposal, this.files, this.viewer, earlier[proposal.itemId]));
     return { taskId, approval, files, onCard: {} };
   }
 
+  /** So that a review survives a reload, or a look at another task. */
   private store({ answered = false } = {}): void {
     if (!this.review) return;
     const { taskId, approval, files } = this.review;
     const touched = answered ? [] : files.filter((file) => file.touched);
     const entries = touched.map((file) => [file.proposal.itemId, file.progress()]);
-    const stored =
-      entries.length > 0 ? { approvalId: approval.id, files: Object.fromEntries(entries) } : undefined;
-    void this.memento.update(STORED, { ...this.memento.get<Stored>(STORED), [taskId]: stored });
+    const others = this.kept.current.reviews.filter((review) => review.taskId !== taskId);
+    const own =
+      entries.length > 0 ? [{ taskId, approvalId: approval.id, files: Object.fromEntries(entries) }] : [];
+    this.kept.update({ reviews: [...others, ...own] });
     this.changed.emit();
   }
 
