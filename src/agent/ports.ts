@@ -80,6 +80,8 @@ export interface TaskServices extends PromptSources {
   crew: Crew;
   /** Reasons why checks here might load other code than this workspace's. */
   leaks: string[];
+  /** Why this command would be denied even outside plan-only mode. */
+  whyDenied(command: string): Promise<string | undefined>;
   grantWarning(grants: Grant[]): Promise<string | undefined>;
   save(task: Task): Promise<void>;
   report(event: AgentEvent): void;

@@ -3,7 +3,7 @@ import { FreeCodeError, messageOf } from '../domain/errors';
 import type { Disposable } from '../domain/lifecycle';
 import { isResting, type Phase, type Task, type WorkingPhase } from '../domain/task';
 import { newId } from '../platform/hash';
-import { auditAnswer, proceed } from './approval';
+import { auditAnswer, proceed } from './answer';
 import { awaitUser, pause } from './endings';
 import { runLoop } from './loop';
 import { renewAllowance } from './loop-guard';

@@ -1,7 +1,7 @@
 import type { Action } from '../domain/actions';
 import type { PlanRun, Task } from '../domain/task';
 import type { ChangeStep, Step } from '../domain/tools';
-import { withoutFiles } from './approval';
+import { withoutFiles } from './answer';
 import { keepInView, listOf, record, tell } from './coalescer';
 import type { TaskChat } from './ports';
 import { callCard, changesCard, isAct } from './steps';
@@ -20,13 +20,26 @@ export function skip(task: Task, chat: TaskChat, step: Step & { kind: 'call' }):
   chat.put(step.id, callCard(step, 'skipped'));
 }
 
+function denialsOf({ decisions }: ChangeStep) {
+  return Object.entries(decisions)
+    .filter(([, { verdict }]) => verdict === 'deny')
+    .map(([path, { reason }]) => ({ path, problem: `Your change to ${path} was denied: ${reason}` }));
+}
+
 /** A set is written whole or not at all. The files that did match are held, so that they need not be sent again. */
 function holdBack(task: Task, chat: TaskChat, run: PlanRun, step: ChangeStep): void {
   const { failures } = step.set;
   const failed = failures.map((failure) => step.actions[failure.action]);
-  const failedFiles = failed.map((action) => action && fileOf(action)).filter(Boolean);
+  const denied = denialsOf(step);
+  for (const { problem } of denied) fail(task, run, problem);
+  const failedFiles = [
+    ...failed.flatMap((action) => (action && fileOf(action)) ?? []),
+    ...denied.map(({ path }) => path),
+  ];
   task.held.push(
-    ...step.actions.filter((action) => !failed.includes(action) && !failedFiles.includes(fileOf(action))),
+    ...step.actions.filter(
+      (action) => !failed.includes(action) && !failedFiles.includes(fileOf(action) ?? ''),
+    ),
   );
   for (const { path, why, detail, near } of failures) {
     fail(task, run, `Your change to ${path} failed: ${detail}`);
@@ -39,12 +52,12 @@ function holdBack(task: Task, chat: TaskChat, run: PlanRun, step: ChangeStep): v
 }
 
 function withoutDenied(task: Task, chat: TaskChat, run: PlanRun, step: ChangeStep): Step[] {
-  const denied = Object.entries(step.decisions).filter(([, { verdict }]) => verdict === 'deny');
-  const problems = denied.map(([path, { reason }]) => `Your change to ${path} was denied: ${reason}`);
+  const denied = denialsOf(step);
+  const problems = denied.map(({ problem }) => problem);
   for (const problem of problems) fail(task, run, problem);
   const files = withoutFiles(
     step.set.files,
-    denied.map(([path]) => path),
+    denied.map(({ path }) => path),
   ).map((file) => {
     const text = weakening(task.work, file);
     return text ? { ...file, flags: [...file.flags, { kind: 'weakens-checks' as const, text }] } : file;

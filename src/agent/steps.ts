@@ -40,7 +40,7 @@ export function commandCard(
     reason: typeof reason === 'string' ? reason : undefined,
     state,
     process: result?.command?.state,
-    output: tailOf(result?.command?.output ?? result?.text ?? ''),
+    output: tailOf([result?.command?.output ?? result?.text, result?.advice].filter(Boolean).join('\n')),
     milliseconds: result?.command?.milliseconds,
   };
 }

@@ -39,20 +39,27 @@ async function examineStorage({ home, tasks }: Core): Promise<Finding[]> {
   return [ok(`Storage: ${home}, with ${(await tasks.all()).length} tasks for this folder`)];
 }
 
-async function examinePrograms({ settings, commands }: Core): Promise<Finding[]> {
+async function examinePrograms({ commands }: Core): Promise<Finding[]> {
   const find = async (program: string, missing: Finding) => {
     const found = await which(program, { nothrow: true });
     return found ? ok(`${program}: ${found}`) : missing;
   };
-  const servers = Object.entries(settings.current.mcpServers).flatMap(([name, { command }]) =>
-    command ? [find(command, problem(`The MCP server ${name} needs ${command}, which is not on PATH.`))] : [],
-  );
   return Promise.all([
     ok(`Shell: ${commands.shell.label}`),
     find('git', note('git is not on PATH. Install it for sandboxes, commits and pull requests.')),
     find('rg', note('ripgrep is not on PATH, so the CLI uses its slower built-in search.')),
-    ...servers,
   ]);
+}
+
+async function examineServers({ settings, external }: Core): Promise<Finding[]> {
+  await Promise.allSettled(Object.keys(settings.current.mcpServers).map((name) => external.tools(name)));
+  return external
+    .status()
+    .map(({ name, state, tools, error }) =>
+      state === 'ready'
+        ? ok(`MCP server ${name}: ${tools} tools`)
+        : problem(`MCP server ${name}: ${error ?? state}`),
+    );
 }
 
 async function examineProject({ bench, settings, commands }: Core): Promise<Finding[]> {
@@ -77,7 +84,7 @@ async function examineProject({ bench, settings, commands }: Core): Promise<Find
 export async function writeDiagnostics(
   core: Core,
 ): Promise<{ file: string; findings: Finding[]; text: string }> {
-  const examinations = [examineProviders, examineStorage, examinePrograms, examineProject];
+  const examinations = [examineProviders, examineStorage, examinePrograms, examineServers, examineProject];
   const examined = await Promise.all(
     examinations.map((examine) => examine(core).catch((error) => [problem(messageOf(error))])),
   );

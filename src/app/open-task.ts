@@ -123,6 +123,14 @@ async function assemble(core: Core, owned: DisposableStore, id: string, fresh?: 
     log,
     waitForQuota: host.attendance === 'panel',
     leaks: bench.sandbox?.leaks ?? [],
+    async whyDenied(command) {
+      const real = toolingFor({ ...core, mode: () => 'ask' }, bench, task).guard;
+      const { verdict, reason } = await real.decide(
+        { name: 'dry-run', arguments: { command } },
+        { class: 'command', command },
+      );
+      return verdict === 'deny' ? reason : undefined;
+    },
     grantWarning: async (grants) =>
       grantWarning(await permissions(), grants, core.settings.current.approval.allowCommands),
     save,

@@ -51,7 +51,9 @@ export class ProviderPool {
   active(): ProviderSettings[] {
     const { providerId, model } = this.host.only ?? {};
     const providers = providerId === undefined ? this.all() : [this.find(providerId)];
-    return providers.map((provider, place) => (model && place === 0 ? { ...provider, model } : provider));
+    if (!model) return providers;
+    const serving = providers.find((provider) => provider.model === model) ?? providers[0];
+    return serving ? [{ ...serving, model }] : [];
   }
 
   find(id: string): ProviderSettings {

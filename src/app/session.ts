@@ -55,6 +55,18 @@ async function recover({ core, desk }: SessionParts, damage: string[]): Promise<
   for (const warning of [...core.settings.warnings, ...damage.splice(0)]) desk.notify(warning, 'warning');
 }
 
+/** Says once of each server that it failed. */
+function watchServers({ core, desk }: SessionParts): Disposable {
+  const reported = new Set<string>();
+  return core.external.onChange(() => {
+    for (const { name, state, error } of core.external.status()) {
+      if (state !== 'failed' || reported.has(name)) continue;
+      reported.add(name);
+      desk.notify(`The MCP server ${name} is not available: ${error}`, 'warning');
+    }
+  });
+}
+
 /** One project's agent, for either front end. */
 export async function openSession(host: Host): Promise<OpenSession> {
   const damage: string[] = [];
@@ -66,6 +78,7 @@ export async function openSession(host: Host): Promise<OpenSession> {
   const confirmations = new Confirmations(() => core.changed.emit());
   const parts = { core, desk, confirmations };
   const feed = owned.add(new StateFeed(parts));
+  owned.add(watchServers(parts));
   try {
     await Promise.all([recover(parts, damage), pruneSandboxes(core), feed.refresh()]);
   } catch (error) {

@@ -40,11 +40,23 @@ async function begin(
   if (resume) await parts.desk.require().runner.resume();
 }
 
-async function outcomeOf(session: OpenSession): Promise<{ result: TaskResult; exitCode: number }> {
+/** The command that goes on with this task under the same settings. */
+function resumeCommand(taskId: string, { cwd, trustProject, provider, model }: ExecOptions): string {
+  const quoted = (value: string) => (/^[\w./:@-]+$/.test(value) ? value : `"${value}"`);
+  const flags = Object.entries({ cwd, provider, model }).flatMap(([name, value]) =>
+    value ? [`--${name} ${quoted(value)}`] : [],
+  );
+  return ['freecode exec --resume', taskId, ...flags, ...(trustProject ? ['--trust-project'] : [])].join(' ');
+}
+
+async function outcomeOf(
+  session: OpenSession,
+  options: ExecOptions,
+): Promise<{ result: TaskResult; exitCode: number }> {
   const { task } = session.parts.desk.require();
   const { phase } = task;
   if (session.state().task?.approval || !isResting(phase) || phase.kind === 'approving') {
-    const reason = `An approval is needed. Go on with: freecode exec --resume ${task.id} --yes`;
+    const reason = `An approval is needed. Go on with: ${resumeCommand(task.id, options)} --yes`;
     return { result: { status: 'needs_input', verified: false, reason }, exitCode: EXIT.waiting };
   }
   const reason = await session.parts.core.redactor.mask(phase.result.reason);
@@ -71,12 +83,13 @@ export async function exec(words: string[], options: ExecOptions): Promise<numbe
           await untilRest();
           const previewed = options.dryRun && !options.json ? task.previewed.flatMap((set) => set.files) : [];
           terminal.print(await session.parts.core.redactor.mask(previewed.map(renderDiff).join('\n')));
-          return outcomeOf(session);
+          return outcomeOf(session, options);
         },
       ),
     );
     if (options.json) printJson(resultLine(result, requests, taskId));
     if (exitCode !== EXIT.done && (options.json || result.status === 'needs_input')) warn(result.reason);
+    if (result.status === 'stopped' && taskId) warn(`Go on with: ${resumeCommand(taskId, options)}`);
     return exitCode;
   } catch (error) {
     if (options.json)

@@ -82,10 +82,12 @@ export function renderCard(card: Card): string | undefined {
       ]
         .filter(Boolean)
         .join('\n');
-    case 'tool':
-      return colors.dim(
-        plain(card.state === 'ok' ? card.title : `${card.title} (${card.state}) ${card.detail}`),
-      );
+    case 'tool': {
+      const title = card.state === 'ok' ? card.title : `${card.title} (${card.state})`;
+      const detail =
+        card.places.length > 0 ? '' : card.detail.trim().split('\n').slice(0, OUTPUT_LINES).join('\n');
+      return colors.dim(plain(detail ? `${title}\n${indent(detail)}` : title));
+    }
     case 'changes': {
       const heading = card.state === 'ok' ? 'Changed:' : `Changes (${card.state}):`;
       return `${heading}\n${indent([...card.files.map(renderFile), ...card.problems.map(plain)].join('\n'))}`;

@@ -27,6 +27,8 @@ export interface PlanRun {
   /** Commands are skipped once a step has failed or been rejected. */
   skipCommands: boolean;
   wrote: boolean;
+  /** Stored once the steps have run, or they would be stale as soon as their files are written. */
+  facts: string[];
   failures: string[];
   /** Checks that the reply ran as commands, with no write after them. */
   checkRuns: CheckRun[];
@@ -224,6 +226,7 @@ export function newPlanRun(status: ReplyStatus, cause: RequestCause): PlanRun {
     started: false,
     skipCommands: false,
     wrote: false,
+    facts: [],
     failures: [],
     checkRuns: [],
     status,

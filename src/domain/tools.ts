@@ -44,6 +44,8 @@ export interface ToolResult {
   mentions?: CodeReference[];
   /** Set by `shell`. */
   command?: CommandResult;
+  /** What the user can do about a command that could not start. */
+  advice?: string;
   /** Set for a change step. */
   applied?: ApplyOutcome;
 }

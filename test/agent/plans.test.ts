@@ -112,10 +112,10 @@ describe('an edit that misses', () => {
     expect([read('a.txt'), read('src/range.js').includes(FIX)]).toEqual(['new\n', true]);
   });
 
-  it('still writes the held files if the model gives up on that edit', async () => {
+  it('never writes the held files alone, when the model gives up on the rest', async () => {
     const { ask, exists } = await asking({ mode: 'auto', replies: [missing, done()] });
     await ask(GOAL);
-    expect(exists('a.txt')).toBe(true);
+    expect(exists('a.txt')).toBe(false);
   });
 });
 

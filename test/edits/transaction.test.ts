@@ -219,3 +219,10 @@ test('undo storage holds only edited files, and the oldest copies make room', as
   await expect(edits.undo('task 0', {})).rejects.toThrow('too old');
   expect(await edits.undo('task 9', {})).toMatchObject({ paths: ['9.txt'] });
 });
+
+test('recovery removes the draft of an interrupted write, and no other file', async () => {
+  const { folder, edits } = await crashed(2);
+  writeFiles(folder, { 'a.txt.1601907522': '', 'a.txt.20261225': 'a copy of my own\n' });
+  await edits.recover();
+  expect(fs.readdirSync(folder).filter((name) => name.startsWith('a.txt.'))).toEqual(['a.txt.20261225']);
+});

@@ -1,4 +1,5 @@
 import { isFileAction } from '../../domain/actions';
+import type { Card } from '../../domain/chat';
 import type { ParsedReply } from '../../domain/reply';
 import { newPlanRun, type Phase, type StoredReply } from '../../domain/task';
 import type { CallStep, Step } from '../../domain/tools';
@@ -9,7 +10,7 @@ import type { LoopContext } from '../context';
 import { finish } from '../endings';
 import { statusOf } from '../reply-status';
 import { fail, fileOf, screen } from '../screening';
-import { changesCard, isAct, isCommand, stepCard } from '../steps';
+import { callCard, changesCard, isAct, isCommand } from '../steps';
 
 const KEPT_ANSWERS = 3;
 const MAX_FACTS_A_REPLY = 5;
@@ -35,14 +36,6 @@ async function absorb(
     task.answers = [...task.answers, { to: task.messages.length, text: reply.message }].slice(-KEPT_ANSWERS);
   task.plan = reply.plan ?? task.plan;
   task.summary = reply.summary ?? task.summary;
-  if (services.mode() !== 'plan') {
-    for (const text of reply.facts.slice(0, MAX_FACTS_A_REPLY)) {
-      // A fact that memory refuses is not worth losing the reply over.
-      await services.memory
-        .add({ kind: 'fact', text, source: 'model' })
-        .catch((error) => services.log.warn(String(error)));
-    }
-  }
   if (!cutOff) return;
   await services.scheduler.noteCutOff(stored.providerId, await services.compiler.countTokens(stored.text));
   tell(
@@ -57,9 +50,8 @@ const hasMiss = (steps: Step[]) =>
 
 async function prepareSteps({ task, services }: LoopContext, reply: ParsedReply, seenWhole: Set<string>) {
   const { actions } = reply;
-  const firstEdit = actions.findIndex(isFileAction);
-  // The model was told not to repeat what is held, so `done` without edits means that it is all there is.
-  const first = reply.status === 'done' ? Math.max(0, firstEdit) : firstEdit;
+  // Held files wait for the rest of their set: alone they would be half a change.
+  const first = actions.findIndex(isFileAction);
   if (first < 0 || task.held.length === 0) return services.toolbox.prepare(actions, seenWhole);
   const sentAgain = new Set(actions.map((action) => JSON.stringify(action)));
   const held = task.held.splice(0).filter((action) => !sentAgain.has(JSON.stringify(action)));
@@ -71,16 +63,22 @@ async function prepareSteps({ task, services }: LoopContext, reply: ParsedReply,
   return services.toolbox.prepare(actions.toSpliced(first, 0, ...untouched), seenWhole);
 }
 
-function showDryRun(context: LoopContext, steps: Step[]): Promise<Phase> {
-  const { task, services } = context;
-  for (const step of steps) {
-    const problems =
-      step.kind === 'changes' ? step.set.failures.map(({ path, detail }) => `${path}: ${detail}`) : [];
-    services.chat.put(
-      step.id,
-      step.kind === 'changes' ? changesCard(step, 'skipped', problems) : stepCard(step, 'skipped'),
+/** Plan-only mode denies everything, so a command is judged as it would be in a real run. */
+async function dryRunCard({ services }: LoopContext, step: Step): Promise<Card> {
+  if (step.kind === 'changes') {
+    return changesCard(
+      step,
+      'skipped',
+      step.set.failures.map(({ path, detail }) => `${path}: ${detail}`),
     );
   }
+  const denial = isCommand(step) && (await services.whyDenied(step.title));
+  return denial ? callCard(step, 'denied', { ok: false, text: denial }) : callCard(step, 'skipped');
+}
+
+async function showDryRun(context: LoopContext, steps: Step[]): Promise<Phase> {
+  const { task, services } = context;
+  for (const step of steps) services.chat.put(step.id, await dryRunCard(context, step));
   task.previewed = steps.flatMap((step) => (step.kind === 'changes' ? [step.set] : []));
   tell(task, 'Your last reply was a dry run: none of it was carried out.');
   return finish(context, { status: 'done', verified: false, reason: 'Dry run: nothing was changed or run.' });
@@ -97,7 +95,8 @@ export async function readReply(context: LoopContext, stored: StoredReply): Prom
   if (services.mode() === 'plan' && looks.length < steps.length) return showDryRun(context, steps);
 
   const { status, cause } = statusOf(reply, looks, seenWhole);
-  const run = newPlanRun(status, cause);
+  const facts = services.mode() === 'plan' ? [] : reply.facts.slice(0, MAX_FACTS_A_REPLY);
+  const run = { ...newPlanRun(status, cause), facts };
   screen(task, services.chat, run, steps);
   for (const why of reply.invalid) fail(task, run, `An action was left out: ${why}`);
   run.skipCommands = false;
@@ -105,7 +104,8 @@ export async function readReply(context: LoopContext, stored: StoredReply): Prom
     step.kind === 'changes' ? step.set.files.map(({ path }) => path) : [],
   );
   const mayWrite = paths.length > 0 || (run.status === 'done' && run.steps.some(isCommand));
-  const title = paths.length > 0 ? 'Review the changes' : 'Allow this?';
+  const title =
+    paths.length > 0 ? `Change ${paths.length === 1 ? '1 file' : `${paths.length} files`}?` : 'Allow this?';
   return withApproval(
     services,
     title,

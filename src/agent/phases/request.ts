@@ -1,4 +1,10 @@
-import type { ModelRequest, Priority, ProviderProfile, RequestOutcome } from '../../domain/providers';
+import type {
+  ModelRequest,
+  Priority,
+  ProviderFailure,
+  ProviderProfile,
+  RequestOutcome,
+} from '../../domain/providers';
 import type { Phase, RequestCause, Task, TaskEvent, WorkingPhase } from '../../domain/task';
 import { newId } from '../../platform/hash';
 import { brief } from '../briefing';
@@ -72,19 +78,37 @@ async function send(context: LoopContext, cause: RequestCause): Promise<RequestO
   return outcome;
 }
 
+function explain({ kind, message, resumesAt }: ProviderFailure): string {
+  if (kind !== 'quota' || resumesAt === undefined) return message;
+  return `${message} Resume after ${new Date(resumesAt).toLocaleString()}, or add another provider.`;
+}
+
+/** Says so when the answers begin to come from another provider, which may be one that costs money. */
+function noteProvider(
+  { services: { chat } }: LoopContext,
+  { id, model }: ProviderProfile,
+  preferred?: ProviderProfile,
+) {
+  const last = chat.items().findLast((item) => item.kind === 'reply');
+  if (id === (last?.providerId ?? preferred?.id)) return;
+  chat.put(newId(), { kind: 'notice', level: 'info', text: `Now answered by ${id} (${model}).`, offers: [] });
+}
+
 /** Waits for a slot and sends one request with all that has gathered by then. */
 export async function request(context: LoopContext, phase: Ready): Promise<Phase> {
   const { task, services } = context;
+  const preferred = (await services.scheduler.status())[0]?.profile;
   try {
     // A message from the user restarts the ceilings, so it is never held up by them.
     if (task.inbox.length === 0) {
       const stuck = whyStuck(task.turn);
       if (stuck) return pause(context, 'stuck', `${stuck} Give a hint, or resume.`, phase);
-      checkCeilings(context, (await services.scheduler.status())[0]?.profile, 0);
+      checkCeilings(context, preferred, 0);
     }
     const outcome = await send(context, phase.cause);
     if (outcome.kind === 'failed')
-      return pause(context, outcome.failure.kind, outcome.failure.message, phase);
+      return pause(context, outcome.failure.kind, explain(outcome.failure), phase);
+    noteProvider(context, outcome.profile, preferred);
     const { text, reasoning, cutOff, usage } = outcome.reply;
     task.turn.spend = addUsage(task.turn.spend, usage);
     task.turn.requestsWithoutProgress += 1;

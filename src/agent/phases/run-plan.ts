@@ -5,6 +5,7 @@ import type { LoopContext } from '../context';
 import { awaitUser } from '../endings';
 import { noteFailure } from '../loop-guard';
 import type { TaskChat } from '../ports';
+import { remember } from '../remember';
 import { skip } from '../screening';
 import { callCard, commandCard, isAct, isCommand, stepCard } from '../steps';
 import { holdRequestFor, tellCheckResults } from './prepare';
@@ -91,7 +92,8 @@ async function checkProvisionally(context: LoopContext): Promise<void> {
 }
 
 async function conclude(context: LoopContext, run: PlanRun): Promise<Phase> {
-  const { task } = context;
+  const { task, services } = context;
+  for (const text of run.facts) await remember(services, { kind: 'fact', text, source: 'model' });
   if (run.status === 'needs_input') return awaitUser('The model is waiting for your answer.');
   if (run.failures.length > 0) {
     noteFailure(task.turn, run.failures);

@@ -6,6 +6,7 @@ import { listOf, record, retract, tell } from '../coalescer';
 import type { LoopContext } from '../context';
 import { finish } from '../endings';
 import { noteAttempt, noteFailure } from '../loop-guard';
+import { remember } from '../remember';
 import { type JudgedCheck, keyOf, runOf } from '../verifier';
 import { weakenedChecks } from '../work';
 
@@ -44,7 +45,7 @@ export async function judge({ task, services }: Judging): Promise<Verdict> {
 }
 
 /** Commands that proved to work, and what mended a failure, are worth knowing in the next task. */
-async function remember({ task, services }: Judging): Promise<void> {
+async function rememberWhatWorked({ task, services }: Judging): Promise<void> {
   const { baseline, latest, changed } = task.work;
   const fixed = baseline
     .flatMap((run) => run.failures)
@@ -64,17 +65,13 @@ async function remember({ task, services }: Judging): Promise<void> {
         ]
       : []),
   ];
-  for (const fact of facts) {
-    await services.memory
-      .add({ ...fact, source: 'check' })
-      .catch((error) => services.log.warn(String(error)));
-  }
+  for (const fact of facts) await remember(services, { ...fact, source: 'check' });
 }
 
 export async function close(context: Judging, verdict: Verdict & { kind: 'end' }): Promise<Phase> {
   const { verified, reason, offer, remaining } = verdict;
   retract(context.task, 'checks');
-  if (verified) await remember(context);
+  if (verified) await rememberWhatWorked(context);
   return finish(context, { status: 'done', verified, reason }, { offers: offer ? [offer] : [], remaining });
 }
 

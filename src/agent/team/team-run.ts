@@ -6,6 +6,7 @@ import { withApproval } from '../approval';
 import { listOf, record } from '../coalescer';
 import type { LoopContext } from '../context';
 import { awaitUser, finish } from '../endings';
+import { remember } from '../remember';
 import { screen } from '../screening';
 import { candidateBrief, mergeBrief, plannerBrief } from './briefs';
 import { candidateName, mostRequests } from './crew';
@@ -51,7 +52,7 @@ function landing({ task, services }: LoopContext, step: ChangeStep): WorkingPhas
 async function conclude({ task, services }: LoopContext, outcome: string): Promise<void> {
   const text = `A team run on "${task.title}" used ${task.turn.spend.requests} requests. ${outcome}`;
   record(task, text);
-  await services.memory.add({ kind: 'team-run', text, source: 'check' });
+  await remember(services, { kind: 'team-run', text, source: 'check' });
 }
 
 async function giveUp(context: LoopContext, why: string): Promise<Phase> {

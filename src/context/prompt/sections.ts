@@ -39,7 +39,7 @@ function projectLines({ os, shell, project, checks }: Surroundings): (string | f
   const stack = [...project.languages, ...project.frameworks].join(', ');
   return [
     `OS: ${os}. Shell: ${shell}. Commands run in the project's folder.`,
-    `${project.files} files${stack && `: ${stack}`}.`,
+    `Files: ${project.files}${stack && ` (${stack})`}.`,
     commands.length > 0 ? `Checks: ${commands.join('; ')}` : 'No checks were found.',
   ];
 }

@@ -77,6 +77,10 @@ export class UndoStore {
     return readJson(this.journalFile, journal);
   }
 
+  async journalTime(): Promise<number> {
+    return (await stat(this.journalFile)).mtimeMs;
+  }
+
   writeJournal(value: Journal): Promise<void> {
     return writePrivateFile(this.journalFile, JSON.stringify(value));
   }

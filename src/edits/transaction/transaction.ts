@@ -1,7 +1,9 @@
+import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { FreeCodeError, messageOf } from '../../domain/errors';
 import type { Workspace } from '../../domain/workspace';
 import { newId } from '../../platform/hash';
+import { unlessMissing } from '../../platform/private-files';
 import { type Content, readContent, sameBytes } from './content';
 import { revertedText, type Write } from './plan';
 import type { Journal, SetRecord, StoredFile, StoredWrites, UndoStore } from './store';
@@ -47,11 +49,29 @@ export async function recover(workspace: Workspace, store: UndoStore): Promise<s
   const journal = await store.readJournal();
   if (!journal) return [];
   if ((await store.readLedger(journal.taskId)).lastTransaction !== journal.transaction) {
+    for (const file of journal.files) await removeDrafts(store, file);
     await rollBack(workspace, store, journal);
     return journal.files.map((file) => file.path);
   }
   await store.clearJournal();
   return [];
+}
+
+/** An atomic write that was killed leaves `NAME.DIGITS` beside the file, holding the beginning of its bytes. */
+async function removeDrafts(store: UndoStore, file: StoredFile): Promise<void> {
+  const [folder, name] = [path.dirname(file.absolute), path.basename(file.absolute)];
+  const isDraft = (entry: string) => entry.startsWith(name) && /^\.\d{5,10}$/.test(entry.slice(name.length));
+  const drafts = ((await unlessMissing(readdir(folder))) ?? [])
+    .filter(isDraft)
+    .map((entry) => path.join(folder, entry));
+  for (const draft of drafts) {
+    const [bytes, { mtimeMs }] = await Promise.all([readFile(draft), stat(draft)]);
+    const versions = [await store.load(file.before), await store.load(file.after)];
+    const isOurs = versions.some(
+      (version) => version && bytes.equals(version.bytes.subarray(0, bytes.length)),
+    );
+    if (isOurs && mtimeMs >= (await store.journalTime())) await rm(draft);
+  }
 }
 
 /** Deepest first. One that holds anything stays. */

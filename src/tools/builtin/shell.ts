@@ -69,13 +69,14 @@ export const shell = defineTool({
     await context.outputs.save(stepId, output);
     const { state } = result;
     const ok = state.kind === 'background' || (state.kind === 'exited' && state.exitCode === 0);
+    const advice = ok ? undefined : await runBitAdvice(workspace, { command, cwd, output });
     const parts = [
       outcomeOf(state, result.milliseconds),
       digestOutput(output, PAGE_CHARS),
-      !ok && (await runBitAdvice(workspace, { command, cwd, output })),
+      advice,
       (output.length > PAGE_CHARS || state.kind === 'background') && moreOutputHint(stepId),
     ];
-    return { ok, text: parts.filter(Boolean).join('\n'), command: { ...result, output } };
+    return { ok, text: parts.filter(Boolean).join('\n'), command: { ...result, output }, advice };
   },
 });
 

@@ -1,0 +1,75 @@
+import { expect, it, onTestFinished } from 'vitest';
+import { providerToml } from '../support/cli';
+import { BUG, done, edit, FIX, GOAL } from '../support/date-range';
+import { sendJson, serve } from '../support/model-server';
+import { writeFiles } from '../support/project';
+import { command, create, NO_CHECKS, project, until } from './harness';
+
+const texts = (cards) => cards.map(({ text }) => text).join('\n');
+
+async function spentProvider() {
+  const { url, close } = await serve((_request, response) =>
+    sendJson(response, 429, {
+      success: false,
+      error: 'Community daily request limit (50 requests / 24h) exceeded.',
+    }),
+  );
+  onTestFinished(close);
+  return providerToml(url).replace('"free"', '"spent"');
+}
+
+it('says when a spent quota returns', async () => {
+  const { ask, home } = await project({ replies: [], host: { attendance: 'nobody' } });
+  writeFiles(home, { 'config.toml': await spentProvider() });
+  expect((await ask(GOAL)).reason).toMatch(/daily quota.*Resume after .*\d/);
+});
+
+it('says once that another provider has taken over', async () => {
+  const { ask, home, model, cards } = await project({ replies: [done()] });
+  writeFiles(home, { 'config.toml': (await spentProvider()) + providerToml(model.endpoint) });
+  await ask('What does it do?');
+  await ask('And why?');
+  expect(texts(cards('notice')).match(/Now answered by free/g)).toHaveLength(1);
+});
+
+it('sends a named model only to the provider that has it', async () => {
+  const { session, home, model } = await project({ replies: [], host: { only: { model: 'second' } } });
+  writeFiles(home, {
+    'config.toml': (await spentProvider()) + providerToml(model.endpoint, 'model = "second"'),
+  });
+  await session.reload();
+  expect(session.state().providers.map(({ profile }) => profile.id)).toEqual(['free']);
+});
+
+it('says that an MCP server could not start', async () => {
+  const settings = `${NO_CHECKS}[mcpServers.gone]\ncommand = "node"\nargs = ["missing.js"]\n`;
+  const { ask, cards } = await project({ replies: [done()], settings });
+  await ask(GOAL);
+  expect(await until(() => texts(cards('notice')))).toContain('The MCP server gone is not available');
+});
+
+it('shows in a dry run which command would be denied', async () => {
+  const { ask, cards } = await project({
+    mode: 'plan',
+    replies: [done(command('echo a'), command('git push'))],
+  });
+  await ask(GOAL);
+  expect(cards('command').map(({ state }) => state)).toEqual(['skipped', 'denied']);
+});
+
+it('does not hold a denied file for the next change set', async () => {
+  const first = done(create('.freecode/config.toml'), edit('no such text', ''));
+  const { ask, prompts } = await project({ replies: [first, done(edit(BUG, FIX))] });
+  expect(await ask(GOAL)).toMatchObject({ verified: true });
+  expect(prompts).toHaveLength(2);
+});
+
+it('remembers a fact about a file as the same reply left it', async () => {
+  const reply = {
+    ...done(edit(BUG, FIX)),
+    context_update: { facts: ['Ranges in src/range.js are inclusive.'] },
+  };
+  const { ask, session } = await project({ replies: [reply], settings: NO_CHECKS });
+  await ask(GOAL);
+  expect((await session.facts('inclusive')).facts).toMatchObject([{ source: 'model', stale: false }]);
+});
