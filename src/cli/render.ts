@@ -14,6 +14,8 @@ const CONTROL = /(?![\n\t])\p{Cc}/gu;
 /** Text from a model or a command cannot move the cursor or retitle the terminal. */
 export const plain = (text: string) => stripVTControlCharacters(text).replace(CONTROL, '');
 
+const withoutMarkup = (markdown: string) => markdown.replace(/`|\*\*/g, '');
+
 const indent = (text: string) => text.replace(/^/gm, '  ');
 
 export function renderDiff(change: Omit<FileChange, 'flags'>): string {
@@ -89,13 +91,16 @@ export function renderCard(card: Card): string | undefined {
       return colors.dim(plain(detail ? `${title}\n${indent(detail)}` : title));
     }
     case 'changes': {
+      if (card.state === 'undone') return undefined;
       const heading = card.state === 'ok' ? 'Changed:' : `Changes (${card.state}):`;
       return `${heading}\n${indent([...card.files.map(renderFile), ...card.problems.map(plain)].join('\n'))}`;
     }
     case 'command':
       return renderCommand(card);
     case 'notice':
-      return { info: String, warning: colors.yellow, error: colors.red }[card.level](plain(card.text));
+      return { info: String, warning: colors.yellow, error: colors.red }[card.level](
+        withoutMarkup(plain(card.text)),
+      );
     case 'result':
       return renderResult(card);
   }

@@ -1,9 +1,35 @@
-import { createInterface } from 'node:readline/promises';
+import { createInterface, type Interface, type Key } from 'node:readline';
 import colors from 'picocolors';
 import type { Disposable } from '../domain/lifecycle';
 
 const TICK_MILLISECONDS = 500;
 const CLEAR_LINE = '\r\x1b[2K';
+const BRACKETED_PASTE = { on: '\x1b[?2004h', off: '\x1b[?2004l' };
+
+/** A line, or all the lines of a paste. They count as one until Enter is pressed after them. */
+function readMessage(lines: Interface, signal: AbortSignal): Promise<string | undefined> {
+  const typed: string[] = [];
+  let pasting = false;
+  const onKey = (_text: string, { name }: Key) => {
+    if (name === 'paste-start' || name === 'paste-end') pasting = name === 'paste-start';
+  };
+  const close = () => lines.close();
+  return new Promise<string | undefined>((resolve) => {
+    if (signal.aborted) return resolve(undefined);
+    signal.addEventListener('abort', close);
+    process.stdin.on('keypress', onKey);
+    lines.on('close', () => resolve(undefined));
+    lines.on('line', (line) => {
+      typed.push(line);
+      // A terminal that does not mark a paste delivers it in one piece.
+      if (!pasting) setImmediate(() => resolve([...typed, ...(lines.line ? [lines.line] : [])].join('\n')));
+    });
+    lines.prompt();
+  }).finally(() => {
+    signal.removeEventListener('abort', close);
+    process.stdin.off('keypress', onKey);
+  });
+}
 
 /** The user's side of the CLI: lines of output, one line of status below them, and questions. */
 export class Terminal implements Disposable {
@@ -40,23 +66,21 @@ export class Terminal implements Disposable {
     const lines = createInterface({
       input: process.stdin,
       output: process.stderr,
+      prompt: question,
       history: [...history],
       completer: (line: string): [string[], string] => [
         completions.filter((each) => line && each.startsWith(line)),
         line,
       ],
     });
-    const closed = new Promise<undefined>((resolve) => lines.once('close', () => resolve(undefined)));
+    const ended = AbortSignal.any([this.hungUp.signal, ...(signal ? [signal] : [])]);
+    process.stderr.write(BRACKETED_PASTE.on);
     try {
-      const answer = await Promise.race([
-        lines
-          .question(question, { signal: AbortSignal.any([this.hungUp.signal, ...(signal ? [signal] : [])]) })
-          .catch(() => undefined),
-        closed,
-      ]);
+      const answer = await readMessage(lines, ended);
       if (answer === undefined) process.stderr.write('\n');
       return answer;
     } finally {
+      process.stderr.write(BRACKETED_PASTE.off);
       lines.close();
       this.asking = false;
     }
