@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError, type CommandOptions, InvalidArgumentError } from 'commander';
 import { description, version } from '../../package.json';
 import { hasCode, messageOf } from '../domain/errors';
@@ -94,12 +95,15 @@ async function main(): Promise<number> {
   }
 }
 
+// Optimising SQLite and the grammars costs a short run more time and memory than it saves.
+setFlagsFromString('--liftoff-only --no-wasm-tier-up --no-wasm-dynamic-tiering');
+
 // A reader that has seen enough, such as `head`, is no reason to drop a task half way.
 process.stdout.on('error', (error) => {
   if (!hasCode(error, 'EPIPE')) throw error;
 });
 
 void main().then((exitCode) => {
-  // Exits once the output has drained, without waiting for WebAssembly's background compiler.
+  // Exits once the output has drained, whatever a hook or a server has left open.
   process.stdout.write('', () => process.stderr.write('', () => process.exit(exitCode)));
 });
