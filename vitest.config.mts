@@ -7,7 +7,10 @@ const project = (name, include, options) => ({
 export default defineConfig({
   test: {
     projects: [
-      project('unit', ['test/**/*.test.ts'], { exclude: ['test/e2e/**', 'test/live/**'] }),
+      project('unit', ['test/**/*.test.ts'], {
+        maxWorkers: '100%',
+        exclude: ['test/e2e/**', 'test/live/**'],
+      }),
       project('e2e', ['test/e2e/**/*.test.ts'], {
         testTimeout: 180_000,
         hookTimeout: 300_000,

@@ -3,7 +3,7 @@ import { z } from 'zod';
 const file = z.string().min(1);
 
 /** First and last line, counted from 1. */
-export const lineRangeSchema = z.tuple([z.number().int().min(1), z.number().int().min(1)]);
+const lineRangeSchema = z.tuple([z.number().int().min(1), z.number().int().min(1)]);
 export type LineRange = z.infer<typeof lineRangeSchema>;
 
 export const fileActionSchema = z.discriminatedUnion('type', [

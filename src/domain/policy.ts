@@ -27,8 +27,6 @@ export interface Grant {
   subject: string;
 }
 
-export type GrantScope = 'once' | 'task' | 'project';
-
 export interface Decision {
   verdict: 'allow' | 'ask' | 'deny';
   reason: string;

@@ -2,7 +2,7 @@ import type { ProviderFailure, ProviderSettings } from '../domain/providers';
 import type { Environment } from '../domain/runtime';
 import { KIND_PRESETS, PRESETS, type Preset } from './presets';
 
-export const DEFAULT_PROMPT_TOKENS = 26_000;
+const DEFAULT_PROMPT_TOKENS = 26_000;
 const DEFAULT_TIMEOUT_SECONDS = 180;
 const OLLAMA_PORT = 11434;
 

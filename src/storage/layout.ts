@@ -17,8 +17,6 @@ export function workspaceLayout(home: string, folder: string) {
   };
 }
 
-export type WorkspaceLayout = ReturnType<typeof workspaceLayout>;
-
 /** A project is known by its repository's first commit, so it keeps its memory when its folder moves. */
 export async function projectFolder(home: string, folder: string): Promise<string> {
   const named = (key: string) => path.join(home, 'projects', hashOf(key).slice(0, 16));

@@ -104,8 +104,7 @@ export async function readReply(context: LoopContext, stored: StoredReply): Prom
     step.kind === 'changes' ? step.set.files.map(({ path }) => path) : [],
   );
   const mayWrite = paths.length > 0 || (run.status === 'done' && run.steps.some(isCommand));
-  const title =
-    paths.length > 0 ? `Change ${paths.length === 1 ? '1 file' : `${paths.length} files`}?` : 'Allow this?';
+  const title = paths.length > 0 ? 'Review the changes' : 'Allow this?';
   return withApproval(
     services,
     title,

@@ -28,7 +28,7 @@ export interface Standing {
 }
 
 /** Long enough to compile a prompt and wait out the time limit. A reply that streams renews it. */
-export function leaseLength({ timeoutSeconds }: Connection): number {
+function leaseLength({ timeoutSeconds }: Connection): number {
   return Math.min(timeoutSeconds * 1000, DAY) + MINUTE;
 }
 
