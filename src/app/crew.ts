@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { TaskChat, TaskServices } from '../agent/ports';
 import { TaskRunner } from '../agent/runner';
-import { type Crew, type Member, type MemberSpec, memberSandboxIds } from '../agent/team/crew';
+import { type Crew, leftOf, type Member, type MemberSpec, memberSandboxIds } from '../agent/team/crew';
 import type { Card } from '../domain/chat';
 import { DisposableStore } from '../domain/lifecycle';
 import type { Task, Team } from '../domain/task';
@@ -10,7 +10,7 @@ import { writePrivateFile } from '../platform/private-files';
 import { loadTask, saveTask } from '../storage/task-store';
 import { createToolbox } from '../tools/toolbox';
 import type { Core } from './core';
-import { landingStep, openSandboxBench } from './sandbox-bench';
+import { landingStep, openSandboxBench, stopCommands } from './sandbox-bench';
 import { toolingFor } from './tooling';
 
 /** A member's cards join the lead's chat, without the buttons that would act on the lead's files. */
@@ -55,7 +55,7 @@ export function createCrew(core: Core, lead: Task, leadServices: () => TaskServi
   async function assemble(
     owned: DisposableStore,
     team: Team,
-    { name, fresh, requests }: MemberSpec,
+    { name, fresh, ceilings, spread = false }: MemberSpec,
   ): Promise<Member> {
     const folder = path.join(teamFolder(team), 'members', name);
     const task = (await loadTask(folder)) ?? fresh;
@@ -68,6 +68,7 @@ export function createCrew(core: Core, lead: Task, leadServices: () => TaskServi
       sandboxId,
     });
     const inherited = leadServices();
+    const leaks = bench.sandbox?.leaks ?? [];
     let saving = Promise.resolve();
     const runner = new TaskRunner(task, {
       ...inherited,
@@ -75,16 +76,14 @@ export function createCrew(core: Core, lead: Task, leadServices: () => TaskServi
       editor: bench.editor,
       toolbox: owned.add(await createToolbox(services)),
       chat: memberChat(name, inherited.chat),
-      leaks: bench.sandbox?.leaks ?? [],
-      firstReady: true,
+      leaks,
+      firstReady: spread,
       mode,
       settings() {
         const settings = inherited.settings();
         // Resuming grants a ceiling anew, but a member's share is for the whole run.
-        return {
-          ...settings,
-          ceilings: { ...settings.ceilings, requests: requests - task.turn.spentAtResume.requests },
-        };
+        const { dollars = settings.ceilings.dollars, ...left } = leftOf(ceilings, task.turn.spentAtResume);
+        return { ...settings, ceilings: { ...left, dollars } };
       },
       save() {
         saving = saving.catch(() => {}).then(() => saveTask(folder, task));
@@ -96,10 +95,12 @@ export function createCrew(core: Core, lead: Task, leadServices: () => TaskServi
     return {
       task,
       progress: runner.progress,
+      leaks,
       answer: (answer) => runner.answer(answer),
       resume: () => runner.resume(),
       settled: () => runner.settled(),
-      changes: async () => (await bench.sandbox?.changes()) ?? [],
+      changes: async () =>
+        ((await bench.sandbox?.changes()) ?? []).filter((file) => task.work.changed.includes(file.path)),
       dispose: () => (closing ??= owned.dispose()),
     };
   }
@@ -108,12 +109,13 @@ export function createCrew(core: Core, lead: Task, leadServices: () => TaskServi
     open: (team, spec) => DisposableStore.build((owned) => assemble(owned, team, spec)),
     stepFor: (files) =>
       landingStep(toolingFor(core, core.bench, { id: lead.id, grants: lead.grants }).guard, files),
-    async publish(team, manifest) {
-      const file = path.join(teamFolder(team), 'manifest.json');
-      await writePrivateFile(file, `${await core.redactor.mask(JSON.stringify(manifest, null, 2))}\n`);
+    async publish(team, name, text) {
+      const file = path.join(teamFolder(team), name);
+      await writePrivateFile(file, await core.redactor.mask(text));
       return file;
     },
     async dismiss(team) {
+      await stopCommands(core, lead.id);
       for (const id of memberSandboxIds(team.id)) await (await core.sandboxes.open(id))?.discard();
       await rm(path.join(teamFolder(team), 'members'), { recursive: true, force: true });
     },

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { FileChange } from '../domain/changes';
+import type { Edits, FileChange } from '../domain/changes';
 import { FreeCodeError } from '../domain/errors';
 import type { Guard } from '../domain/policy';
 import type { Task } from '../domain/task';
@@ -34,7 +34,18 @@ export async function openSandboxBench(
     log: core.log,
   });
   await bench.edits.recover();
-  return { ...bench, sandbox };
+  // A sandbox that is kept after an apply must not stand in the way of undoing that apply.
+  const undo: Edits['undo'] = async (taskId, options) => {
+    const outcome = await core.bench.edits.undo(taskId, options);
+    return outcome.kind === 'nothing' ? bench.edits.undo(taskId, options) : outcome;
+  };
+  return { ...bench, edits: { ...bench.edits, undo }, sandbox };
+}
+
+/** Nothing may go on running in a sandbox that is about to be removed. */
+export async function stopCommands({ commands }: Core, taskId: string): Promise<void> {
+  const own = commands.running().filter(({ request }) => request.taskId === taskId);
+  await Promise.all(own.map((command) => command.stop()));
 }
 
 /** A sandbox's changes as a step for the real folder, judged file by file. The same changes give the same step. */

@@ -12,7 +12,7 @@ import { newId } from '../platform/hash';
 import type { Core } from './core';
 import type { OpenTask } from './open-task';
 import type { SessionParts } from './parts';
-import { landingStep } from './sandbox-bench';
+import { landingStep, stopCommands } from './sandbox-bench';
 import { assertReady, sendMessage } from './send';
 import { toolingFor } from './tooling';
 
@@ -61,8 +61,10 @@ function sandboxOf({ bench }: OpenTask): Sandbox {
 async function leaveSandbox({ core, desk }: SessionParts, open: OpenTask): Promise<void> {
   const { task, runner } = open;
   const sandbox = sandboxOf(open);
-  const commands = core.commands.running().filter(({ request }) => request.taskId === task.id);
-  await Promise.all(commands.map((command) => command.stop()));
+  await stopCommands(core, task.id);
+  // These steps needed no approval in the sandbox, so they must not be resumed on the real files.
+  if (task.phase.kind === 'paused' && task.phase.next.kind === 'running')
+    task.phase.next = { kind: 'ready', cause: 'user' };
   task.sandboxId = undefined;
   await runner.services.save(task);
   await desk.close(task.id);
@@ -94,6 +96,8 @@ export async function applySandbox(parts: SessionParts): Promise<void> {
   const problems = outcome.merged.map(
     (file) => `${file} was merged with your edits, and the checks have not run on the result.`,
   );
+  if (problems.length > 0 && task.phase.kind === 'ended')
+    task.phase.result = { ...task.phase.result, verified: false, reason: problems.join(' ') };
   chat.put(set.id, {
     kind: 'changes',
     changeSetId: set.id,
@@ -104,6 +108,7 @@ export async function applySandbox(parts: SessionParts): Promise<void> {
   record(task, "The user applied the sandbox's changes to the project");
   const leftOut = [...denied.map(([file, { reason }]) => `${file}: ${reason}`), ...(await sandbox.leftOut())];
   if (leftOut.length === 0) return leaveSandbox(parts, open);
+  await open.runner.services.save(task);
   desk.notify(
     `Not carried over, so the sandbox is kept at \`${sandbox.folder}\`:\n- ${leftOut.join('\n- ')}`,
     'warning',
@@ -117,10 +122,9 @@ export async function discardSandbox(parts: SessionParts): Promise<void> {
   await open.runner.stop();
   const { task } = open;
   const reason = 'The sandbox was discarded.';
-  // A paused plan must not be resumed on the real files.
   task.phase = { kind: 'ended', result: { status: 'stopped', verified: false, reason } };
   task.work = newWork();
-  tell(task, 'The user discarded the sandbox, and with it your changes there.');
+  tell(task, 'The user discarded the sandbox, and with it your changes that they had not applied.');
   await leaveSandbox(parts, open);
   parts.desk.notify(reason);
 }

@@ -1,5 +1,6 @@
 import type { ApprovalAnswer } from '../../domain/approval';
 import type { FileChange } from '../../domain/changes';
+import type { Spend } from '../../domain/chat';
 import type { Disposable } from '../../domain/lifecycle';
 import type { Task, Team } from '../../domain/task';
 import type { ChangeStep } from '../../domain/tools';
@@ -10,6 +11,12 @@ export const MAX_CANDIDATES = 8;
 export const REQUESTS_A_MEMBER = 2;
 
 export const mostRequests = (candidates: number) => REQUESTS_A_MEMBER * (candidates + 2);
+
+export function leftOf(ceilings: Partial<Spend>, spent: Spend): Partial<Spend> {
+  const left = (what: keyof Spend) =>
+    ceilings[what] === undefined ? undefined : ceilings[what] - spent[what];
+  return { requests: left('requests'), tokens: left('tokens'), dollars: left('dollars') };
+}
 
 export const candidateName = (number: number) => `candidate-${number}`;
 
@@ -22,9 +29,12 @@ export function memberSandboxIds(teamId: string): string[] {
 export interface Member extends Disposable {
   task: Task;
   progress: ProgressView;
+  /** Why its checks may load the real folder's code. */
+  leaks: string[];
   answer(answer: ApprovalAnswer): Promise<void>;
   resume(): Promise<void>;
   settled(): Promise<void>;
+  /** What its edits and commands changed, without the reports that the checks leave behind. */
   changes(): Promise<FileChange[]>;
 }
 
@@ -32,7 +42,10 @@ export interface MemberSpec {
   name: string;
   /** Its task if none is stored yet. Without a sandbox id it may only read. */
   fresh: Task;
-  requests: number;
+  /** For the whole run. */
+  ceilings: Partial<Spend>;
+  /** Takes whichever provider is ready first. */
+  spread?: boolean;
 }
 
 /** Gives a team run its members, and keeps them across a restart. */
@@ -40,8 +53,8 @@ export interface Crew {
   open(team: Team, spec: MemberSpec): Promise<Member>;
   /** These changes as a step, judged by the policy of the real folder. */
   stepFor(files: FileChange[]): Promise<ChangeStep>;
-  /** Stores the run's manifest, and says where. */
-  publish(team: Team, manifest: object): Promise<string>;
-  /** Removes the members and their sandboxes. */
+  /** Stores a file with the run, and says where. */
+  publish(team: Team, name: string, text: string): Promise<string>;
+  /** Removes the members, their commands and their sandboxes. */
   dismiss(team: Team): Promise<void>;
 }

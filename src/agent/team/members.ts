@@ -1,6 +1,8 @@
+import type { ApprovalAnswer } from '../../domain/approval';
 import type { Spend } from '../../domain/chat';
 import {
   type MemberReport,
+  NO_SPEND,
   newTask,
   type Phase,
   type Task,
@@ -11,7 +13,9 @@ import { ceilingReached, ceilingsFor } from '../ceilings';
 import { tell } from '../coalescer';
 import type { LoopContext } from '../context';
 import { pause } from '../endings';
-import { type Member, REQUESTS_A_MEMBER } from './crew';
+import { leftOf, type Member, type MemberSpec, REQUESTS_A_MEMBER } from './crew';
+
+const CEILING_REACHED = 'The team run reached a ceiling for this message. Nothing is lost.';
 
 export interface Assignment {
   name: string;
@@ -45,19 +49,28 @@ export function freshMember(lead: Task, team: Team, { name, brief, sandboxed, st
 
 const hasPassed = ({ phase }: Task) => phase.kind === 'ended' && phase.result.verified;
 
+/** One that met the lead's ceiling before the end of its own share has not finished: it goes on after a resume. */
+function hasFinished({ phase, turn }: Task, { requests = REQUESTS_A_MEMBER }: Assignment): boolean {
+  if (phase.kind !== 'paused') return phase.kind === 'ended';
+  return phase.cause === 'stuck' || (phase.cause === 'ceiling' && turn.spend.requests >= requests);
+}
+
 /** Undefined while the member waits for the user or for a provider. */
-function reportOf(name: string, task: Task): MemberReport | undefined {
+function reportOf(assignment: Assignment, task: Task): MemberReport | undefined {
   const { phase, work } = task;
-  const isSpent = phase.kind === 'paused' && (phase.cause === 'ceiling' || phase.cause === 'stuck');
-  if (phase.kind !== 'ended' && !isSpent) return undefined;
+  if (!('result' in phase) || !hasFinished(task, assignment)) return undefined;
   const failed = work.latest.filter(({ outcome }) => outcome === 'failed');
+  // What it would have been told next says more than that its requests ran out.
+  const untold = phase.kind === 'paused' ? task.events.filter(({ key }) => key !== 'brief') : [];
   return {
-    name,
+    name: assignment.name,
     passed: hasPassed(task),
     reason: phase.result.reason,
     answer: task.answers.at(-1)?.text ?? '',
     plan: task.plan,
-    evidence: failed.map(({ digest }) => digest).join('\n') || phase.result.reason,
+    evidence:
+      untold.map(({ text }) => text).join('\n') ||
+      [phase.result.reason, ...failed.map(({ digest }) => digest)].join('\n'),
     failures: failed.flatMap(({ failures }) => failures).length,
     changedFiles: work.changed.length,
     checks: work.latest.map(({ check, outcome, ran }) => ({ command: check.command, outcome, ran })),
@@ -71,16 +84,35 @@ function account({ task }: LoopContext, team: Team, name: string, spend: Spend):
   team.spent[name] = spend;
 }
 
+/** Queued messages that a member has sent are part of the lead's conversation from then on. */
+function markSent({ task, services }: LoopContext, sent: Task['inbox']): void {
+  for (const { id, text } of sent.filter((message) => task.inbox.includes(message))) {
+    task.messages.push(text);
+    services.chat.put(id, { kind: 'user', text });
+  }
+  task.inbox = task.inbox.filter((message) => !sent.includes(message));
+}
+
+/** A note reaches the member from the lead's inbox. As a message of its own it would restart the member's count. */
+async function relay(member: Member, { note, ...answer }: ApprovalAnswer): Promise<void> {
+  await member.answer(answer);
+  if (answer.accept || !note?.trim() || member.task.phase.kind !== 'ended') return;
+  member.task.phase = { kind: 'ready', cause: 'user' };
+  await member.resume();
+}
+
 async function drive(member: Member, team: Team, signal: AbortSignal): Promise<void> {
   const { phase } = member.task;
   const stop = () => void member.dispose();
-  signal.throwIfAborted();
+  if (signal.aborted) return;
   signal.addEventListener('abort', stop);
   try {
     if (phase.kind === 'approving' && phase.approval.id === team.answer?.approvalId)
-      await member.answer(team.answer);
-    else if (!reportOf('', member.task)) await member.resume();
+      await relay(member, team.answer);
+    else await member.resume();
     await member.settled();
+  } catch (error) {
+    if (!signal.aborted) throw error;
   } finally {
     signal.removeEventListener('abort', stop);
   }
@@ -90,28 +122,32 @@ async function runMember(
   context: LoopContext,
   team: Team,
   assignment: Assignment,
-  requests: number,
+  limits: Pick<MemberSpec, 'ceilings' | 'spread'>,
   signal: AbortSignal,
-) {
+): Promise<Task> {
   const { task, services, progress } = context;
   const { name } = assignment;
   const member = await services.crew.open(team, {
     name,
     fresh: freshMember(task, team, assignment),
-    requests,
+    ...limits,
   });
+  const queued = [...task.inbox];
+  const requestsBefore = member.task.turn.spend.requests;
+  member.task.messages = [...task.messages, ...queued.map(({ text }) => text)];
   const mirror = member.progress.onChange(() => progress.set(member.progress.current));
   try {
-    await drive(member, team, signal).catch((error: unknown) =>
-      signal.aborted ? undefined : Promise.reject(error),
-    );
+    if (!hasFinished(member.task, assignment)) await drive(member, team, signal);
   } finally {
     mirror.dispose();
     await member.dispose();
     progress.clear();
     account(context, team, name, member.task.turn.spend);
   }
-  const report = reportOf(name, member.task);
+  if (member.task.turn.spend.requests > requestsBefore) markSent(context, queued);
+  // The planner reads for all: no candidate should spend a request on the same files.
+  if (!assignment.sandboxed) task.views = member.task.views;
+  const report = reportOf(assignment, member.task);
   if (report) team.reports.push(report);
   return member.task;
 }
@@ -120,42 +156,63 @@ async function runMember(
 function restFor(context: LoopContext, team: Team, { phase }: Task): Phase | undefined {
   const next = { kind: 'team', team } as const;
   if (phase.kind === 'approving') return { ...phase, checks: [], next };
-  const isHeldUp = phase.kind === 'paused' && phase.cause !== 'ceiling' && phase.cause !== 'stuck';
-  return isHeldUp ? pause(context, phase.cause, phase.result.reason, next) : undefined;
+  if (phase.kind !== 'paused') return undefined;
+  const reason = phase.cause === 'ceiling' ? CEILING_REACHED : phase.result.reason;
+  return pause(context, phase.cause, reason, next);
 }
 
-/** Runs as many of these at once as there are providers and the ceiling allows, each until it rests. */
+/** A member's ceilings: what it has spent, and its part of what the lead has left. */
+function shareOf(left: Partial<Spend>, members: number, spent: Spend, most: number): Partial<Spend> {
+  const share = (what: keyof Spend) =>
+    left[what] === undefined ? undefined : spent[what] + left[what] / members;
+  return {
+    requests: Math.min(most, share('requests') ?? most),
+    tokens: share('tokens'),
+    dollars: share('dollars'),
+  };
+}
+
+/** Runs as many of these at once as there are free providers and the ceiling allows, each until it rests. */
 export async function runMembers(
   context: LoopContext,
   team: Team,
   assignments: Assignment[],
 ): Promise<Phase> {
   const { task, services, signal } = context;
-  const providers = await services.scheduler.status();
-  const ceilings = ceilingsFor(services.settings().ceilings, providers[0]?.profile);
-  const left = (ceilings.requests ?? Infinity) - task.turn.spend.requests + task.turn.spentAtResume.requests;
-  const reached =
-    assignments.some(({ requests }) => requests !== 0) && ceilingReached(task.turn, ceilings, 0);
+  const profiles = (await services.scheduler.status()).map(({ profile }) => profile);
+  const ceilings = ceilingsFor(services.settings().ceilings, profiles[0]);
+  const needsRequests = assignments.some(({ requests }) => requests !== 0);
+  const reached = needsRequests && ceilingReached(task.turn, ceilings, 0);
   if (reached) return pause(context, 'ceiling', reached, { kind: 'team', team });
 
-  const atOnce = Math.max(1, Math.min(providers.length, Math.floor(left / REQUESTS_A_MEMBER)));
+  const { spend, spentAtResume } = task.turn;
+  const left = leftOf(ceilings, {
+    requests: spend.requests - spentAtResume.requests,
+    tokens: spend.tokens - spentAtResume.tokens,
+    dollars: spend.dollars - spentAtResume.dollars,
+  });
+  // A paid fallback has no cooldown, so it would win every race.
+  const spread = !profiles.slice(1).some(({ costsMoney }) => costsMoney);
+  const slots = spread ? profiles.filter(({ kind }) => kind !== 'paste').length : 1;
+  const affordable = Math.floor((left.requests ?? Infinity) / REQUESTS_A_MEMBER);
+  const chosen = assignments.slice(0, Math.max(1, Math.min(slots, affordable)));
   const decided = new AbortController();
-  const running = assignments.slice(0, atOnce).map(async (assignment) => {
-    const spent = team.spent[assignment.name]?.requests ?? 0;
-    const requests = assignment.requests ?? Math.min(REQUESTS_A_MEMBER, spent + left);
+  const running = chosen.map(async (assignment) => {
+    const { name, requests = REQUESTS_A_MEMBER } = assignment;
+    const limits = { ceilings: shareOf(left, chosen.length, team.spent[name] ?? NO_SPEND, requests), spread };
     const member = await runMember(
       context,
       team,
       assignment,
-      requests,
+      limits,
       AbortSignal.any([signal, decided.signal]),
     );
     if (hasPassed(member) && !team.tryAll) decided.abort();
-    return member;
+    return hasFinished(member, assignment) ? undefined : member;
   });
   await Promise.allSettled(running);
-  const members = await Promise.all(running);
+  const heldUp = (await Promise.all(running)).find((member) => member !== undefined);
   signal.throwIfAborted();
-  const heldUp = decided.signal.aborted ? undefined : members.find((member) => !reportOf('', member));
-  return (heldUp && restFor(context, team, heldUp)) ?? { kind: 'team', team };
+  const rest = heldUp && !decided.signal.aborted ? restFor(context, team, heldUp) : undefined;
+  return rest ?? { kind: 'team', team };
 }

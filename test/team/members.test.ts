@@ -1,0 +1,155 @@
+import fs from 'node:fs';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import {
+  BALLAST,
+  CHECKS,
+  command,
+  goOn,
+  NO_CHECKS,
+  project,
+  read,
+  slowly,
+  step,
+  until,
+} from '../app/harness';
+import { BUG, DATE_RANGE, done, edit, FIX, GOAL } from '../support/date-range';
+import { startModelServer } from '../support/model-server';
+import { initRepository, writeFiles } from '../support/project';
+
+const PLAN = { status: 'done', message: '1. Compare inclusively. 2. Add a day.' };
+const RIGHT = done(edit(BUG, FIX));
+const WRONG = done(edit(BUG, 'day >= start'));
+
+async function repository(options) {
+  const window = await project(options);
+  initRepository(window.folder);
+  return window;
+}
+
+async function startTeam({ candidates = 1, ...options }) {
+  const window = await repository(options);
+  await window.ask(`/team ${candidates} ${GOAL}`);
+  return window;
+}
+
+async function secondProvider(answer, more = '') {
+  const model = await startModelServer({ delaySeconds: 0, answer });
+  onTestFinished(model.close);
+  const table = `[[providers]]\nid = "second"\nkind = "apifreellm"\nendpoint = "${model.endpoint}"\ncooldownSeconds = 0`;
+  return { model, settings: `${table}\n${more}\n${CHECKS}` };
+}
+
+describe('the members of a team', { timeout: 120_000 }, () => {
+  it('work at the same time on two providers', async () => {
+    const asked = new Set();
+    async function answer(prompt) {
+      const approach = /Carry out approach (\d)/.exec(prompt)?.[1];
+      if (!approach) return PLAN;
+      asked.add(approach);
+      await until(() => asked.size === 2);
+      return approach === '2' ? RIGHT : done();
+    }
+    const { model, settings } = await secondProvider(answer);
+    const team = await startTeam({ candidates: 2, replies: [answer], settings });
+    await team.answer();
+    expect(await team.answer()).toMatchObject({ verified: true });
+    expect([team.prompts.length, model.prompts.length].sort()).toEqual([1, 2]);
+    expect(team.read('src/range.js')).toContain(FIX);
+  });
+
+  it('leave a paid fallback alone', async () => {
+    const { model, settings } = await secondProvider(() => RIGHT, 'inputPrice = 1');
+    const team = await startTeam({ candidates: 2, replies: [PLAN, RIGHT], settings, delaySeconds: 3 });
+    await team.answer();
+    expect([team.prompts.length, model.prompts.length]).toEqual([2, 0]);
+  });
+
+  it('ask for their commands, go on with the note of a rejection, and count every request', async () => {
+    const replies = [PLAN, goOn(step('first')), done(step('second'), edit(BUG, FIX))];
+    const team = await startTeam({ mode: 'ask', replies });
+    await team.answer();
+    expect(team.task().approval.items).toMatchObject([{ command: 'node step.js first' }]);
+    await team.answer({ accept: false, note: 'Use the second step.' });
+    expect(team.prompts[2]).toContain('Use the second step.');
+    await team.answer();
+    expect([team.ran(), team.read('src/range.js')]).toEqual([['second'], DATE_RANGE['src/range.js']]);
+    expect(await team.answer()).toMatchObject({ verified: true });
+    expect([team.task().spend.requests, team.prompts.length]).toEqual([3, 3]);
+  });
+
+  it('see what the planner read and what the user wrote meanwhile', async () => {
+    const plan = slowly(PLAN);
+    const files = { ...BALLAST, 'misc/zebra.txt': 'stripes all over\n' };
+    const team = await startTeam({ replies: [goOn(read('misc/zebra.txt')), plan, RIGHT], files });
+    const answered = team.answer();
+    await until(() => team.prompts.length === 2);
+    await team.write('Keep the name.');
+    plan.release();
+    await answered;
+    expect(team.prompts[2]).toMatch(/stripes all over[\s\S]*Keep the name\./);
+    expect(team.task().queued).toEqual([]);
+  });
+
+  it("pause at the lead's ceiling and keep their second request, and land no output of the checks", async () => {
+    const team = await startTeam({
+      replies: [PLAN, WRONG, done(edit('day >= start;', `${FIX};`))],
+      settings: `${CHECKS}[ceilings]\nrequests = 2\n`,
+      files: {
+        'test/log.test.js': "require('node:fs').writeFileSync('report.txt', String(Math.random()));\n",
+      },
+    });
+    expect(await team.answer()).toMatchObject({ kind: 'paused' });
+    await team.take('resume');
+    expect(team.prompts[2]).toContain('Carry out approach 1');
+    expect(team.session.proposals().map(({ path }) => path)).toEqual(['src/range.js']);
+  });
+
+  it('show the merge no part of a key, and leave the nearest attempt as a patch', async () => {
+    const body = Array.from(
+      { length: 8 },
+      (_, line) => `MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cK${line}`,
+    );
+    const key = ['-----BEGIN PRIVATE KEY-----', ...body, '-----END PRIVATE KEY-----'].join('\n');
+    const team = await startTeam({
+      replies: [PLAN, done(edit('limit = 1', 'limit = 2', 'src/key.js')), done()],
+      files: { 'src/key.js': `exports.key = \`${key}\`;\nexports.limit = 1;\n` },
+    });
+    const { status, reason } = await team.answer();
+    expect(team.prompts.at(-1)).toContain('+exports.limit = 2');
+    expect([status, team.prompts.join().includes('MIIEvQ')]).toEqual(['failed', false]);
+    expect(fs.readFileSync(reason.split('kept in ')[1], 'utf8')).toContain('+exports.limit = 2');
+  });
+
+  it('are not started where no check could name a winner', async () => {
+    const team = await startTeam({ replies: [PLAN], settings: NO_CHECKS });
+    expect([(await team.rest()).reason, team.prompts]).toEqual([
+      expect.stringContaining('checks.commands'),
+      [],
+    ]);
+  });
+});
+
+describe('applying a sandbox', { timeout: 120_000 }, () => {
+  it('can be undone while the sandbox is kept for a file that was left out', async () => {
+    const build = command(`node -e "require('fs').writeFileSync('built.txt', '')"`);
+    const window = await repository({
+      replies: [done(edit(BUG, FIX), build)],
+      files: { '.gitignore': 'built.txt\n' },
+    });
+    await window.ask(`/sandbox ${GOAL}`);
+    await window.ask('/apply');
+    expect([window.task().sandboxed, window.read('src/range.js')]).toEqual([
+      true,
+      expect.stringContaining(FIX),
+    ]);
+    await window.ask('/undo');
+    expect(window.read('src/range.js')).toBe(DATE_RANGE['src/range.js']);
+  });
+
+  it("is no longer verified once it was merged with the user's edit", async () => {
+    const window = await repository({ replies: [RIGHT] });
+    expect(await window.ask(`/sandbox ${GOAL}`)).toMatchObject({ verified: true });
+    writeFiles(window.folder, { 'src/range.js': `${DATE_RANGE['src/range.js']}// mine\n` });
+    expect(await window.ask('/apply')).toMatchObject({ status: 'done', verified: false });
+  });
+});
