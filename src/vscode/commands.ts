@@ -44,7 +44,7 @@ async function reportProblem({ project }: EditorParts): Promise<void> {
 }
 
 export function createCommands(parts: EditorParts): Record<CommandName, Handler> {
-  const { context, project, panels, reviews } = parts;
+  const { project, panels, reviews } = parts;
   return {
     async newTask() {
       await project.session?.dispatch({ type: 'newTask' });
@@ -55,7 +55,7 @@ export function createCommands(parts: EditorParts): Record<CommandName, Handler>
       await panels.show({ focus: true, message: { type: 'reveal', what: 'history' } });
     },
     openInEditor: () => panels.openTab(),
-    chooseModel: async () => chooseModel(context, await project.require()),
+    chooseModel: async () => chooseModel(await project.require()),
     openSettings: () => openSettings(parts),
     reportProblem: () => reportProblem(parts),
     addToChat: (clicked, selected) => addToChat(parts, clicked, selected),

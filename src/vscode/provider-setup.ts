@@ -43,7 +43,7 @@ async function askKey({ parts: { core } }: OpenSession, settings: ProviderSettin
   return key !== undefined;
 }
 
-async function askModel(context: vscode.ExtensionContext, session: OpenSession, settings: ProviderSettings) {
+async function askModel(session: OpenSession, settings: ProviderSettings) {
   const { model: present, preset } = resolveService(settings);
   const models = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: `Listing the models of ${settings.id}` },
@@ -57,7 +57,7 @@ async function askModel(context: vscode.ExtensionContext, session: OpenSession, 
   const title = `${preset.label}: model`;
   const picked =
     items.length === 1 ? items[0] : await vscode.window.showQuickPick(items, { title, ignoreFocusOut: true });
-  if (picked && settings.kind === 'vscode-lm') await askConsent(context, picked.label);
+  if (picked && settings.kind === 'vscode-lm') await askConsent(picked.label);
   return picked?.label;
 }
 
@@ -70,16 +70,16 @@ async function finish(session: OpenSession): Promise<void> {
   }
 }
 
-async function takeOffer(context: vscode.ExtensionContext, session: OpenSession, offer: ProviderOffer) {
+async function takeOffer(session: OpenSession, offer: ProviderOffer) {
   const { settings, picksModel } = offer;
   if (!(await askKey(session, settings))) return;
-  const model = picksModel ? await askModel(context, session, settings) : undefined;
+  const model = picksModel ? await askModel(session, settings) : undefined;
   if (picksModel && !model) return;
   await session.parts.core.providers.add({ ...settings, ...(model && { model }) });
   await finish(session);
 }
 
-async function addEndpoint(context: vscode.ExtensionContext, session: OpenSession): Promise<void> {
+async function addEndpoint(session: OpenSession): Promise<void> {
   const typed = await vscode.window.showInputBox({
     title: 'OpenAI-compatible service: base URL',
     placeHolder: 'https://example.com/v1',
@@ -91,19 +91,15 @@ async function addEndpoint(context: vscode.ExtensionContext, session: OpenSessio
   });
   if (!typed) return;
   const settings: ProviderSettings = { id: new URL(typed).host, kind: 'openai', endpoint: typed.trim() };
-  await takeOffer(context, session, { label: '', detail: '', settings, picksModel: true });
+  await takeOffer(session, { label: '', detail: '', settings, picksModel: true });
 }
 
 /** Without `offerId` it offers every provider, and a new key for those that are set up. */
-export async function setUpProvider(
-  context: vscode.ExtensionContext,
-  session: OpenSession,
-  offerId?: string,
-) {
+export async function setUpProvider(session: OpenSession, offerId?: string) {
   const { core } = session.parts;
   const offers = [...(await offerProviders(core.access)), ...LOCAL_SERVERS];
   const wanted = offers.find(({ settings }) => settings.id === offerId);
-  if (wanted) return takeOffer(context, session, wanted);
+  if (wanted) return takeOffer(session, wanted);
   const present = core.providers.all();
   const keys = present.filter(keyOrigin).map((settings) => ({
     label: `$(key) Enter the key for ${settings.id}`,
@@ -115,7 +111,7 @@ export async function setUpProvider(
     .map((offer) => ({
       label: offer.label,
       detail: offer.detail,
-      run: () => takeOffer(context, session, offer),
+      run: () => takeOffer(session, offer),
     }));
   await choose('Set up a provider', [
     ...keys,
@@ -123,16 +119,16 @@ export async function setUpProvider(
     {
       label: 'Another service',
       detail: 'Any OpenAI-compatible endpoint',
-      run: () => addEndpoint(context, session),
+      run: () => addEndpoint(session),
     },
   ]);
 }
 
-export async function chooseModel(context: vscode.ExtensionContext, session: OpenSession): Promise<void> {
+export async function chooseModel(session: OpenSession): Promise<void> {
   const providers = session.parts.core.providers.all();
-  if (providers.length === 0) return setUpProvider(context, session);
+  if (providers.length === 0) return setUpProvider(session);
   const use = async (settings: ProviderSettings) => {
-    const model = await askModel(context, session, settings);
+    const model = await askModel(session, settings);
     if (!model) return;
     await session.dispatch({ type: 'chooseProvider', id: settings.id, model });
     await finish(session);
@@ -143,6 +139,6 @@ export async function chooseModel(context: vscode.ExtensionContext, session: Ope
       description: `${resolveService(settings).model}${place === 0 ? ' (in use)' : ''}`,
       run: () => use(settings),
     })),
-    { label: '$(add) Add a provider or change a key', run: () => setUpProvider(context, session) },
+    { label: '$(add) Add a provider or change a key', run: () => setUpProvider(session) },
   ]);
 }

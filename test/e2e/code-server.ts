@@ -65,6 +65,8 @@ async function packageProbe(folder) {
     main: 'probe.js',
     files: ['probe.js'],
     activationEvents: ['onStartupFinished'],
+    contributes: { languageModelChatProviders: [{ vendor: 'probe', displayName: 'Probe' }] },
+    enabledApiProposals: ['chatProvider'],
     capabilities: { untrustedWorkspaces: { supported: true } },
   };
   writeFiles(folder, { 'package.json': JSON.stringify(manifest) });

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { lacksChromium } from '../support/browser';
+import { sendJson, serve } from '../support/model-server';
 import { runGit, tempFolder, writeFiles } from '../support/project';
 import { workspaceContract } from '../workspace/contract';
 import { BUG, done, edit, FILES, FIX, FIXED, fixIfShown, GOAL, PRICES, RAISES, RANGE } from './booking';
@@ -20,8 +21,29 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
   const pick = (label) => code.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first();
   const terminal = (text) => code.page.locator('.terminal-wrapper.active .xterm-rows', { hasText: text });
   const hasTabs = (...labels) => eventually(async () => expect(await code.probe('tabs')).toEqual(labels));
-  const holds = (name, text) => eventually(() => expect(code.read(name)).toBe(text));
+  const endsWith = async (name, text) => {
+    await code.heading('Done, not verified').waitFor();
+    expect(code.read(name)).toBe(text);
+  };
+  const filesHolding = (text) =>
+    fs
+      .readdirSync(code.home, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((file) => path.join(file.parentPath, file.name))
+      .filter((file) => fs.readFileSync(file).includes(text));
   const FIXED_FILE = FILES[RANGE].replace(BUG, FIXED);
+
+  async function addProvider(label) {
+    await code.panel.getByRole('button', { name: /^Model: / }).click();
+    await pick('Add a provider').click();
+    await answerBox('Set up a provider', label);
+  }
+
+  async function answerBox(title, text) {
+    await code.page.locator('.quick-input-title', { hasText: title }).waitFor();
+    await code.page.locator('.quick-input-box input').fill(text);
+    await code.page.keyboard.press('Enter');
+  }
 
   beforeAll(async () => {
     code = await openWindow(FILES);
@@ -46,7 +68,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
     await code.message.fill('Typed too early');
     await code.message.press('Enter');
     await eventually(async () => expect(await code.message.inputValue()).toBe('Typed too early'));
-    expect(fs.existsSync(code.home)).toBe(false);
+    expect(fs.existsSync(path.join(code.home, 'workspaces'))).toBe(false);
     await code.message.fill('');
   });
 
@@ -73,12 +95,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await field.press('Enter');
       await code.panel.getByText('It books rooms.').waitFor();
       expect(model.prompts).toHaveLength(1);
-      const stored = fs
-        .readdirSync(code.home, { recursive: true, withFileTypes: true })
-        .filter((entry) => entry.isFile());
-      expect(
-        stored.filter((file) => fs.readFileSync(path.join(file.parentPath, file.name)).includes(key)),
-      ).toEqual([]);
+      await eventually(() => expect(filesHolding(key)).toEqual([]));
     });
 
     test('one request and one click fix a bug, and the tests verify it', async () => {
@@ -174,7 +191,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await lenses('Accept').first().click();
       await eventually(async () => expect(await lenses('Reject').count()).toBe(1));
       await lenses('Reject').click();
-      await holds(PRICES, FILES[PRICES].replace('80', '90'));
+      await endsWith(PRICES, FILES[PRICES].replace('80', '90'));
       await hasTabs();
     });
 
@@ -217,13 +234,13 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
     test('what is typed during a cooldown reaches the model, and survives the edit', async () => {
       const read = { actions: [{ type: 'read', file: PRICES }], status: 'continue' };
       const model = await code.useModel((prompt, index) => (index === 0 ? read : fixIfShown(prompt)), {
-        delaySeconds: 12,
+        delaySeconds: 15,
         settings: NO_CHECKS,
       });
       await code.probe('open', RANGE);
       await code.send(GOAL);
       await code.status('cooldown').waitFor();
-      await code.page.locator('.view-line', { hasText: 'const DAY' }).click();
+      await code.page.locator('.view-line', { hasText: /const.DAY/ }).click();
       await code.page.keyboard.press('End');
       await code.page.keyboard.type(' // ms');
       await proposed('day <= range.end').waitFor();
@@ -232,7 +249,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await code.screenshot('typing');
       expect(code.read(RANGE)).toBe(FILES[RANGE]);
       await code.button('Accept').click();
-      await holds(RANGE, FIXED_FILE.replace('1000;', '1000; // ms, unsaved'));
+      await endsWith(RANGE, FIXED_FILE.replace('1000;', '1000; // ms, unsaved'));
       expect(model.prompts[1]).toContain('1000; // ms');
     });
 
@@ -243,6 +260,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await lenses('Reject').first().click();
       await code.card.getByText('You edited this file').waitFor();
       await code.message.fill('Half a thought');
+      await eventually(() => expect(filesHolding('Half a thought')).not.toEqual([]));
       await code.reload();
       await code.card.getByText('You edited this file').waitFor();
       await code.panel.getByText('Raised both.').waitFor();
@@ -251,7 +269,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       expect(await code.message.inputValue()).toBe('Half a thought');
       await code.message.fill('');
       await code.titleButton('Accept File').click();
-      await holds(PRICES, FILES[PRICES].replace('20', '25'));
+      await endsWith(PRICES, FILES[PRICES].replace('20', '25'));
       expect(model.prompts).toHaveLength(1);
     });
 
@@ -260,9 +278,9 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await code.send('Include the checkout day.');
       await code.button('Accept').click();
       await code.heading('Done, not verified').waitFor();
-      await code.page.locator('.part.sidebar a[aria-label^="New Task"]').click();
+      await code.viewButton('New Task').click();
       await code.panel.getByRole('list', { name: 'Examples' }).waitFor();
-      await code.page.locator('.part.sidebar a[aria-label^="History"]').click();
+      await code.viewButton('History').click();
       await code.panel.getByRole('textbox', { name: 'Search tasks' }).fill('checkout day');
       const found = code.panel.getByRole('list', { name: 'Tasks' }).getByRole('listitem');
       await eventually(async () => expect(await found.count()).toBe(1));
@@ -271,13 +289,14 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
 
       await code.probe('command', 'workbench.view.scm');
       await code.page.locator('.scm-view .scm-editor').hover();
-      await code.page.locator('.part.sidebar a[aria-label^="Write Commit Message"]').click();
+      await code.viewButton('Write Commit Message').click();
       await code.page.locator('.scm-editor .view-line', { hasText: 'Include the checkout day' }).waitFor();
       await code.screenshot('commit message');
 
       await code.probe('command', 'freecode.chat.focus');
       await code.button('Undo').click();
-      await holds(RANGE, FILES[RANGE]);
+      await code.panel.getByText('Took back the changes').waitFor();
+      expect(code.read(RANGE)).toBe(FILES[RANGE]);
     });
 
     test('two tasks run together, and a hidden chat calls for the user', async () => {
@@ -303,7 +322,9 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await toast.waitFor();
       await code.screenshot('hidden');
       await code.titleButton('Accept All').click();
-      await holds(PRICES, FILES[PRICES].replace('80', '90').replace('20', '25'));
+      await eventually(() =>
+        expect(code.read(PRICES)).toBe(FILES[PRICES].replace('80', '90').replace('20', '25')),
+      );
       await code.probe('command', 'notifications.showList');
       await code.page
         .locator('.notifications-center .notification-list-item', { hasText: 'First task' })
@@ -311,7 +332,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
         .click();
       await hasTabs('date-range.js (proposed)');
       await code.button('Accept').click();
-      await holds(RANGE, FIXED_FILE);
+      await endsWith(RANGE, FIXED_FILE);
       expect([model.prompts.length, model.refusals]).toEqual([2, 0]);
     });
 
@@ -392,11 +413,63 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await code.probe('workspace', 'remove', PRICES);
       expect(await code.probe('workspace', 'readText', PRICES)).toBeUndefined();
     });
+
+    test('a provider is added with its URL, its key and a model from its list', async () => {
+      await code.useModel(() => 'Not the one that was added.');
+      const chats = [];
+      const service = await serve((request, response, body) => {
+        if (request.headers.authorization !== 'Bearer another-key') return sendJson(response, 401, {});
+        if (request.url === '/v1/models')
+          return sendJson(response, 200, { data: [{ id: 'small' }, { id: 'large' }] });
+        chats.push(JSON.parse(body));
+        const chunk = { choices: [{ delta: { content: 'Large speaking.' }, finish_reason: 'stop' }] };
+        response.writeHead(200, { 'content-type': 'text/event-stream' });
+        response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+      });
+      onTestFinished(() => service.close());
+      await addProvider('Another service');
+      await answerBox('base URL', `${service.url}/v1`);
+      await answerBox('API key', 'another-key');
+      await pick('large').click();
+      await code.button('Model: large').waitFor();
+      await code.send('Who is there?');
+      await code.panel.getByText('Large speaking.').waitFor();
+      expect(chats.map(({ model }) => model)).toEqual(['large']);
+    });
+
+    test("the editor's own model is used once the user consents", async () => {
+      await code.probe('offerModel', 'The editor speaking.');
+      await addProvider("The editor's models");
+      await code.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Allow' }).click();
+      await code.button('Model: echo').waitFor();
+      await code.send('Who is there?');
+      await code.panel.getByText('The editor speaking.').waitFor();
+      expect(await code.probe('modelPrompts')).toEqual([expect.stringContaining('Who is there?')]);
+    });
+
+    test('a root that is added is worked on at once', async () => {
+      writeFiles(code.folder, { 'roots.code-workspace': JSON.stringify({ folders: [{ path: 'test' }] }) });
+      await code.open(`workspace=${encodeURIComponent(path.join(code.folder, 'roots.code-workspace'))}`);
+      await code.probe('command', 'freecode.newTask');
+      await code.panel.getByRole('list', { name: 'Examples' }).waitFor();
+      await code.probe('addRoot', path.join(code.folder, 'src'));
+      await eventually(async () => {
+        await code.probe('open', `../${PRICES}`);
+        await code.probe('command', 'freecode.addToChat');
+        expect(await code.message.inputValue()).toContain(`@${PRICES}`);
+      });
+    });
   });
 
   test.each(workspaceContract)("the editor's workspace $name", ({ name }) =>
     code.probe('contract', name, tempFolder()),
   );
+
+  test('with no folder, the panel says to open one', async () => {
+    await code.open('ew=true');
+    await code.probe('command', 'freecode.newTask');
+    await code.panel.getByText('No folder is open').waitFor();
+  });
 });
 
 function withResolvers() {

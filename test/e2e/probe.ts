@@ -13,6 +13,8 @@ const root = () => vscode.workspace.workspaceFolders[0].uri;
 const uriOf = (name) => vscode.Uri.joinPath(root(), name);
 const tabs = () => vscode.window.tabGroups.all.flatMap((group) => group.tabs);
 
+const modelPrompts = [];
+
 const calls = {
   command: async (id, ...args) => void (await run(id, ...args)),
   tabs: () => tabs().map(({ label }) => label),
@@ -32,6 +34,21 @@ const calls = {
   problem(name, line, message) {
     problems.set(uriOf(name), [new vscode.Diagnostic(new vscode.Range(line, 0, line, 80), message)]);
   },
+  addRoot: (folder) => vscode.workspace.updateWorkspaceFolders(1, 0, { uri: vscode.Uri.file(folder) }),
+  offerModel(reply) {
+    const model = { id: 'echo', name: 'Echo', family: 'echo', version: '1', capabilities: {} };
+    vscode.lm.registerLanguageModelChatProvider('probe', {
+      provideLanguageModelChatInformation: () => [
+        { ...model, maxInputTokens: 50_000, maxOutputTokens: 1_000, requiresAuthorization: true },
+      ],
+      provideTokenCount: async () => 1,
+      async provideLanguageModelChatResponse(_model, [message], _options, progress) {
+        modelPrompts.push(message.content[0].value);
+        progress.report(new vscode.LanguageModelTextPart(reply));
+      },
+    });
+  },
+  modelPrompts: () => modelPrompts,
   async tidy() {
     problems.clear();
     await vscode.workspace.saveAll();

@@ -7,7 +7,7 @@ import { sendJson, serve, startModelServer } from '../support/model-server';
 import { initRepository, readText, runGit, writeFiles } from '../support/project';
 import { startCodeServer } from './code-server';
 
-export const PATIENCE = 60_000;
+const PATIENCE = 60_000;
 const KEY = 'key-from-the-environment';
 const SCREENSHOTS = path.join(__dirname, '../../.cache/e2e');
 
@@ -50,7 +50,8 @@ export async function openWindow(files) {
     fs.rmSync(base, { recursive: true, force: true, maxRetries: 10 });
   }
 
-  await load(() => page.goto(`${server.url}/?folder=${encodeURIComponent(folder)}`)).catch(async (error) => {
+  const open = (query) => load(() => page.goto(`${server.url}/?${query}`));
+  await open(`folder=${encodeURIComponent(folder)}`).catch(async (error) => {
     await close();
     throw error;
   });
@@ -61,7 +62,6 @@ export async function openWindow(files) {
     page,
     panel,
     tabPanel: panelIn(':not([src*="purpose=webviewView"])'),
-    base,
     folder,
     home,
     message,
@@ -70,6 +70,8 @@ export async function openWindow(files) {
     probe,
     close,
     read: (name) => readText(folder, name),
+    open,
+    viewButton: (name) => page.locator(`.part.sidebar a[aria-label^="${name}"]:visible`).first(),
     reload: () => load(() => page.reload()),
     titleButton: (name) => page.locator(`.editor-actions a[aria-label^="${name}"]`),
     status: (state) => panel.locator(`[aria-label="Agent status"][data-state="${state}"]`),

@@ -33,18 +33,16 @@ export const editorModels: EditorModels = {
 
 /**
  * The editor asks for consent at a model's first request, and wants that to follow a user's action.
- * A request that is cancelled from the start brings up the question when the model is chosen.
+ * A request that is cancelled from the start brings up the question when the model is chosen, and costs nothing.
  */
-export async function askConsent(context: vscode.ExtensionContext, modelId: string): Promise<void> {
-  const [model] = await vscode.lm.selectChatModels({ id: modelId });
-  if (!model || context.languageModelAccessInformation.canSendRequest(model)) return;
+export async function askConsent(modelId: string): Promise<void> {
   const source = new vscode.CancellationTokenSource();
   source.cancel();
   try {
     await request(modelId, '.', source.token);
   } catch (error) {
     if (hasCode(error, 'NoPermissions')) {
-      throw new FreeCodeError('settings', `FreeCode was not allowed to use ${model.name}.`);
+      throw new FreeCodeError('settings', `FreeCode was not allowed to use ${modelId}.`);
     }
   } finally {
     source.dispose();

@@ -87,9 +87,9 @@ async function askSession(
       return undefined;
     }
     case 'setUpProvider':
-      return setUpProvider(parts.context, session, request.offerId);
+      return setUpProvider(session, request.offerId);
     case 'pickModel':
-      return chooseModel(parts.context, session);
+      return chooseModel(session);
     case 'offers':
       return offerProviders(session.parts.core.access);
     case 'history':
