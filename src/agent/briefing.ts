@@ -78,7 +78,8 @@ export async function brief(task: Task, sources: PromptSources, profile: Provide
   const { before, after } = promptSections(task, {
     format: describeFormat(profile.replyFormat),
     replyTokens: profile.replyTokens,
-    planOnly: sources.mode() === 'plan',
+    // A team's planner is in plan-only mode too, but its brief asks for no edits at all.
+    planOnly: sources.mode() === 'plan' && !task.events.some(({ key }) => key === 'brief'),
     os: OS_NAMES[process.platform] ?? process.platform,
     shell: sources.shell.label,
     project,

@@ -154,6 +154,8 @@ export class TaskRunner implements Disposable {
   private async takeInbox(first: WorkingPhase = { kind: 'preparing' }): Promise<void> {
     const { task, services } = this;
     const { phase } = task;
+    // A team run hands messages to its members. Leaving it would move the work to the real files unasked.
+    if ('next' in phase && phase.next.kind === 'team') return this.enter(phase.next);
     if (phase.kind === 'ended' && phase.result.status === 'done') beginWork(task);
     if (phase.kind === 'approving') this.withoutPlan(phase, 'The user wrote instead of approving your plan.');
     if (phase.kind === 'paused') this.withoutPlan(phase.next, 'The user wrote instead of resuming.');

@@ -66,6 +66,12 @@ async function leaveSandbox({ core, desk }: SessionParts, open: OpenTask): Promi
   if (task.phase.kind === 'paused' && task.phase.next.kind === 'running')
     task.phase.next = { kind: 'ready', cause: 'user' };
   task.sandboxId = undefined;
+  const closing = open.chat.items().findLast((item) => item.kind === 'result');
+  if (closing) {
+    const offers = closing.offers.filter((offer) => !offer.endsWith('-sandbox'));
+    const files = closing.files.filter((file) => task.work.changed.includes(file.path));
+    open.chat.put(closing.id, { ...closing, offers, files });
+  }
   await runner.services.save(task);
   await desk.close(task.id);
   await sandbox.discard();

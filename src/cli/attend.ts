@@ -1,5 +1,6 @@
 import type { OpenSession } from '../app/session';
 import type { Approval, ApprovalAnswer } from '../domain/approval';
+import type { Card } from '../domain/chat';
 import { type Disposable, DisposableStore } from '../domain/lifecycle';
 import { atTerminal, warn } from './open';
 import { plain, renderActivity, renderApproval, renderCard, renderDiff } from './render';
@@ -47,13 +48,19 @@ function relayQuestions(session: OpenSession, terminal: Terminal): Disposable {
   });
 }
 
+/** A card is printed again only when this changes. */
+function standingOf(card: Card): string | undefined {
+  if (card.kind === 'command') return `${card.state} ${card.process?.kind}`;
+  return card.kind === 'result' ? card.result.reason : renderCard(card);
+}
+
 function printCards(session: OpenSession, terminal: Terminal): Disposable {
-  const printed = new Map<string, string | undefined>();
+  const printed = new Map(session.chat().map((item) => [item.id, standingOf(item)]));
   return session.onEvent((event) => {
     if (event.type !== 'chat' || (event.taskId && event.taskId !== session.parts.desk.current?.task.id))
       return;
     const { item } = event;
-    const standing = item.kind === 'command' ? `${item.state} ${item.process?.kind}` : renderCard(item);
+    const standing = standingOf(item);
     if (printed.get(item.id) !== standing) terminal.print(renderCard(item));
     printed.set(item.id, standing);
   });

@@ -57,6 +57,15 @@ describe('the members of a team', { timeout: 120_000 }, () => {
     expect(team.read('src/range.js')).toContain(FIX);
   });
 
+  it('hear a message that is written instead of an answer to the card', async () => {
+    const team = await startTeam({ replies: [PLAN, RIGHT] });
+    await team.ask('Keep the name of the function.');
+    expect([team.task().approval.title, team.prompts]).toEqual(['Start a team run?', []]);
+    await team.answer();
+    expect(team.prompts[1]).toContain('Keep the name of the function.');
+    expect(team.read('src/range.js')).toContain(BUG);
+  });
+
   it('leave a paid fallback alone', async () => {
     const { model, settings } = await secondProvider(() => RIGHT, 'inputPrice = 1');
     const team = await startTeam({ candidates: 2, replies: [PLAN, RIGHT], settings, delaySeconds: 3 });

@@ -50,7 +50,12 @@ function Entry({ task, onChanged }: { task: TaskSummary; onChanged(): void }) {
       </div>
       {doing === 'deleting' && (
         <div class="stack indented" role="alert">
-          <p>Delete this task? Its changes stay, and can no longer be undone from here.</p>
+          <p>
+            Delete this task?{' '}
+            {sandboxed
+              ? 'The changes in its sandbox will be lost.'
+              : 'Its changes stay, and can no longer be undone from here.'}
+          </p>
           <div class="buttons">
             <Button primary onClick={() => change({ type: 'deleteTask', id })}>
               Delete
