@@ -102,7 +102,7 @@ export async function setUpProvider(session: OpenSession, offerId?: string) {
   if (wanted) return takeOffer(session, wanted);
   const present = core.providers.all();
   const keys = present.filter(keyOrigin).map((settings) => ({
-    label: `$(key) Enter the key for ${settings.id}`,
+    label: `$(key) Enter the key of "${settings.id}"`,
     detail: keyOrigin(settings),
     run: async () => ((await askKey(session, settings)) ? finish(session) : undefined),
   }));

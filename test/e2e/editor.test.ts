@@ -88,7 +88,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await code.panel.getByRole('list', { name: 'Examples' }).waitFor();
       await code.send('What does this project do?');
       await code.button('Set up a provider').click();
-      await pick('Enter the key for free').click();
+      await pick('Enter the key of "free"').click();
       const field = code.page.locator('.quick-input-box input[type="password"]');
       await field.fill(` ${key} `);
       await code.screenshot('key');
