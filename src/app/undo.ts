@@ -2,6 +2,7 @@ import { listOf, record, tell } from '../agent/coalescer';
 import type { UndoOutcome } from '../domain/changes';
 import { FreeCodeError } from '../domain/errors';
 import { newWork } from '../domain/task';
+import { newId } from '../platform/hash';
 import type { SessionParts } from './parts';
 
 export function describeUndo(outcome: UndoOutcome): string {
@@ -26,11 +27,12 @@ export async function undo(
   }
   const outcome = await bench.edits.undo(task.id, options);
   open.blockedUndo = outcome.kind === 'conflict' ? options : undefined;
-  desk.notify(
-    describeUndo(outcome),
-    outcome.kind === 'conflict' ? 'warning' : 'info',
-    open.blockedUndo ? ['force-undo'] : [],
-  );
+  chat.put(newId(), {
+    kind: 'notice',
+    level: open.blockedUndo ? 'warning' : 'info',
+    text: describeUndo(outcome),
+    offers: open.blockedUndo ? ['force-undo'] : [],
+  });
   if (outcome.kind !== 'undone') return;
   for (const item of chat.items()) {
     if (item.kind === 'changes' && outcome.changeSetIds.includes(item.changeSetId))
