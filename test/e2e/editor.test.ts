@@ -265,7 +265,10 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await code.card.getByText('You edited this file').waitFor();
       await code.panel.getByText('Raised both.').waitFor();
       await proposed('CLEANING = 25').waitFor();
-      await hasTabs('prices.js (proposed)');
+      // VS Code saves its layout only now and then, so it may also bring back a file that was closed.
+      const proposals = async () =>
+        (await code.probe('tabs')).filter((label) => label.endsWith('(proposed)'));
+      await eventually(async () => expect(await proposals()).toEqual(['prices.js (proposed)']));
       expect(await code.message.inputValue()).toBe('Half a thought');
       await code.message.fill('');
       await code.titleButton('Accept File').click();
