@@ -33,7 +33,11 @@ export async function openWindow(files) {
   async function load(navigate) {
     fs.rmSync(probeFile, { force: true });
     await navigate();
-    await vi.waitUntil(() => fs.existsSync(probeFile), { timeout: 3 * PATIENCE, interval: 100 });
+    // The file exists for an instant before it holds the port.
+    await vi.waitUntil(() => fs.statSync(probeFile, { throwIfNoEntry: false })?.size, {
+      timeout: 3 * PATIENCE,
+      interval: 100,
+    });
   }
 
   async function probe(...call) {
