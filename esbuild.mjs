@@ -1,5 +1,5 @@
 // Usage: node esbuild.mjs [TARGET...]   With no target, builds everything into dist/.
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { build } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
@@ -13,6 +13,12 @@ const ASSETS = [
   ...GRAMMARS.map((grammar) => `${TREE_SITTER}/tree-sitter-${grammar}.wasm`),
 ];
 
+/** zod's `z` holds its messages in every language, over half of its size. English is imported on its own. */
+const withoutZodLocales = {
+  name: 'without-zod-locales',
+  setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {}' })),
+};
+
 const node = {
   platform: 'node',
   target: 'node20',
@@ -21,12 +27,28 @@ const node = {
   external: ['vscode'],
   // zod reads `navigator` as it loads, which the extension host reports as an error.
   define: { navigator: 'undefined' },
+  plugins: [withoutZodLocales],
 };
+
+/** In chunks, so that a library is not even read before its first use. esbuild splits only ES modules. */
+const cli = {
+  ...node,
+  entryPoints: ['src/cli/main.ts'],
+  format: 'esm',
+  splitting: true,
+  outdir: 'dist/cli',
+  outExtension: { '.js': '.mjs' },
+  define: { ...node.define, __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
+  banner: {
+    js: "import{createRequire as makeRequire}from'node:module';const require=makeRequire(import.meta.url);",
+  },
+};
+const CLI_LAUNCHER = "#!/usr/bin/env node\nimport('./cli/main.mjs');\n";
 
 const BUNDLES = {
   extension: { ...node, entryPoints: ['src/vscode/extension.ts'] },
   host: { ...node, entryPoints: ['src/vscode/host.ts'] },
-  cli: { ...node, entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
+  cli,
   'context-worker': { ...node, entryPoints: ['src/context/worker.ts'] },
   webview: {
     platform: 'browser',
@@ -38,13 +60,15 @@ const BUNDLES = {
 };
 
 // Atomic, so that a running editor or test never loads half a bundle.
-const publish = (file, contents) =>
-  writeFileAtomic(file, contents, { fsync: false, mode: file.endsWith('cli.js') ? 0o755 : 0o644 });
+async function publish(file, contents, mode = 0o644) {
+  await mkdir(path.dirname(file), { recursive: true });
+  await writeFileAtomic(file, contents, { fsync: false, mode });
+}
 
 async function bundle(name) {
   const { outputFiles, metafile } = await build({
     ...BUNDLES[name],
-    outfile: `dist/${name}.js`,
+    ...(name !== 'cli' && { outfile: `dist/${name}.js` }),
     bundle: true,
     minify: true,
     metafile: true,
@@ -52,8 +76,18 @@ async function bundle(name) {
     legalComments: 'none',
     logLevel: 'warning',
   });
-  for (const output of outputFiles) await publish(output.path, Buffer.from(output.contents));
+  // The entry point is listed first and goes last, when all that it names is there.
+  for (const output of outputFiles.toReversed()) await publish(output.path, Buffer.from(output.contents));
+  if (name === 'cli') await publish('dist/cli.js', CLI_LAUNCHER, 0o755);
+  if (name === 'cli' && named.length === 0) await removeOtherChunks(outputFiles);
   return Object.keys(metafile.inputs);
+}
+
+async function removeOtherChunks(current) {
+  for (const name of await readdir(cli.outdir)) {
+    const file = path.resolve(cli.outdir, name);
+    if (!current.some((output) => output.path === file)) await rm(file, { force: true });
+  }
 }
 
 async function copyAssets() {
@@ -63,7 +97,6 @@ async function copyAssets() {
 
 const named = process.argv.slice(2);
 const targets = named.length > 0 ? named : ['assets', ...Object.keys(BUNDLES)];
-await mkdir('dist', { recursive: true });
 const inputs = await Promise.all(
   targets.map((target) => (target === 'assets' ? copyAssets() : bundle(target))),
 );
