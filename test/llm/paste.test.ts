@@ -74,7 +74,26 @@ describe('paste through a folder', () => {
     }
     writeFiles(folder, { '1.reply.txt': 'mine', '2.reply.txt': 'theirs' });
     expect(textOf(await exchange(home).ask('q', { taskId: 'other' }))).toBe('theirs');
-    expect(textOf(await exchange(home).ask())).toBe('mine');
+    expect(textOf(await exchange(home).ask('newer'))).toBe('mine');
+  });
+
+  it('does not take the reply to an earlier prompt for the reply to a changed one', async () => {
+    const home = tempFolder({
+      'my exchange/.1.pending': 'task',
+      'my exchange/1.prompt.txt': 'Delete the cache',
+      'my exchange/1.reply.txt': 'deleting it',
+    });
+    const { ask, folder, written } = exchange(home);
+    const outcome = ask('Keep the cache');
+    await written('2.prompt.txt');
+    writeFiles(folder, { '2.reply.txt': 'keeping it' });
+    expect(textOf(await outcome)).toBe('keeping it');
+    expect(fs.readdirSync(folder).sort()).toEqual([
+      '1.prompt.txt',
+      '1.reply.txt',
+      '2.prompt.txt',
+      '2.reply.txt',
+    ]);
   });
 
   it('says so when the folder cannot be used', async () => {

@@ -3,16 +3,19 @@ import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { hasCode, messageOf } from '../../domain/errors';
 import { readIfPresent, unlessMissing } from '../../platform/private-files';
+import { decodeText } from '../../platform/workspace/encoding';
 import { type Call, type Provider, Refusal } from './provider';
 import { parseJson } from './wire';
 
 const POLL_MILLISECONDS = 150;
 /** A reply counts once it has stood still: briefly if it is whole JSON, longer if it may be half written. */
 const STILL_POLLS = { whole: 1, other: 8, unfinished: 20 };
-const MAX_REPLY_BYTES = 8 * 1024 * 1024;
+const MAX_FILE_BYTES = 8 * 1024 * 1024;
 
 /** Marks an exchange whose reply has not been read, and names its task, so that a restart picks it up. */
 const markerOf = (folder: string, number: number) => path.join(folder, `.${number}.pending`);
+
+const withLf = (text: string) => text.replace(/\r\n?/g, '\n');
 
 const numbersIn = (names: string[], pattern: RegExp) =>
   names.flatMap((name) => pattern.exec(name)?.[1] ?? []).map(Number);
@@ -33,16 +36,15 @@ async function claimNumber(folder: string, taskId: string): Promise<number> {
   }
 }
 
-async function readReply(file: string): Promise<string> {
+async function readText(file: string): Promise<string> {
   const size = (await unlessMissing(stat(file)))?.size;
   if (!size) return '';
-  if (size > MAX_REPLY_BYTES) throw new Error(`${path.basename(file)} is over 8 MB, which no reply is`);
-  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
+  if (size > MAX_FILE_BYTES) throw new Error(`${path.basename(file)} is over 8 MB`);
   // Windows locks a file while it is being saved.
   const bytes = await readIfPresent(file).catch((error: unknown) => {
     if (!hasCode(error, 'EBUSY')) throw error;
   });
-  return bytes ? legacyHookDecode(bytes).replaceAll('\r\n', '\n') : '';
+  return bytes ? withLf(decodeText(bytes)) : '';
 }
 
 function pollsToWait(text: string): number {
@@ -52,7 +54,7 @@ function pollsToWait(text: string): number {
 
 async function awaitReply(file: string, { clock, signal }: Call): Promise<string> {
   for (let last = '', still = 0; ; await clock.sleep(POLL_MILLISECONDS, signal)) {
-    const text = await readReply(file);
+    const text = await readText(file);
     still = text === last ? still + 1 : 0;
     last = text;
     if (text.trim() && still >= pollsToWait(text)) return text;
@@ -65,8 +67,15 @@ async function exchangeFiles(folder: string, call: Call): Promise<string> {
   const number = await claimNumber(folder, call.taskId);
   const promptFile = path.join(folder, `${number}.prompt.txt`);
   const replyFile = path.join(folder, `${number}.reply.txt`);
-  const answered = (await unlessMissing(stat(promptFile))) && (await readReply(replyFile)).trim();
-  if (!answered) await writeFileAtomic(promptFile, call.prompt);
+  const asked = await readText(promptFile);
+  if (asked !== withLf(call.prompt)) {
+    // A reply to an earlier prompt knows nothing of what has been said or changed since.
+    if (asked && (await readText(replyFile)).trim()) {
+      await rm(markerOf(folder, number), { force: true });
+      return exchangeFiles(folder, call);
+    }
+    await writeFileAtomic(promptFile, call.prompt);
+  }
   const reply = await awaitReply(replyFile, call);
   await rm(markerOf(folder, number), { force: true });
   return reply;
