@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { FreeCodeError } from '../domain/errors';
 import type { Environment } from '../domain/runtime';
+import { findProgram } from './programs';
 
 export interface GitOptions {
   signal?: AbortSignal;
@@ -17,8 +18,10 @@ const FIXED_ENVIRONMENT = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', L
 /** Runs git without a shell. A failure carries git's own words. */
 export function git(folder: string, args: string[], options: GitOptions = {}): Promise<string> {
   return new Promise((resolve, reject) => {
+    const program = findProgram('git');
+    if (!program) throw new FreeCodeError('unavailable', 'git is not on PATH. Install it, and try again.');
     const child = execFile(
-      'git',
+      program,
       [...FIXED_ARGUMENTS, ...args],
       {
         cwd: folder,

@@ -1,7 +1,8 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { systemClock } from '../../src/platform/clock';
-import { commandEnvironment } from '../../src/platform/commands/process';
+import { commandEnvironment, killTree } from '../../src/platform/commands/process';
 import { createCommands } from '../../src/platform/commands/runner';
 import { initRepository, tempFolder, writeFiles } from '../support/project';
 
@@ -160,4 +161,12 @@ describe.skipIf(process.platform === 'win32')('commands', () => {
     expect((await run('echo no', {}, AbortSignal.abort())).state.kind).toBe('stopped');
     expect(commands.running()).toEqual([]);
   });
+});
+
+test("a process that took over an ended command's id is left alone", async () => {
+  const bystander = spawn(process.execPath, ['-e', 'process.stdin.pipe(process.stdout)']);
+  onTestFinished(() => void bystander.kill());
+  await killTree({ pid: bystander.pid, exitCode: 0 });
+  bystander.stdin.end('still here');
+  expect(await text(bystander.stdout)).toBe('still here');
 });

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
-import { expect, test } from 'vitest';
+import path from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { initRepository, runGit, writeFiles } from '../support/project';
 import { setUp } from './harness';
 
@@ -54,4 +55,24 @@ test('add and commit ask, and leave secret files out', async () => {
 
 test('outside a repository the cause is named', async () => {
   expect(await (await setUp()).text('git_diff')).toMatch(/not a git repository/);
+});
+
+test.skipIf(process.platform === 'win32')('a program in the project is never taken for git', async () => {
+  const { text, folder } = await repository();
+  fs.writeFileSync(path.join(folder, 'git'), '#!/bin/sh\necho impostor\n', { mode: 0o755 });
+  // Windows looks in the working folder first, whatever PATH says.
+  vi.stubEnv('PATH', `.:${process.env.PATH}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await text('git_status')).toContain(' M a.txt');
+});
+
+test('a secret file at the top is left out of every commit of a range', async () => {
+  const { text, folder } = await setUp({ 'a.txt': 'one\n' });
+  initRepository(folder);
+  for (const value of ['alpha', 'beta']) {
+    writeFiles(folder, { [`.env.${value.length}`]: `A=${value}\n` });
+    runGit(folder, 'add', '-Af');
+    runGit(folder, 'commit', '-qm', 'More');
+  }
+  expect(await text('git_show', { ref: 'HEAD~2..HEAD' })).not.toMatch(/alpha|beta/);
 });

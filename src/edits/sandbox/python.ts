@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import which from 'which';
+import { findProgram } from '../../platform/programs';
 import { type Mirror, realPathOf } from './mirror';
 
 const MAX_SCRIPT_BYTES = 64 * 1024;
@@ -80,8 +80,7 @@ function repoint(mirror: Mirror, text: string): string {
 
 /** Where the interpreter that commands would use keeps its packages. */
 export async function findSites(selected: string | undefined, cwd: string): Promise<string[]> {
-  const python =
-    selected ?? (await which('python3', { nothrow: true })) ?? (await which('python', { nothrow: true }));
+  const python = selected ?? findProgram('python3') ?? findProgram('python');
   if (!python) return [];
   const options = { cwd, timeout: 10_000, windowsHide: true };
   const answer = await promisify(execFile)(python, ['-I', '-X', 'utf8', '-c', PRINT_SITES], options).catch(

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { z } from 'zod';
-import { hasCode } from '../../domain/errors';
+import { isAlive } from '../../platform/lock';
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
@@ -40,12 +40,7 @@ export type Waiter = Slot['waiters'][number];
 export const thisProcess = { host: hostname(), pid: process.pid };
 
 function isPresent({ host, pid, expiresAt }: z.infer<typeof holder>, now: number): boolean {
-  if (expiresAt <= now) return false;
-  try {
-    return host !== thisProcess.host || process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, 'EPERM');
-  }
+  return expiresAt > now && (host !== thisProcess.host || isAlive(pid));
 }
 
 export function withCooldown(slot: Slot, since: number, gap: number): Slot {

@@ -1,11 +1,11 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, execFile, spawn } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import which from 'which';
 import type { Shell } from '../../domain/commands';
 import type { Environment } from '../../domain/runtime';
+import { isAlive } from '../lock';
+import { findProgram } from '../programs';
 
-const run = promisify(execFile);
 const ON_WINDOWS = process.platform === 'win32';
 const GRACE_MILLISECONDS = 1_000;
 const POLL_MILLISECONDS = 20;
@@ -19,7 +19,7 @@ const WINDOWS_SHELLS: Shell[] = [
 export function detectShell(env: Environment, platform = process.platform): Shell {
   const path = env.PATH ?? env.Path;
   const installed = (shell: Shell): Shell[] => {
-    const program = which.sync(shell.program, { path, nothrow: true });
+    const program = findProgram(shell.program, path);
     return program ? [{ ...shell, program }] : [];
   };
   if (platform === 'win32') {
@@ -88,19 +88,28 @@ export function spawnShell(
 }
 
 /** Asks the child and all that it started to end, and after a second insists. Never rejects. */
-export async function killTree(child: Pick<ChildProcess, 'pid'>): Promise<void> {
+export async function killTree(
+  child: Partial<Pick<ChildProcess, 'pid' | 'exitCode' | 'signalCode'>>,
+): Promise<void> {
   const { pid } = child;
-  if (pid === undefined) return;
-  if (ON_WINDOWS) {
-    await run('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }).catch(() => {});
-    return;
-  }
+  const hasExited = (child.exitCode ?? child.signalCode ?? null) !== null;
+  // Ids are reused, on Windows within seconds: what runs under that of an ended child is someone else's.
+  if (pid === undefined || (hasExited && isAlive(pid))) return;
+  if (ON_WINDOWS) return void (await outputOf('taskkill', ['/pid', String(pid), '/t', '/f']));
   let targets = [-pid, ...(await familyOf(pid))].filter((target) => signal(target, 'SIGTERM'));
   for (let waited = 0; targets.length > 0 && waited < GRACE_MILLISECONDS; waited += POLL_MILLISECONDS) {
     await setTimeout(POLL_MILLISECONDS);
     targets = targets.filter((target) => signal(target, 0));
   }
   for (const target of targets) signal(target, 'SIGKILL');
+}
+
+/** Empty if the program is missing or fails. */
+async function outputOf(name: string, args: string[]): Promise<string> {
+  const program = findProgram(name);
+  if (!program) return '';
+  const result = await promisify(execFile)(program, args, { windowsHide: true }).catch(() => undefined);
+  return result?.stdout ?? '';
 }
 
 function signal(target: number, name: NodeJS.Signals | 0): boolean {
@@ -113,8 +122,8 @@ function signal(target: number, name: NodeJS.Signals | 0): boolean {
 
 /** The process and its descendants, which may have left its group. */
 async function familyOf(pid: number): Promise<Set<number>> {
-  const { stdout } = await run('ps', ['-A', '-o', 'pid=', '-o', 'ppid=']).catch(() => ({ stdout: '' }));
-  const rows = [...stdout.matchAll(/(\d+) +(\d+)/g)].map(([, id, parent]) => ({
+  const table = await outputOf('ps', ['-A', '-o', 'pid=', '-o', 'ppid=']);
+  const rows = [...table.matchAll(/(\d+) +(\d+)/g)].map(([, id, parent]) => ({
     id: Number(id),
     parent: Number(parent),
   }));

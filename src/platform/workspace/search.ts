@@ -1,9 +1,9 @@
 import path from 'node:path';
 import vm from 'node:vm';
-import which from 'which';
 import { FreeCodeError, messageOf } from '../../domain/errors';
 import { isSecretFile } from '../../domain/secret-files';
 import type { SearchMatch, SearchQuery, WorkspaceRoot } from '../../domain/workspace';
+import { findProgram } from '../programs';
 import { globMatcher } from './glob';
 import { filesThatMayMatch, sourceOf } from './ripgrep';
 
@@ -68,7 +68,7 @@ async function candidates(source: SearchSource, query: SearchQuery, signal: Abor
   const files = source.files
     .filter((file) => !isSecretFile(file) && wanted(file))
     .map((file) => ({ path: file, absolute: absoluteOf(source.roots, file) }));
-  const program = await which(source.ripgrep ?? 'rg', { nothrow: true });
+  const program = findProgram(source.ripgrep ?? 'rg');
   const absolutes = files.map((file) => file.absolute);
   const likely = program && (await filesThatMayMatch(program, absolutes, query, signal));
   if (!likely) return files;

@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { isSecretFile } from '../../domain/secret-files';
+import { decodeText } from '../../platform/workspace/encoding';
 import { passwordIn } from './shapes';
 
 export const MIN_SECRET_LENGTH = 8;
@@ -67,5 +67,5 @@ export async function readSecretFiles(roots: string[]): Promise<string[]> {
 
 async function readSmallFile(file: string): Promise<string> {
   const found = await stat(file);
-  return found.isFile() && found.size <= MAX_FILE_BYTES ? legacyHookDecode(await readFile(file)) : '';
+  return found.isFile() && found.size <= MAX_FILE_BYTES ? decodeText(await readFile(file)) : '';
 }
