@@ -26,7 +26,7 @@ export interface FileStat {
 }
 
 export interface TextDocument {
-  /** Line ends are as they are in the file. No BOM. */
+  /** No BOM. Line ends are the file's own, except that a file of CR lines is given with LF and saved with CR. */
   text: string;
   /** The text is an editor's buffer that differs from the disk. */
   unsaved: boolean;

@@ -278,3 +278,24 @@ sys.meta_path.append(Finder)
     });
   },
 );
+
+test('carries a folder that became a file, and undo brings it back', async () => {
+  const real = initRepository(tempFolder({ 'conf/deep/a.txt': 'a' }));
+  const { sandbox, apply, edits } = await sandboxed(real);
+  fs.rmSync(path.join(sandbox.folder, 'conf'), { recursive: true });
+  writeFiles(sandbox.folder, { conf: 'one file' });
+  expect(await apply()).toMatchObject({ kind: 'applied' });
+  expect(readText(real, 'conf')).toBe('one file');
+  await edits.undo('task', {});
+  expect(readText(real, 'conf/deep/a.txt')).toBe('a');
+});
+
+test("merges a change to a file with CR line ends with the user's own", async () => {
+  const withCr = (text) => text.replaceAll('\n', '\r');
+  const real = initRepository(tempFolder({ 'a.txt': withCr(LINES) }));
+  const { sandbox, apply } = await sandboxed(real);
+  writeFiles(sandbox.folder, { 'a.txt': withCr(LINES.replace('one', '1')) });
+  writeFiles(real, { 'a.txt': withCr(LINES.replace('five', '5')) });
+  await apply();
+  expect(readText(real, 'a.txt')).toBe('1\rtwo\rthree\rfour\r5\r');
+});

@@ -226,3 +226,49 @@ test('recovery removes the draft of an interrupted write, and no other file', as
   await edits.recover();
   expect(fs.readdirSync(folder).filter((name) => name.startsWith('a.txt.'))).toEqual(['a.txt.20261225']);
 });
+
+const INTO_FOLDER = [{ type: 'delete', file: 'tool' }, create('tool/lib/main.sh', 'new')];
+
+test('a file that became a folder comes back on undo, unless the user has put something there', async () => {
+  const { folder, write, edits } = await project({ tool: 'script' });
+  const before = snapshot(folder);
+  expect(await write(...INTO_FOLDER)).toMatchObject({ kind: 'applied' });
+  writeFiles(folder, { 'tool/mine.txt': 'mine' });
+  const meanwhile = snapshot(folder);
+  await expect(edits.undo('task', {})).rejects.toThrow('tool is a folder that holds files');
+  expect(snapshot(folder)).toEqual(meanwhile);
+  fs.rmSync(path.join(folder, 'tool/mine.txt'));
+  expect(await edits.undo('task', {})).toMatchObject({ kind: 'undone' });
+  expect(snapshot(folder)).toEqual(before);
+});
+
+test('a file that became a folder comes back when a later write fails', async () => {
+  const { folder, write } = await project({ tool: 'script' }, { access: faulty(3, FAULTS.fails) });
+  const before = snapshot(folder);
+  expect(await write(...INTO_FOLDER, create('z.txt', 'z'))).toMatchObject({
+    reason: expect.stringContaining('Nothing was changed'),
+  });
+  expect(snapshot(folder)).toEqual(before);
+});
+
+test('a file with CR line ends is edited like any other, and keeps them', async () => {
+  const original = 'def f():\r    a()\r    b()\r';
+  const { folder, write, edits } = await project({ 'a.py': original });
+  await write(edit('a.py', 'a()\nb()', 'a()\nc()\nb()'), create('a.py', 'f()\n', true));
+  await write(
+    { type: 'replace', old: 'c()\n    b()', new: 'c()\n    d()' },
+    { type: 'move', file: 'a.py', to: 'b.py' },
+  );
+  expect(readText(folder, 'b.py')).toBe('def f():\r    a()\r    c()\r    d()\rf()\r');
+  await edits.undo('task', {});
+  expect(readText(folder, 'a.py')).toBe(original);
+});
+
+test('a file with a hard link takes a new mode, and stays linked', async () => {
+  const { folder, stage, edits } = await project({ 'run.sh': 'a\n' });
+  fs.linkSync(path.join(folder, 'run.sh'), path.join(folder, 'other.sh'));
+  const set = await stage(edit('run.sh', 'a', 'b'));
+  await edits.apply('task', { ...set, files: [{ ...set.files[0], mode: 0o444 }] });
+  expect(fs.statSync(path.join(folder, 'other.sh')).mode & 0o777).toBe(0o444);
+  expect(readText(folder, 'other.sh')).toBe('b\n');
+});

@@ -65,6 +65,14 @@ const cases = {
     }
   },
 
+  async 'reads, searches and saves CR lines as lines'({ workspace, folder }) {
+    put(folder, { 'mac/a.txt': 'one\rclassic\rthree\r' });
+    assert.equal((await workspace.readText('mac/a.txt')).text, 'one\nclassic\nthree\n');
+    assert.deepEqual(await find(workspace, { pattern: '^classic$', regex: true }), ['mac/a.txt:2:classic']);
+    await workspace.writeText('mac/a.txt', 'one\ntwo\n');
+    assert.equal(String(bytesOf(folder, 'mac/a.txt')), 'one\rtwo\r');
+  },
+
   async 'refuses to save a file that would not survive it'({ workspace, folder }) {
     const shiftJis = Buffer.from([0x61, 0x0a, 0x82, 0xa0, 0x0a]);
     put(folder, { 'legacy/a.txt': shiftJis });

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FileChange } from '../../domain/changes';
-import { decodeText, encodeText } from '../../platform/workspace/encoding';
+import { decodeText, encodeText, fromCrLines, toCrLines } from '../../platform/workspace/encoding';
 import { changeBetween } from '../transaction/content';
 import { whyProtected } from '../writable';
 import {
@@ -82,8 +82,9 @@ async function differenceOf(
   // Text can be merged, but only what comes back as the same bytes travels as text.
   const contentOf = async (bytes: Buffer | undefined) => {
     if (!bytes) return null;
-    const text = decodeText(bytes);
-    return !text.includes('\0') && bytes.equals(await encodeText(text, before)) ? { bytes, text } : { bytes };
+    const text = fromCrLines(decodeText(bytes));
+    const again = await encodeText(toCrLines(text, before ? decodeText(before) : ''), before);
+    return !text.includes('\0') && bytes.equals(again) ? { bytes, text } : { bytes };
   };
   const change = changeBetween(file, await contentOf(before), await contentOf(after));
   return modeChanged ? { ...change, mode: now.mode & 0o777 } : change;

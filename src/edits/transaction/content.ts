@@ -13,12 +13,15 @@ export interface Content {
   unsaved?: boolean;
 }
 
+/** A folder counts as no file, since a change may turn the one into the other. */
 export async function readContent(workspace: Workspace, path: string): Promise<Content | null> {
+  const info = await workspace.stat(path);
+  if (info?.kind === 'folder') return null;
   const document = await workspace.readText(path).catch((error: unknown) => {
     if (!hasCode(error, 'not-text', 'too-large')) throw error;
   });
   const bytes = await (document?.unsaved ? workspace.encode(path, document.text) : workspace.readBytes(path));
-  return bytes ? { ...document, bytes, mode: (await workspace.stat(path))?.mode } : null;
+  return bytes ? { ...document, bytes, mode: info?.mode } : null;
 }
 
 export function sameBytes(a: Content | null, b: Content | null): boolean {

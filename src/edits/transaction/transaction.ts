@@ -19,15 +19,18 @@ export async function transact(
   writes: Write[],
   record: (written: StoredWrites) => SetRecord[],
 ): Promise<void> {
-  const journal = await backUp(workspace, store, taskId, writes);
+  // A file that goes may stand where a new folder must be, or in a folder that a new file replaces.
+  const deletionsFirst = writes.toSorted((a, b) => Number(a.after !== null) - Number(b.after !== null));
+  const journal = await backUp(workspace, store, taskId, deletionsFirst);
   try {
-    const files: StoredFile[] = [];
-    for (const write of writes) {
+    const written = new Map<Write, StoredFile>();
+    for (const write of deletionsFirst) {
       if (!sameBytes(await readContent(workspace, write.absolute), write.before)) {
         throw new FreeCodeError('conflict', `${write.path} changed while the files were being written.`);
       }
-      files.push(await keep(store, { ...write, after: await writeAndVerify(workspace, write) }));
+      written.set(write, await keep(store, { ...write, after: await writeAndVerify(workspace, write) }));
     }
+    const files = writes.flatMap((write) => written.get(write) ?? []);
     const sets = record({ files, newFolders: journal.newFolders });
     await store.writeLedger({ taskId, lastTransaction: journal.transaction, sets });
   } catch (cause) {
@@ -117,6 +120,7 @@ async function backUp(
 /** Returns what the file holds afterwards, which an editor's format-on-save may have changed. */
 async function writeAndVerify(workspace: Workspace, write: Write): Promise<Content | null> {
   const { absolute, before, after } = write;
+  if (!before && (await workspace.stat(absolute))?.kind === 'folder') await removeBareTree(workspace, write);
   // An unsaved buffer would outlive a write to the disk and later overwrite it.
   if (before?.unsaved) await workspace.writeText(absolute, after?.text ?? before.text ?? '');
   const saved = before?.unsaved && after?.text !== undefined;
@@ -125,6 +129,16 @@ async function writeAndVerify(workspace: Workspace, write: Write): Promise<Conte
   const written = await readContent(workspace, absolute);
   if (saved ? written : sameBytes(written, after)) return written;
   throw new FreeCodeError('storage', `${write.path} does not hold what was written to it.`);
+}
+
+/** Makes room for a file where nothing but folders is left. */
+async function removeBareTree(workspace: Workspace, write: Write, folder = write.absolute): Promise<void> {
+  const entries = await readdir(folder, { withFileTypes: true });
+  if (entries.some((entry) => !entry.isDirectory())) {
+    throw new FreeCodeError('conflict', `${write.path} is a folder that holds files. Move them away first.`);
+  }
+  for (const { name } of entries) await removeBareTree(workspace, write, path.join(folder, name));
+  await workspace.remove(folder);
 }
 
 async function rollBack(workspace: Workspace, store: UndoStore, journal: Journal): Promise<void> {

@@ -1,4 +1,4 @@
-import { access, constants, mkdir, readFile, stat, unlink, writeFile } from 'node:fs/promises';
+import { access, chmod, constants, mkdir, readFile, stat, unlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Workspace } from '../../domain/workspace';
@@ -13,8 +13,9 @@ export const nodeFileAccess: FileAccess = {
     // An atomic write replaces the file, which would get past a read-only mode and cut a hard link.
     if (existing) await access(file, constants.W_OK);
     else await mkdir(path.dirname(file), { recursive: true });
-    if (existing && existing.nlink > 1) await writeFile(file, bytes);
-    else await writeFileAtomic(file, Buffer.from(bytes), { mode });
+    if (!existing || existing.nlink <= 1) return writeFileAtomic(file, Buffer.from(bytes), { mode });
+    await writeFile(file, bytes);
+    if (mode !== undefined && mode !== (existing.mode & 0o777)) await chmod(file, mode);
   },
   remove: (file) => unlink(file),
   decode: async (_file, bytes) => decodeText(bytes),

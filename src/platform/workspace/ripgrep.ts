@@ -18,9 +18,11 @@ export async function filesThatMayMatch(
   signal: AbortSignal,
 ): Promise<Set<string> | undefined> {
   if (query.regex && OTHER_DIALECT.test(query.pattern)) return undefined;
-  const options = ['--no-config', '--files-with-matches', '--null', '--text', '--crlf'];
+  const options = ['--no-config', '--files-with-matches', '--null', '--text'];
   options.push(query.caseSensitive ? '--case-sensitive' : '--ignore-case');
-  options.push(`--regexp=(?:${sourceOf(query)})|${ANY_NON_ASCII}`, '--');
+  // Only LF ends ripgrep's lines, so JavaScript also judges anchors wherever there is a CR.
+  const anyCr = query.regex && /[$^]/.test(query.pattern) ? '|\\r' : '';
+  options.push(`--regexp=(?:${sourceOf(query)})|${ANY_NON_ASCII}${anyCr}`, '--');
   const found = new Set<string>();
   try {
     for (const batch of batches(files)) {

@@ -2,6 +2,7 @@ import { rmdir, stat } from 'node:fs/promises';
 import { FreeCodeError } from '../../domain/errors';
 import type { FileStat, Location, TextDocument, Workspace, WorkspaceRoot } from '../../domain/workspace';
 import { unlessMissing } from '../private-files';
+import { fromCrLines, toCrLines } from './encoding';
 import { listFiles } from './listing';
 import { locate, resolveRoots } from './locate';
 import { search } from './search';
@@ -96,14 +97,16 @@ async function readText(access: FileAccess, place: Place): Promise<TextDocument 
   const unsaved = access.buffers?.text(place.absolute);
   if (unsaved !== undefined) return { text: unsaved, unsaved: true };
   const bytes = await readBytes(access, place, MAX_TEXT_MEGABYTES);
-  return bytes && { text: await decode(access, place, bytes), unsaved: false };
+  return bytes && { text: fromCrLines(await decode(access, place, bytes)), unsaved: false };
 }
 
-async function encode(access: FileAccess, place: Place, text: string): Promise<Uint8Array> {
+async function encode(access: FileAccess, place: Place, given: string): Promise<Uint8Array> {
   const { path, absolute } = place;
-  const current = await readBytes(access, place, MAX_TEXT_MEGABYTES);
+  const isFile = (await statOf(place))?.kind === 'file';
+  const current = isFile ? await readBytes(access, place, MAX_TEXT_MEGABYTES) : undefined;
+  const stored = current ? await decode(access, place, current) : '';
   if (current) {
-    const again = await access.encode(absolute, await decode(access, place, current), current);
+    const again = await access.encode(absolute, stored, current);
     if (Buffer.compare(again, current) !== 0) {
       const offset = current.findIndex((byte, index) => byte !== again[index]);
       throw new FreeCodeError(
@@ -113,6 +116,7 @@ async function encode(access: FileAccess, place: Place, text: string): Promise<U
       );
     }
   }
+  const text = toCrLines(given, stored);
   const bytes = await access.encode(absolute, text, current);
   const readBack = await decode(access, place, bytes).catch(() => undefined);
   // A new file's text may bring its own BOM.
