@@ -8,7 +8,7 @@ import { sameCommand } from './checks/detect';
 import { listOf, record, tell } from './coalescer';
 import type { TaskServices } from './ports';
 import { callCard, changesCard, isAct, isCommand } from './steps';
-import { keyOf } from './verifier';
+import { keyOf, noteConsent } from './verifier';
 
 type Approving = Extract<Phase, { kind: 'approving' }>;
 
@@ -88,11 +88,7 @@ function recordConsent(task: Task, phase: Approving, answer: ApprovalAnswer): vo
     );
     const revision = answer.revisions[keyOf(check)];
     const declined = !answer.accept || revision === null || (item && answer.revisions[item.id] === null);
-    const command = declined ? null : (revision ?? check.command);
-    task.work.consent = [
-      ...task.work.consent.filter((entry) => entry.check !== keyOf(check)),
-      { check: keyOf(check), command },
-    ];
+    noteConsent(task.work, check, declined ? null : (revision ?? check.command));
   }
 }
 

@@ -79,7 +79,7 @@ export async function brief(task: Task, sources: PromptSources, profile: Provide
     format: describeFormat(profile.replyFormat),
     replyTokens: profile.replyTokens,
     // A team's planner is in plan-only mode too, but its brief asks for no edits at all.
-    planOnly: sources.mode() === 'plan' && !task.events.some(({ key }) => key === 'brief'),
+    planOnly: sources.mode() === 'plan' && task.brief === undefined,
     os: OS_NAMES[process.platform] ?? process.platform,
     shell: sources.shell.label,
     project,
@@ -104,7 +104,7 @@ export async function brief(task: Task, sources: PromptSources, profile: Provide
     budget: profile.promptTokens,
     query: {
       messages: task.messages.toReversed(),
-      evidence: [...task.events, ...task.answers.slice(-1)].map(({ text }) => text),
+      evidence: [task.brief ?? '', ...[...task.events, ...task.answers.slice(-1)].map(({ text }) => text)],
       wanted: [...task.views, ...pinned.map((path) => ({ path, why: 'pinned' }))],
       touched: task.touched,
       excluded,

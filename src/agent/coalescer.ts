@@ -7,13 +7,23 @@ const MAX_LEDGER_LINES = 40;
 const MAX_LEDGER_LINE = 200;
 const MAX_VIEWS = 16;
 const MAX_TOUCHED = 40;
-/** In every prompt until retracted: the checks that fail, and what a member of a team is there for. */
-const STANDING = ['checks', 'brief'];
+const CHECK_REPORT = 'checks';
+
+function queue(task: Task, event: TaskEvent): void {
+  task.events = [...task.events.filter(({ key }) => key !== event.key), event].slice(-MAX_EVENTS);
+}
 
 /** Queues something for the next request. All that gathers before the slot opens leaves together. */
 export function tell(task: Task, text: string, key = newId()): void {
-  task.events = [...task.events.filter((event) => event.key !== key), { key, text }].slice(-MAX_EVENTS);
+  queue(task, { key, text });
 }
+
+/** How the checks stand holds for every request until the files change, so a read in between does not lose it. */
+export function reportChecks(task: Task, text: string): void {
+  queue(task, { key: CHECK_REPORT, text, standing: true });
+}
+
+export const retractCheckReport = (task: Task) => retract(task, CHECK_REPORT);
 
 export function retract(task: Task, key: string): void {
   task.events = task.events.filter((event) => event.key !== key);
@@ -21,7 +31,7 @@ export function retract(task: Task, key: string): void {
 
 /** Events are dropped only once a reply shows that they arrived. */
 export function markDelivered(task: Task, sent: TaskEvent[]): void {
-  task.events = task.events.filter((event) => STANDING.includes(event.key) || !sent.includes(event));
+  task.events = task.events.filter((event) => event.standing || !sent.includes(event));
 }
 
 /** One line that outlives the events, so that a long task remembers at no request. */

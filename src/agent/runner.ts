@@ -1,6 +1,7 @@
 import type { ApprovalAnswer } from '../domain/approval';
 import { FreeCodeError, messageOf } from '../domain/errors';
 import type { Disposable } from '../domain/lifecycle';
+import { Queue } from '../domain/queue';
 import { isResting, type Phase, type Task, type WorkingPhase } from '../domain/task';
 import { newId } from '../platform/hash';
 import { auditAnswer, proceed } from './answer';
@@ -21,7 +22,8 @@ const READY: WorkingPhase = { kind: 'ready', cause: 'user' };
 export class TaskRunner implements Disposable {
   readonly progress = new ProgressView();
   private loop?: { controller: AbortController; finished: Promise<void> };
-  private requests: Promise<unknown> = Promise.resolve();
+  /** What the user does takes effect one thing at a time. */
+  private readonly userActions = new Queue();
 
   constructor(
     readonly task: Task,
@@ -38,15 +40,15 @@ export class TaskRunner implements Disposable {
   /** Resolves when the task rests. */
   async settled(): Promise<void> {
     do {
-      await this.requests;
+      await this.userActions.drained();
       await this.loop?.finished;
-      await this.requests;
+      await this.userActions.drained();
     } while (this.loop);
   }
 
   /** While the task works, a message joins its next request. At rest, it sets the task going, with `first` if given. */
   write(text: string, first?: WorkingPhase): Promise<void> {
-    return this.inOrder(async () => {
+    return this.userActions.run(async () => {
       this.task.inbox.push({ id: newId(), text });
       if (isResting(this.task.phase)) return this.takeInbox(first);
       await this.services.save(this.task);
@@ -56,7 +58,7 @@ export class TaskRunner implements Disposable {
 
   /** Empty text removes the message. */
   editQueued(id: string, text: string): Promise<void> {
-    return this.inOrder(async () => {
+    return this.userActions.run(async () => {
       const { inbox } = this.task;
       if (!inbox.some((message) => message.id === id))
         throw new FreeCodeError('conflict', 'That message has already been sent.');
@@ -69,7 +71,7 @@ export class TaskRunner implements Disposable {
 
   /** Lets the next request leave without waiting for checks or for an answer to the card. */
   sendNow(): Promise<void> {
-    return this.inOrder(async () => {
+    return this.userActions.run(async () => {
       const { phase, inbox } = this.task;
       this.progress.current.release?.();
       if (phase.kind !== 'approving') return;
@@ -79,7 +81,7 @@ export class TaskRunner implements Disposable {
   }
 
   answer(answer: ApprovalAnswer): Promise<void> {
-    return this.inOrder(async () => {
+    return this.userActions.run(async () => {
       const { task, services } = this;
       const { phase } = task;
       if (phase.kind !== 'approving' || phase.approval.id !== answer.approvalId) {
@@ -92,13 +94,13 @@ export class TaskRunner implements Disposable {
         return this.enter(await proceed(task, services, phase, answer));
       abandon(task, services.chat, phase.next.run, 'The user rejected your plan.', 'rejected');
       await this.enter(
-        task.inbox.length > 0 ? READY : awaitUser('You rejected the plan. Nothing was changed.'),
+        task.inbox.length > 0 ? READY : awaitUser('You rejected the plan. None of it was carried out.'),
       );
     });
   }
 
   stop(): Promise<void> {
-    return this.inOrder(async () => {
+    return this.userActions.run(async () => {
       await this.interrupt();
       const { phase } = this.task;
       if (phase.kind === 'paused' || phase.kind === 'ended') return;
@@ -109,7 +111,7 @@ export class TaskRunner implements Disposable {
   }
 
   resume(): Promise<void> {
-    return this.inOrder(async () => {
+    return this.userActions.run(async () => {
       const { phase, turn } = this.task;
       renewAllowance(turn);
       if (phase.kind === 'paused') await this.enter(phase.next);
@@ -119,7 +121,7 @@ export class TaskRunner implements Disposable {
 
   /** Judges the last `done` again after the user has accepted something about it. Nothing is run. */
   rejudge(): Promise<void> {
-    return this.inOrder(async () => {
+    return this.userActions.run(async () => {
       const { phase } = this.task;
       if (phase.kind !== 'ended' || phase.result.status !== 'done') return;
       const verdict = await judge(this);
@@ -129,7 +131,7 @@ export class TaskRunner implements Disposable {
 
   /** Ends the loop and leaves the stored phase as it is, so that the next start goes on from there. */
   dispose(): Promise<void> {
-    return this.inOrder(() => this.interrupt());
+    return this.userActions.run(() => this.interrupt());
   }
 
   /** A request from the user waits for no command: one of the plan runs on in the background, a check is stopped. */
@@ -207,7 +209,9 @@ export class TaskRunner implements Disposable {
     this.loop = undefined;
     progress.clear();
     if (!interrupted)
-      this.inOrder(() => this.takeLateMessages()).catch((error) => services.log.error(messageOf(error)));
+      this.userActions
+        .run(() => this.takeLateMessages())
+        .catch((error) => services.log.error(messageOf(error)));
   }
 
   private async takeLateMessages(): Promise<void> {
@@ -223,12 +227,5 @@ export class TaskRunner implements Disposable {
       services.chat.put(newId(), { kind: 'notice', level: 'error', text, offers: [] });
     else task.phase = pause(this, 'error', text, task.phase);
     await services.save(task).catch((failure) => services.log.error(messageOf(failure)));
-  }
-
-  /** What the user does takes effect one thing at a time. */
-  private inOrder(action: () => Promise<void>): Promise<void> {
-    const result = this.requests.then(action);
-    this.requests = result.catch(() => {});
-    return result;
   }
 }

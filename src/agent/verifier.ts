@@ -1,5 +1,6 @@
 import type { Check, CheckRun } from '../domain/checks';
-import type { Task } from '../domain/task';
+import { Queue } from '../domain/queue';
+import type { Task, Work } from '../domain/task';
 import type { CallStep } from '../domain/tools';
 import type { Span } from '../domain/tracing';
 import { detectChecks } from './checks/detect';
@@ -13,6 +14,12 @@ export const keyOf = (check: Check) => `${check.folder}: ${check.command}`;
 
 export const runOf = (runs: CheckRun[], check: Check) =>
   runs.find((run) => keyOf(run.check) === keyOf(check));
+
+/** Records the command that the user allowed for this check, or null for none. */
+export function noteConsent(work: Work, check: Check, command: string | null): void {
+  const others = work.consent.filter((entry) => entry.check !== keyOf(check));
+  work.consent = [...others, { check: keyOf(check), command }];
+}
 
 export const isConclusive = ({ outcome }: CheckRun) => outcome === 'passed' || outcome === 'failed';
 
@@ -36,7 +43,7 @@ export interface JudgedCheck {
 /** Runs the project's checks, through the same tools and policy as any command. */
 export class Verifier {
   /** Checks share ports and build folders, so one task runs them one at a time. */
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new Queue();
 
   constructor(
     private readonly task: Task,
@@ -74,7 +81,7 @@ export class Verifier {
 
   /** Records how these checks stand on the untouched tree. Does nothing once a file has changed. */
   takeBaseline(checks: JudgedCheck[], signal: AbortSignal, { fresh = false } = {}): Promise<void> {
-    return this.inTurn(async () => {
+    return this.queue.run(async () => {
       const { work } = this.task;
       if (work.changed.length > 0 || checks.length === 0) return;
       const tree = await this.fingerprint();
@@ -92,7 +99,7 @@ export class Verifier {
   }
 
   run(checks: JudgedCheck[], signal: AbortSignal): Promise<CheckRun[]> {
-    return this.inTurn(async () => {
+    return this.queue.run(async () => {
       if (checks.length === 0) return [];
       const tree = await this.fingerprint();
       const runs: CheckRun[] = [];
@@ -104,17 +111,11 @@ export class Verifier {
 
   /** Resolves when no check is running. */
   idle(): Promise<void> {
-    return this.inTurn(async () => {});
+    return this.queue.drained();
   }
 
   private async fingerprint(): Promise<string> {
     return fingerprintOf(await this.services.tree.read());
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => {});
-    return result;
   }
 
   private async execute({ check, step }: JudgedCheck, stage: 'before' | 'after', signal: AbortSignal) {

@@ -25,7 +25,7 @@ export type Verdict =
   /** The evidence goes into the next request. */
   | {
       kind: 'retry';
-      cause: 'step-failed' | 'new-failures' | 'earlier-failures';
+      cause: 'new-failures' | 'earlier-failures';
       failures: string[];
       evidence: string;
     }

@@ -11,11 +11,13 @@ import type { CodeReference, Step } from './tools';
 /** Why a request is needed. */
 export type RequestCause = 'user' | 'read' | 'step-failed' | 'checks-failed' | 'cut-off' | 'continue';
 
-/** Something that the model has not been told yet. */
+/** Something to tell the model in the next prompt. */
 export interface TaskEvent {
   /** A later event with the same key replaces this one. */
   key: string;
   text: string;
+  /** Stays in every prompt until it is retracted. */
+  standing?: true;
 }
 
 /** A reply's steps on their way through. */
@@ -154,6 +156,8 @@ export interface Task {
   turn: Turn;
   work: Work;
   sandboxId?: string;
+  /** What a member of a team is there for. */
+  brief?: string;
 }
 
 export const NO_SPEND: Spend = { requests: 0, tokens: 0, dollars: 0 };

@@ -14,7 +14,6 @@ const run = (failures = [], more = {}) => ({
 });
 const judge = (before, after, more = {}) =>
   judgeDone({
-    failedSteps: [],
     changedPaths: ['a.js'],
     before: [before].flat(),
     after: [after].flat(),
@@ -29,13 +28,6 @@ const ends = (verified, reason, more = {}) => ({
   verified,
   reason: expect.stringContaining(reason),
   ...more,
-});
-
-test('a failed step goes back to the model before anything else', () => {
-  expect(judge([], [], { failedSteps: ['no match'], changedPaths: [] })).toMatchObject({
-    cause: 'step-failed',
-    evidence: 'no match',
-  });
 });
 
 test('no change ends with an offer to ask for the edits', () => {

@@ -2,8 +2,6 @@ import type { Check, CheckRun, Verdict } from '../../domain/checks';
 import { isBrokenCode, isTestName } from './failure-names';
 
 export interface DoneClaim {
-  /** The evidence of each edit or command of the reply that failed. */
-  failedSteps: string[];
   changedPaths: string[];
   before: CheckRun[];
   after: CheckRun[];
@@ -33,9 +31,6 @@ const FLAKY_SIGNS =
 
 /** Decides what follows a `done`. The first rule that fits wins. */
 export function judgeDone(claim: DoneClaim): Verdict {
-  if (claim.failedSteps.length > 0) {
-    return { kind: 'retry', cause: 'step-failed', failures: [], evidence: claim.failedSteps.join('\n\n') };
-  }
   if (claim.changedPaths.length === 0) {
     return {
       kind: 'end',

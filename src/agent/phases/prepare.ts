@@ -1,7 +1,7 @@
 import type { CheckRun } from '../../domain/checks';
 import type { Phase, Task } from '../../domain/task';
 import { withApproval } from '../approval';
-import { retract, tell } from '../coalescer';
+import { reportChecks, retractCheckReport } from '../coalescer';
 import type { LoopContext } from '../context';
 
 /** How long checks may hold an open slot back when the goal is not about them. */
@@ -14,16 +14,11 @@ const ABOUT_FAILING_CHECKS = new RegExp(
 );
 
 export function tellCheckResults(task: Task, runs: CheckRun[], when: string): void {
-  const failed = runs.filter((run) => run.outcome === 'failed');
-  if (failed.length === 0) {
-    retract(task, 'checks');
-    return;
-  }
-  tell(
-    task,
-    failed.map((run) => `\`${run.check.command}\` fails ${when}:\n${run.digest}`).join('\n\n'),
-    'checks',
-  );
+  const failures = runs
+    .filter((run) => run.outcome === 'failed')
+    .map((run) => `\`${run.check.command}\` fails ${when}:\n${run.digest}`);
+  if (failures.length > 0) reportChecks(task, failures.join('\n\n'));
+  else retractCheckReport(task);
 }
 
 /** Waits for `work`, but no longer than the time given or until the user says Send now. */

@@ -2,13 +2,13 @@ import type { Check } from '../../domain/checks';
 import type { PlanRun } from '../../domain/task';
 import type { CallStep, Step, ToolResult } from '../../domain/tools';
 import { sameCommand } from '../checks/detect';
-import { keepInView, listOf, record, tell, touch } from '../coalescer';
+import { keepInView, listOf, record, reportChecks, tell, touch } from '../coalescer';
 import type { LoopContext } from '../context';
 import { noteAttempt } from '../loop-guard';
 import { fail } from '../screening';
 import { callCard, isAct, isCommand, runStep } from '../steps';
 import { changedBetween, type Tree } from '../tree';
-import { findChecks, keyOf } from '../verifier';
+import { findChecks, noteConsent } from '../verifier';
 import { noteChanged } from '../work';
 
 /** The project's check that this step spells, if any. */
@@ -24,17 +24,14 @@ async function runAsCheck(context: LoopContext, run: PlanRun, step: CallStep): P
   const check = await checkBehind(context, step);
   if (!check) return false;
   // The user has just allowed this very command.
-  task.work.consent = [
-    ...task.work.consent.filter((entry) => entry.check !== keyOf(check)),
-    { check: keyOf(check), command: check.command },
-  ];
+  noteConsent(task.work, check, check.command);
   for (const checkRun of await verifier.run([await verifier.judge(check)], signal)) {
     run.checkRuns.push(checkRun);
     run.skipCommands ||= checkRun.outcome !== 'passed';
     noteAttempt(task.turn, [step.title, checkRun.failures]);
     record(task, `Ran \`${step.title}\`: ${checkRun.outcome}`);
     const evidence = checkRun.outcome === 'passed' ? '' : `\n${checkRun.digest}`;
-    tell(task, `\`${step.title}\`: ${checkRun.outcome}.${evidence}`, 'checks');
+    reportChecks(task, `\`${step.title}\`: ${checkRun.outcome}.${evidence}`);
   }
   return true;
 }

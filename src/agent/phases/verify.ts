@@ -2,7 +2,7 @@ import type { CheckRun, Verdict } from '../../domain/checks';
 import type { Phase, WorkingPhase } from '../../domain/task';
 import { withApproval } from '../approval';
 import { judgeDone, suspectedFlakes } from '../checks/verdict';
-import { listOf, record, retract, tell } from '../coalescer';
+import { listOf, record, reportChecks, retractCheckReport } from '../coalescer';
 import type { LoopContext } from '../context';
 import { finish } from '../endings';
 import { noteAttempt, noteFailure } from '../loop-guard';
@@ -27,7 +27,6 @@ async function runChecks({ task, verifier, signal }: LoopContext, checks: Judged
 export async function judge({ task, services }: Judging): Promise<Verdict> {
   const { work } = task;
   const verdict = judgeDone({
-    failedSteps: [],
     changedPaths: work.changed,
     before: work.baseline,
     after: work.latest,
@@ -70,7 +69,7 @@ async function rememberWhatWorked({ task, services }: Judging): Promise<void> {
 
 export async function close(context: Judging, verdict: Verdict & { kind: 'end' }): Promise<Phase> {
   const { verified, reason, offer, remaining } = verdict;
-  retract(context.task, 'checks');
+  retractCheckReport(context.task);
   if (verified) await rememberWhatWorked(context);
   return finish(context, { status: 'done', verified, reason }, { offers: offer ? [offer] : [], remaining });
 }
@@ -99,6 +98,6 @@ export async function verify(context: LoopContext, phase: Verifying): Promise<Ph
   );
   noteFailure(task.turn, verdict.failures);
   record(task, `Checks failed: ${listOf(verdict.failures, 3)}`);
-  tell(task, verdict.evidence, 'checks');
+  reportChecks(task, verdict.evidence);
   return { kind: 'ready', cause: 'checks-failed' };
 }

@@ -2,7 +2,7 @@ import type { FileChange } from '../../domain/changes';
 import type { PlanRun } from '../../domain/task';
 import type { ChangeStep } from '../../domain/tools';
 import type { Diagnostic } from '../../domain/workspace';
-import { keepInView, listOf, record, retract, tell } from '../coalescer';
+import { keepInView, listOf, record, retract, retractCheckReport, tell } from '../coalescer';
 import type { LoopContext } from '../context';
 import { noteAttempt } from '../loop-guard';
 import { fail } from '../screening';
@@ -58,7 +58,7 @@ function noteWritten(
       ...syntaxErrors,
     ].join('\n'),
   );
-  retract(task, 'checks');
+  retractCheckReport(task);
   services.chat.put(step.id, changesCard(step, 'ok', mergeNotes));
 }
 

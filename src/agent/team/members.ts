@@ -10,7 +10,6 @@ import {
   type WorkingPhase,
 } from '../../domain/task';
 import { ceilingReached, ceilingsFor } from '../ceilings';
-import { tell } from '../coalescer';
 import type { LoopContext } from '../context';
 import { pause } from '../endings';
 import { leftOf, type Member, type MemberSpec, REQUESTS_A_MEMBER } from './crew';
@@ -43,7 +42,7 @@ export function freshMember(lead: Task, team: Team, { name, brief, sandboxed, st
   task.work.consent = structuredClone(lead.work.consent);
   task.phase = start ?? (sandboxed ? { kind: 'preparing' } : { kind: 'ready', cause: 'user' });
   if (sandboxed) task.sandboxId = `${team.id}-${name}`;
-  if (brief) tell(task, brief, 'brief');
+  task.brief = brief || undefined;
   return task;
 }
 
@@ -61,7 +60,7 @@ function reportOf(assignment: Assignment, task: Task): MemberReport | undefined 
   if (!('result' in phase) || !hasFinished(task, assignment)) return undefined;
   const failed = work.latest.filter(({ outcome }) => outcome === 'failed');
   // What it would have been told next says more than that its requests ran out.
-  const untold = phase.kind === 'paused' ? task.events.filter(({ key }) => key !== 'brief') : [];
+  const untold = phase.kind === 'paused' ? task.events : [];
   return {
     name: assignment.name,
     passed: hasPassed(task),

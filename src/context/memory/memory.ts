@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { FreeCodeError } from '../../domain/errors';
 import type { Fact, Memory } from '../../domain/memory';
 import type { Redactor } from '../../domain/policy';
+import { Queue } from '../../domain/queue';
 import type { Clock, Records } from '../../domain/runtime';
 import type { Workspace } from '../../domain/workspace';
 import { newId } from '../../platform/hash';
@@ -28,14 +29,8 @@ const gistOf = ({ text }: { text: string }) => text.toLowerCase().replace(/\s+/g
 export function createMemory({ records, workspace, shared, redactor, clock }: MemoryOptions): Memory {
   const mine = privateShelf(records);
   const ours = sharedShelf(workspace);
-  let lastChange: Promise<unknown> = Promise.resolve();
-
-  /** Each change reads and then writes, so they take turns. */
-  function inTurn<T>(change: () => Promise<T>): Promise<T> {
-    const result = lastChange.then(change);
-    lastChange = result.catch(() => {});
-    return result;
-  }
+  // Each change reads and then writes, so they take turns.
+  const changes = new Queue();
 
   /** The newest first. */
   async function everything(): Promise<Held[]> {
@@ -96,15 +91,15 @@ export function createMemory({ records, workspace, shared, redactor, clock }: Me
       const distinct = facts.filter((fact) => !seen.has(gistOf(fact)) && seen.add(gistOf(fact)));
       return markStale(workspace, query.trim() ? bestMatches(distinct, query) : distinct);
     },
-    add: (fact) => inTurn(() => add(fact)),
+    add: (fact) => changes.run(() => add(fact)),
     change: (id, text) =>
-      inTurn(async () => {
+      changes.run(async () => {
         const [{ fact, shelf }, ...duplicates] = await copiesOf(id);
         await shelf.put({ ...fact, ...(await contentOf(text)) });
         for (const duplicate of duplicates) await duplicate.shelf.remove(duplicate.fact.id);
       }),
     remove: (id) =>
-      inTurn(async () => {
+      changes.run(async () => {
         for (const { fact, shelf } of await copiesOf(id)) await shelf.remove(fact.id);
       }),
     conflicts: async () => (shared() ? (await ours.read()).unreadable : []),

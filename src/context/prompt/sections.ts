@@ -102,6 +102,7 @@ function sectionsAfterCode(task: Task, around: Surroundings): PromptSection[] {
       task.plan.map(({ step, state }) => `- [${state}] ${step}`),
     ),
     section('events', '# What has happened', { priority: 85, cap: 0.35, shrink: 'cut-middle' }, [
+      task.brief,
       ...task.events.map((event) => event.text),
       (lastFailure?.times ?? 0) >= 2 && CHANGE_APPROACH,
     ]),
