@@ -85,7 +85,10 @@ export async function openSession(host: Host): Promise<OpenSession> {
     await owned.dispose();
     throw error;
   }
-  const pruning = core.tasks.prune(host.clock.now()).catch((error) => core.log.warn(messageOf(error)));
+  const pruning = core.tasks
+    .all()
+    .then((all) => core.tasks.prune(all, host.clock.now()))
+    .catch((error) => core.log.warn(messageOf(error)));
   owned.add({ dispose: () => pruning });
   await rotateAudit(core.layout.audit).catch((error) => core.log.warn(messageOf(error)));
 

@@ -7,6 +7,7 @@ export type ErrorCode =
   | 'too-large'
   | 'conflict'
   | 'storage'
+  | 'newer-version'
   | 'busy'
   | 'unavailable';
 

@@ -7,6 +7,7 @@ import { assetPath } from '../platform/assets';
 import { newId } from '../platform/hash';
 import { withLock } from '../platform/lock';
 import { readIfPresent, unlessMissing, writePrivateFile } from '../platform/private-files';
+import { newerVersionError } from '../platform/stored-json';
 
 export interface DatabaseSpec {
   file: string;
@@ -77,10 +78,7 @@ async function load(spec: DatabaseSpec): Promise<Database> {
   }
   if (version > spec.migrations.length) {
     database.close();
-    throw new FreeCodeError(
-      'storage',
-      `${spec.file} was written by a newer FreeCode and was left untouched. Update FreeCode to open it.`,
-    );
+    throw newerVersionError(spec.file);
   }
   for (const migration of spec.migrations.slice(version)) database.exec(migration);
   database.exec(`PRAGMA user_version = ${spec.migrations.length}`);

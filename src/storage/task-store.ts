@@ -1,6 +1,6 @@
 import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { FreeCodeError } from '../domain/errors';
+import { FreeCodeError, hasCode } from '../domain/errors';
 import type { Records } from '../domain/runtime';
 import { type Task, teamOf } from '../domain/task';
 import type { Outputs } from '../domain/tools';
@@ -95,11 +95,13 @@ export class TaskStore {
     await this.listings.update(id, () => undefined);
   }
 
-  /** Removes tasks beyond the newest 200 or untouched for 90 days, unless they are open or hold a sandbox. */
-  async prune(now: number): Promise<void> {
-    for (const [place, task] of (await this.all()).entries()) {
+  /** Removes tasks beyond the newest 200 or untouched for 90 days, unless they are open, hold a sandbox or are a newer version's. */
+  async prune(all: ListedTask[], now: number): Promise<void> {
+    for (const [place, task] of all.entries()) {
       const expired = place >= KEPT_TASKS || now - task.updatedAt > KEPT_MILLISECONDS;
-      if (expired && !task.sandboxId && !(await ownerOf(this.folderOf(task.id)))) await this.remove(task.id);
+      if (!expired || task.sandboxId || (await ownerOf(this.folderOf(task.id)))) continue;
+      const failure = await this.load(task.id).catch((error: unknown) => error);
+      if (!hasCode(failure, 'newer-version')) await this.remove(task.id);
     }
   }
 

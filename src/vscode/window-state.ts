@@ -2,8 +2,10 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import type { Disposable } from '../domain/lifecycle';
+import { Queue } from '../domain/queue';
 import { hashOf } from '../platform/hash';
 import { writePrivateFile } from '../platform/private-files';
+import { isFromNewerVersion, newerVersionError, toStoredJson } from '../platform/stored-json';
 
 const progressSchema = z.object({
   base: z.string(),
@@ -24,19 +26,24 @@ const stateSchema = z.object({
 
 type State = z.infer<typeof stateSchema>;
 
-function read(file: string): State {
+function readJson(file: string): unknown {
   try {
-    return stateSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
+    return JSON.parse(readFileSync(file, 'utf8'));
   } catch {
-    return stateSchema.parse({});
+    return {};
   }
+}
+
+function read(file: string): State {
+  const stored = readJson(file);
+  return (!isFromNewerVersion(stored) && stateSchema.safeParse(stored).data) || stateSchema.parse({});
 }
 
 /** What a window needs back after a reload. In a browser, the editor's own storage loses its last few seconds. */
 export class WindowState implements Disposable {
   private readonly file: string;
   private state: State;
-  private saving = Promise.resolve();
+  private readonly saves = new Queue();
 
   /** `workspace` is absent in a window with no folder. What was typed there follows into the next one opened. */
   constructor(
@@ -63,10 +70,14 @@ export class WindowState implements Disposable {
   }
 
   dispose(): Promise<void> {
-    return this.saving;
+    return this.saves.drained();
   }
 
   private save(file: string, state: Partial<State>): void {
-    this.saving = this.saving.then(() => writePrivateFile(file, JSON.stringify(state))).catch(this.warn);
+    const write = () => {
+      if (isFromNewerVersion(readJson(file))) throw newerVersionError(file);
+      return writePrivateFile(file, toStoredJson(state));
+    };
+    this.saves.run(write).catch(this.warn);
   }
 }

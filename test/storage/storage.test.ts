@@ -132,7 +132,7 @@ describe('pruning', () => {
       save('recent', { updatedAt: 2 * DAY }),
     ]);
     await claim(store.folderOf('open'));
-    await store.prune(91 * DAY);
+    await store.prune(await store.all(), 91 * DAY);
     expect((await ids()).sort()).toEqual(['boxed', 'open', 'recent']);
   });
 
@@ -147,7 +147,7 @@ describe('pruning', () => {
         putRecord(database, 'tasks', `t${index}`, { updatedAt: index });
       }
     });
-    await store.prune(DAY);
+    await store.prune(await store.all(), DAY);
     const kept = await ids();
     expect([kept.length, kept.at(-1)]).toEqual([200, 't2']);
   });

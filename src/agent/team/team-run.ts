@@ -1,6 +1,7 @@
 import { type MemberReport, newPlanRun, type Phase, type Team, type WorkingPhase } from '../../domain/task';
 import type { ChangeStep } from '../../domain/tools';
 import { hashOf, newId } from '../../platform/hash';
+import { withVersion } from '../../platform/stored-json';
 import { withApproval } from '../approval';
 import { listOf, record } from '../coalescer';
 import type { LoopContext } from '../context';
@@ -120,7 +121,7 @@ async function handOver(
   const manifest = await services.crew.publish(
     team,
     'manifest.json',
-    `${JSON.stringify(contents, null, 2)}\n`,
+    `${JSON.stringify(withVersion(contents), null, 2)}\n`,
   );
   task.answers = [...task.answers, { to: task.messages.length, text: winner.answer }];
   await conclude(context, `${winner.name} passed, changing ${listOf(paths)}.`);

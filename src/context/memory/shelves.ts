@@ -5,6 +5,7 @@ import type { Fact } from '../../domain/memory';
 import type { Records } from '../../domain/runtime';
 import type { Workspace } from '../../domain/workspace';
 import { unlessMissing } from '../../platform/private-files';
+import { isFromNewerVersion, withVersion } from '../../platform/stored-json';
 import { placeIn } from '../../platform/workspace/locate';
 
 export const MAX_FACTS = 200;
@@ -33,7 +34,7 @@ export interface Shelf {
 
 function asFact(id: string, stored: unknown): Fact[] {
   const { data } = storedFact.safeParse(stored);
-  return data ? [{ id, ...data }] : [];
+  return data && !isFromNewerVersion(stored) ? [{ id, ...data }] : [];
 }
 
 export function privateShelf(records: Records<unknown>): Shelf {
@@ -72,7 +73,8 @@ export function sharedShelf(workspace: Workspace): Shelf {
       }
       return { facts, unreadable };
     },
-    put: ({ id, ...stored }) => workspace.writeText(fileOf(id), `${JSON.stringify(stored, null, 2)}\n`),
+    put: ({ id, ...stored }) =>
+      workspace.writeText(fileOf(id), `${JSON.stringify(withVersion(stored), null, 2)}\n`),
     remove: (id) => workspace.remove(fileOf(id)),
   };
 }

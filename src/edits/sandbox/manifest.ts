@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { FreeCodeError } from '../../domain/errors';
-import { readIfPresent } from '../../platform/private-files';
+import { readStoredJson } from '../../platform/stored-json';
 import { baselineEntry } from './baseline';
 
 /** Written last: a sandbox without one was never finished. Paths are relative to the repository's top. */
@@ -17,13 +16,6 @@ const manifest = z.object({
 });
 export type Manifest = z.infer<typeof manifest>;
 
-export async function readManifest(file: string): Promise<Manifest | undefined> {
-  const bytes = await readIfPresent(file);
-  try {
-    return bytes && manifest.parse(JSON.parse(String(bytes)));
-  } catch (cause) {
-    throw new FreeCodeError('storage', `The sandbox's record ${file} is damaged. Its files are beside it.`, {
-      cause,
-    });
-  }
+export function readManifest(file: string): Promise<Manifest | undefined> {
+  return readStoredJson(file, manifest, `The sandbox's record ${file} is damaged. Its files are beside it.`);
 }

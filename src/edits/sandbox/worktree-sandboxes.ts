@@ -1,11 +1,12 @@
 import { readdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { FreeCodeError } from '../../domain/errors';
+import { FreeCodeError, hasCode } from '../../domain/errors';
 import type { Sandbox, Sandboxes } from '../../domain/sandbox';
 import type { Editor } from '../../domain/workspace';
 import { withLock } from '../../platform/lock';
 import { makePrivateFolder, readIfPresent, unlessMissing } from '../../platform/private-files';
+import { toStoredJson } from '../../platform/stored-json';
 import { encodeText } from '../../platform/workspace/encoding';
 import { relativeInside } from '../../platform/workspace/locate';
 import { copyFiles } from './baseline';
@@ -103,7 +104,9 @@ export function createWorktreeSandboxes(options: SandboxOptions): Sandboxes {
     async prune(keepIds) {
       const names = (await unlessMissing(readdir(folder))) ?? [];
       for (const id of names.filter((name) => ID.test(name) && !keepIds.includes(name))) {
-        await locked(() => remove(layoutOf(id)));
+        const layout = layoutOf(id);
+        const failure = await readManifest(layout.manifest).catch((error: unknown) => error);
+        if (!hasCode(failure, 'newer-version')) await locked(() => remove(layout));
       }
     },
   };
@@ -143,7 +146,7 @@ async function build(
   };
   await makePrivateFolder(path.join(layout.tree, manifest.project));
   // Syncing would wait until every copy has reached the disk.
-  await writeFileAtomic(layout.manifest, JSON.stringify(manifest), { fsync: false });
+  await writeFileAtomic(layout.manifest, toStoredJson(manifest), { fsync: false });
   return manifest;
 }
 

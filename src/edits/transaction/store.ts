@@ -1,9 +1,10 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { FreeCodeError } from '../../domain/errors';
+import { FreeCodeError, hasCode } from '../../domain/errors';
 import { hashOf } from '../../platform/hash';
 import { readIfPresent, unlessMissing, writePrivateFile } from '../../platform/private-files';
+import { readStoredJson, toStoredJson } from '../../platform/stored-json';
 import type { Content } from './content';
 
 /** What a copy takes on disk, however small it is. */
@@ -70,7 +71,7 @@ export class UndoStore {
   }
 
   writeLedger(value: Ledger): Promise<void> {
-    return writePrivateFile(this.ledgerFile(value.taskId), JSON.stringify(value));
+    return writePrivateFile(this.ledgerFile(value.taskId), toStoredJson(value));
   }
 
   readJournal(): Promise<Journal | undefined> {
@@ -82,7 +83,7 @@ export class UndoStore {
   }
 
   writeJournal(value: Journal): Promise<void> {
-    return writePrivateFile(this.journalFile, JSON.stringify(value));
+    return writePrivateFile(this.journalFile, toStoredJson(value));
   }
 
   clearJournal(): Promise<void> {
@@ -96,8 +97,12 @@ export class UndoStore {
       [...names].reduce((sum, name) => sum + (sizes.get(name) ?? 0), 0);
     if (total(sizes.keys()) <= this.maxBytes) return;
     const names = (await readdir(this.ledgers)).filter((name) => name.endsWith('.json'));
-    const read = (name: string) => readJson(path.join(this.ledgers, name), ledger).catch(() => undefined);
-    const all = (await Promise.all(names.map(read))).filter((each) => each !== undefined);
+    const read = await Promise.allSettled(
+      names.map((name) => readJson(path.join(this.ledgers, name), ledger)),
+    );
+    // There is no telling which copies a newer version still needs.
+    if (read.some((each) => each.status === 'rejected' && hasCode(each.reason, 'newer-version'))) return;
+    const all = read.flatMap((each) => (each.status === 'fulfilled' && each.value) || []);
     const sets = all.flatMap((owner) => owner.sets.map((set) => ({ owner, set })).reverse());
     const needed = new Set<string>();
     const changed = new Set<Ledger>();
@@ -148,13 +153,6 @@ function copiesOf(set: SetRecord): string[] {
   return contents.flatMap((content) => [content?.bytes, content?.text]).filter((name) => name !== undefined);
 }
 
-async function readJson<T>(file: string, schema: z.ZodType<T>): Promise<T | undefined> {
-  const bytes = await readIfPresent(file);
-  try {
-    return bytes && schema.parse(JSON.parse(String(bytes)));
-  } catch (cause) {
-    throw new FreeCodeError('storage', `The undo record ${file} is damaged. Move it away to go on.`, {
-      cause,
-    });
-  }
+function readJson<T>(file: string, schema: z.ZodType<T>): Promise<T | undefined> {
+  return readStoredJson(file, schema, `The undo record ${file} is damaged. Move it away to go on.`);
 }

@@ -1,0 +1,37 @@
+import type { z } from 'zod';
+import { FreeCodeError } from '../domain/errors';
+import { readIfPresent } from './private-files';
+
+/** Of every JSON file and line that FreeCode stores. Databases count their own migrations. */
+const FORMAT_VERSION = 1;
+
+export const withVersion = <T extends object>(value: T) => ({ version: FORMAT_VERSION, ...value });
+
+export const toStoredJson = (value: object) => JSON.stringify(withVersion(value));
+
+export const isFromNewerVersion = (stored: unknown) => Object(stored).version > FORMAT_VERSION;
+
+export function newerVersionError(file: string): FreeCodeError {
+  return new FreeCodeError(
+    'newer-version',
+    `${file} was written by a newer FreeCode and was left untouched. Update FreeCode to open it.`,
+  );
+}
+
+/** Undefined if there is no such file. `damaged` is the message for one that does not fit the schema. */
+export async function readStoredJson<T>(
+  file: string,
+  schema: z.ZodType<T>,
+  damaged: string,
+): Promise<T | undefined> {
+  const bytes = await readIfPresent(file);
+  if (!bytes) return undefined;
+  let stored: unknown;
+  try {
+    stored = JSON.parse(String(bytes));
+    if (!isFromNewerVersion(stored)) return schema.parse(stored);
+  } catch (cause) {
+    throw new FreeCodeError('storage', damaged, { cause });
+  }
+  throw newerVersionError(file);
+}
