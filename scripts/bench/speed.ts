@@ -1,4 +1,6 @@
 // The built CLI: launch to first request, peak memory, and growth over a long task. Memory is read from /proc.
+import type { ChildProcessWithoutNullStreams as Child } from 'node:child_process';
+import { on } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -9,6 +11,11 @@ import { startModelServer } from '../../test/support/model-server';
 const LAUNCHES = 7;
 const LONG_TASK = 200;
 const SPAN = 20;
+/** Where each span of a long task that is reported begins. */
+const SPANS = [SPAN, LONG_TASK / 2, LONG_TASK - SPAN];
+const PROBE = path.join(__dirname, 'retention-probe.cjs');
+
+type Answer = (prompt: string, index: number, cli: Child) => object | Promise<object>;
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
@@ -21,14 +28,14 @@ function megabytes(pid: number | undefined, field: 'VmHWM' | 'VmRSS'): number {
   }
 }
 
-async function runTask(args: string[], answer: (prompt: string, index: number) => object) {
+async function runTask(args: string[], answer: Answer, env = {}) {
   const base = fs.mkdtempSync(path.join(os.tmpdir(), 'freecode-speed-'));
   const requests: { at: number; resident: number }[] = [];
   const model = await startModelServer({
     delaySeconds: 0,
     answer(prompt, index) {
       requests.push({ at: performance.now() - launched, resident: megabytes(cli.child.pid, 'VmRSS') });
-      return answer(prompt, index);
+      return answer(prompt, index, cli.child);
     },
   });
   const files = Object.entries(DATE_RANGE).map(([name, text]) => [`project/${name}`, text]);
@@ -40,6 +47,7 @@ async function runTask(args: string[], answer: (prompt: string, index: number) =
   const cli = startCli(['exec', GOAL, '--json', ...args], {
     home: path.join(base, 'home'),
     cwd: path.join(base, 'project'),
+    env,
   });
   let peak = 0;
   const sampler = setInterval(() => (peak = megabytes(cli.child.pid, 'VmHWM') || peak), 20);
@@ -62,18 +70,44 @@ async function launches(label: string, args: string[]) {
   };
 }
 
+function runLongTask(beforeReply?: (index: number, cli: Child) => Promise<void>, env = {}) {
+  const answer: Answer = async (_prompt, index, cli) => {
+    await beforeReply?.(index, cli);
+    const actions = [{ type: 'search', query: `inRange|step${index}` }];
+    return { actions, status: 'continue', message: `Step ${index}.` };
+  };
+  return runTask(['--max-requests', String(LONG_TASK)], answer, env);
+}
+
+/** The megabytes that the main thread and the context worker hold after a full garbage collection. */
+async function retained(cli: Child): Promise<number[]> {
+  const printed = on(cli.stderr, 'data');
+  cli.kill('SIGUSR2');
+  for await (const [text] of printed) {
+    const bytes = /retained (\d+) (\d+)/.exec(text)?.slice(1);
+    if (bytes) return bytes.map((each) => Number((Number(each) / 2 ** 20).toFixed(1)));
+  }
+  return [];
+}
+
 async function longTask() {
-  const { requests } = await runTask(['--max-requests', String(LONG_TASK)], (_prompt, index) => ({
-    actions: [{ type: 'search', query: `inRange|step${index}` }],
-    status: 'continue',
-    message: `Step ${index}.`,
-  }));
-  return [SPAN, LONG_TASK / 2, LONG_TASK - SPAN].map((from) => {
+  const { requests } = await runLongTask();
+  // In a run of its own, since a forced collection would flatter the resident memory.
+  const held: number[][] = [];
+  await runLongTask(
+    async (index, cli) => {
+      if (SPANS.includes(index + 1 - SPAN)) held.push(await retained(cli));
+    },
+    { NODE_OPTIONS: `--require ${JSON.stringify(PROBE)}` },
+  );
+  return SPANS.map((from, span) => {
     const part = requests.slice(from, from + SPAN);
     return {
       requests: `${from + 1}-${from + SPAN}`,
       'ms each': Math.round(median(part.map(({ at }, index) => at - (requests[from + index - 1]?.at ?? 0)))),
       'resident, MB': Math.round(median(part.map(({ resident }) => resident))),
+      'retained by the main thread, MB': held[span]?.[0],
+      'by the worker, MB': held[span]?.[1],
     };
   });
 }
