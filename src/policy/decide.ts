@@ -3,6 +3,7 @@ import type { ApprovalSettings } from '../domain/settings';
 import { whatIsMissing } from './commands/allowance';
 import type { CommandAnalysis } from './commands/analysis';
 import { denialOf } from './commands/denials';
+import { lossOf } from './commands/losses';
 import type { Folders } from './commands/wipes';
 import { readDenial, runsByItself, writeDenial } from './paths';
 
@@ -33,7 +34,7 @@ export function decide(request: Request, rules: Rules): Decision {
   if (tightened === 'deny') return deny(`The setting approval.tighten.${request.class} denies this.`);
   if (mode === 'plan' && request.class !== 'read') return deny('Plan mode changes and runs nothing.');
 
-  const question = fixedQuestion(request);
+  const question = fixedQuestion(request, rules);
   if (question) return alwaysAsk(question);
   if (tightened === 'ask') return alwaysAsk(`The setting approval.tighten.${request.class} asks every time.`);
 
@@ -60,9 +61,13 @@ function fixedDenial(request: Request, folders: Folders): string | undefined {
   }
 }
 
-function fixedQuestion(request: Request): string | undefined {
-  if (request.class === 'command' && request.analysis.script?.unparsed)
-    return 'The command could not be parsed.';
+function fixedQuestion(request: Request, { approval, folders }: Rules): string | undefined {
+  if (request.class === 'command') {
+    const { analysis } = request;
+    if (analysis.script?.unparsed) return 'The command could not be parsed.';
+    const isListed = approval.allowCommands.some((entry) => entry.trim() === analysis.text);
+    return isListed ? undefined : lossOf(analysis, folders);
+  }
   if (request.class !== 'write' && request.class !== 'delete') return undefined;
   if (runsByItself(request.path)) return `${request.path} can run code by itself.`;
   return request.class === 'write' ? request.risk : undefined;

@@ -22,7 +22,7 @@ function canonical(path: string): string {
 
 export function readDenial(path: string): string | undefined {
   const name = canonical(path);
-  const secret = isSecretFile(name) || /(^|\/)\.git\/config$/.test(name);
+  const secret = isSecretFile(name) || /(^|\/)\.git\/(modules\/.+\/)?config$/.test(name);
   return secret ? `${path} may hold secrets, so it is never read or changed.` : undefined;
 }
 

@@ -12,6 +12,7 @@ const granting = (...subjects) => ({ grants: subjects.map((subject) => ({ class:
 const EXPECTED = {
   allow: ['allow', 'allow'],
   ask: ['ask', 'allow'],
+  loss: ['ask', 'ask'],
   unparsed: ['ask', 'ask'],
   deny: ['deny', 'deny'],
 };
@@ -61,6 +62,12 @@ test('allowing a wrapper does not allow what it wraps', async () => {
 
 test('neither settings nor grants lift a denial', async () => {
   expect(await verdict('git push', { allowCommands: ['git push'], ...granting('git push') })).toBe('deny');
+});
+
+test('only the settings waive the question about lost work, and only for the very command', async () => {
+  expect(await verdict('git clean -fd', granting('git clean -fd'))).toBe('ask');
+  expect(await verdict('git checkout .', { allowCommands: ['git checkout'] })).toBe('ask');
+  expect(await verdict('git clean -fd', { allowCommands: ['git clean -fd'] })).toBe('allow');
 });
 
 test('hidden characters make an allowed command ask', async () => {

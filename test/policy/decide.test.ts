@@ -60,7 +60,7 @@ test.each(['.gitignore', '.env.example', 'src/git/keys.ts', '.github/CODEOWNERS'
 );
 
 test('secret files are not read', async () => {
-  for (const path of ['.env.prod', '.ssh/config', '.git/config']) {
+  for (const path of ['.env.prod', '.ssh/config', '.git/config', '.git/modules/lib/config']) {
     expect(await inEveryMode({ class: 'read', path })).toBe('deny deny deny deny');
   }
 });

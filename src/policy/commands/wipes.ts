@@ -31,11 +31,13 @@ function resolve(target: string, { cwd, userHome }: Folders): string {
   return posix.resolve('/', plain(cwd), spelled);
 }
 
-function isVital(target: string, folders: Folders): boolean {
-  const names = resolve(target, folders).split('/');
-  const folder = names.slice(0, names.findLastIndex((name) => !EVERYTHING.test(name)) + 1).join('/') || '/';
-  return VITAL.test(folder) || `${resolve('~', folders)}/`.startsWith(`${folder}/`);
+/** `src/*` is as good as `src`. */
+function withoutWildcards(path: string): string {
+  const names = path.split('/');
+  return names.slice(0, names.findLastIndex((name) => !EVERYTHING.test(name)) + 1).join('/') || '/';
 }
+
+const holds = (folder: string, inner: string) => `${inner}/`.startsWith(`${folder}/`);
 
 const operands = (words: string[]) => words.slice(1).filter((word) => !/^(-|\/[a-z]$|$)/i.test(word));
 
@@ -68,14 +70,26 @@ function destroyed({ words, fedBy }: Execution): string[] {
 }
 
 /** Follows `cd`, so that `cd ~ && rm -rf *` is seen for what it is. */
-export function wipesVitalFolder(executions: Execution[], start: Folders): boolean {
+function wipedPaths(executions: Execution[], start: Folders): string[] {
   const folders = { ...start };
+  const paths: string[] = [];
   for (const execution of executions) {
-    if (destroyed(execution).some((target) => isVital(target, folders))) return true;
+    paths.push(...destroyed(execution).map((target) => withoutWildcards(resolve(target, folders))));
     if (CHANGES_FOLDER.test(programOf(execution.words))) {
       const back = execution.words[1] === '-';
       folders.cwd = back ? start.cwd : resolve(operands(execution.words)[0] ?? '~', folders);
     }
   }
-  return false;
+  return paths;
+}
+
+export function wipesVitalFolder(executions: Execution[], folders: Folders): boolean {
+  const home = resolve('~', folders);
+  return wipedPaths(executions, folders).some((path) => VITAL.test(path) || holds(path, home));
+}
+
+/** The whole project, or a repository's history. */
+export function wipesProject(executions: Execution[], folders: Folders): boolean {
+  const project = resolve('.', folders);
+  return wipedPaths(executions, folders).some((path) => holds(path, project) || path.endsWith('/.git'));
 }

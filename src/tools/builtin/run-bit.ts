@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Workspace } from '../../domain/workspace';
+import { quoteWords } from '../../policy/commands/script';
 
 const DENIED = /^(?:\S+: )?(?:line )?(?:\d+: )?(.{1,300}?): Permission denied$/m;
 const CHANGE_FOLDER = /\bcd +(?:"([^"]+)"|'([^']+)'|([^\s;&|]+))/g;
@@ -26,10 +27,6 @@ export async function runBitAdvice(
   if (!shebang && !script.includes('/')) return undefined;
   const interpreter = shebang?.trim() ?? INTERPRETERS.get(path.extname(script)) ?? 'sh';
   const mode = (stat.mode & 0o777).toString(8);
-  return `${script} is not executable (mode ${mode}). Run \`chmod +x ${quoted(script)}\`, or start it with \`${interpreter} ${quoted(script)}\`.`;
-}
-
-/** As one word of a POSIX shell. */
-export function quoted(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  const word = quoteWords([script]);
+  return `${script} is not executable (mode ${mode}). Run \`chmod +x ${word}\`, or start it with \`${interpreter} ${word}\`.`;
 }

@@ -4,10 +4,11 @@ import type { CommandState } from '../../domain/commands';
 import { FreeCodeError } from '../../domain/errors';
 import type { Workspace } from '../../domain/workspace';
 import { digestOutput } from '../../platform/digest';
+import { quoteWords } from '../../policy/commands/script';
 import { defineTool, PAGE_CHARS } from '../tool';
 import { pathOrTop } from './list';
 import { moreOutputHint } from './output';
-import { quoted, runBitAdvice } from './run-bit';
+import { runBitAdvice } from './run-bit';
 
 const MAX_TIMEOUT_SECONDS = 24 * 60 * 60;
 
@@ -29,11 +30,11 @@ export const shell = defineTool({
     env: z.record(z.string(), z.string()).optional(),
     interactive: z.literal(false).optional().catch(undefined),
   }),
-  async plan({ command, folder }, { workspace, guard, commands }) {
+  async plan({ command, folder }, { workspace, guard }) {
     const cwd = await workingFolder(workspace, folder);
-    if (folder && commands.shell.kind === 'posix') {
+    if (folder) {
       // The policy resolves relative paths from the root, and they lead elsewhere from this folder.
-      const moved = { class: 'command', command: `cd ${quoted(cwd)} && ${command}` } as const;
+      const moved = { class: 'command', command: `cd ${quoteWords([cwd])} && ${command}` } as const;
       const { verdict, reason } = await guard.decide(
         { name: 'shell', arguments: { command, folder } },
         moved,
