@@ -2,7 +2,7 @@ import type { ApprovalItem, FileProposal } from '../domain/approval';
 import type { Decision } from '../domain/policy';
 import type { Phase, WorkingPhase } from '../domain/task';
 import type { CallStep, ChangeStep, Step } from '../domain/tools';
-import { summarize } from '../edits/summary';
+import { joinMoves, summarize } from '../edits/summary';
 import { newId } from '../platform/hash';
 import { sameCommand } from './checks/detect';
 import type { TaskServices } from './ports';
@@ -36,10 +36,10 @@ function itemsOf(step: Step): Judged[] {
       ? [{ item: callItem(step), decision: step.decision }]
       : [];
   }
-  return step.set.files.map((file) => {
+  return summarize(step.set.files).map((file) => {
     const decision = step.decisions[file.path] ?? { verdict: 'ask', reason: '', grants: [] };
     const id = fileItemId(step, file.path);
-    return { item: { id, reason: decision.reason, kind: 'file', file: summarize(file) }, decision };
+    return { item: { id, reason: decision.reason, kind: 'file', file }, decision };
   });
 }
 
@@ -92,9 +92,10 @@ export function proposalsOf(phase: Phase): FileProposal[] {
   if (phase.kind !== 'approving') return [];
   return stepsOf(phase.next).flatMap((step) =>
     step.kind === 'changes'
-      ? step.set.files.map(({ path, before, after }) => ({
+      ? joinMoves(step.set.files).map(({ path, movedFrom, before, after }) => ({
           itemId: fileItemId(step, path),
           path,
+          movedFrom,
           before,
           after,
         }))

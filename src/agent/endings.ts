@@ -24,8 +24,9 @@ export function pause({ services }: Ending, cause: PauseCause, reason: string, n
 }
 
 async function changedFiles({ task, services }: Ending): Promise<FileSummary[]> {
-  const edited = (await services.edits.history(task.id)).map(summarize);
-  return task.work.changed.map(
+  const edited = summarize(await services.edits.history(task.id));
+  const listed = task.work.changed.filter((path) => !edited.some((file) => file.movedFrom === path));
+  return listed.map(
     (path) =>
       edited.find((file) => file.path === path) ?? { path, kind: 'edit', added: 0, removed: 0, flags: [] },
   );

@@ -7,6 +7,8 @@ import type { TaskChat } from './ports';
 import { callCard, changesCard, isAct } from './steps';
 import { weakening } from './work';
 
+type Cards = Pick<TaskChat, 'put'>;
+
 export const fileOf = (action: Action) => ('file' in action ? action.file : undefined);
 
 export function fail(task: Task, run: PlanRun, text: string): void {
@@ -15,7 +17,7 @@ export function fail(task: Task, run: PlanRun, text: string): void {
   tell(task, text);
 }
 
-export function skip(task: Task, chat: TaskChat, step: Step & { kind: 'call' }): void {
+export function skip(task: Task, chat: Cards, step: Step & { kind: 'call' }): void {
   tell(task, `Skipped, because a step before it did not succeed: ${step.title}`);
   chat.put(step.id, callCard(step, 'skipped'));
 }
@@ -27,7 +29,7 @@ function denialsOf({ decisions }: ChangeStep) {
 }
 
 /** A set is written whole or not at all. The files that did match are held, so that they need not be sent again. */
-function holdBack(task: Task, chat: TaskChat, run: PlanRun, step: ChangeStep): void {
+function holdBack(task: Task, chat: Cards, run: PlanRun, step: ChangeStep): void {
   const { failures } = step.set;
   const failed = failures.map((failure) => step.actions[failure.action]);
   const denied = denialsOf(step);
@@ -51,7 +53,7 @@ function holdBack(task: Task, chat: TaskChat, run: PlanRun, step: ChangeStep): v
   chat.put(step.id, changesCard(step, failures.length > 0 ? 'failed' : 'skipped', problems));
 }
 
-function withoutDenied(task: Task, chat: TaskChat, run: PlanRun, step: ChangeStep): Step[] {
+function withoutDenied(task: Task, chat: Cards, run: PlanRun, step: ChangeStep): Step[] {
   const denied = denialsOf(step);
   const problems = denied.map(({ problem }) => problem);
   for (const problem of problems) fail(task, run, problem);
@@ -80,8 +82,27 @@ function withoutDenied(task: Task, chat: TaskChat, run: PlanRun, step: ChangeSte
   return [];
 }
 
+/** Holds a card back while a step that stands before it is still to run. */
+function inPlanOrder(chat: Cards, run: PlanRun): Cards {
+  return {
+    put(id, card) {
+      const earlier = run.steps.at(-1);
+      if (earlier) run.settled.push({ afterStep: earlier.id, id, card });
+      else chat.put(id, card);
+    },
+  };
+}
+
+/** Shows the cards that were held back for steps that are now over. */
+export function showSettled(chat: Cards, run: PlanRun, stillToRun = run.steps): void {
+  const waiting = run.settled.filter(({ afterStep }) => stillToRun.some(({ id }) => id === afterStep));
+  for (const held of run.settled) if (!waiting.includes(held)) chat.put(held.id, held.card);
+  run.settled = waiting;
+}
+
 /** Settles every step that is already known to fail, so that the card asks only about what can run. */
-export function screen(task: Task, chat: TaskChat, run: PlanRun, steps: Step[]): void {
+export function screen(task: Task, shown: Cards, run: PlanRun, steps: Step[]): void {
+  const chat = inPlanOrder(shown, run);
   let missed = false;
   for (const step of steps) {
     if (step.kind === 'changes') {

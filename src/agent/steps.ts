@@ -23,7 +23,7 @@ export function changesCard({ set }: ChangeStep, state: StepState, problems: str
     kind: 'changes',
     changeSetId: set.id,
     state,
-    files: set.files.map(summarize),
+    files: summarize(set.files),
     problems: [...problems, ...set.notes],
   };
 }

@@ -21,7 +21,10 @@ function asMarkdown(item: ChatItem): string {
       return `- ${item.title} (${item.state})`;
     case 'changes':
       return item.files
-        .map((file) => `- ${file.path} +${file.added} -${file.removed} (${item.state})`)
+        .map(
+          (file) =>
+            `- ${file.movedFrom ? `${file.movedFrom} → ` : ''}${file.path} +${file.added} -${file.removed} (${item.state})`,
+        )
         .join('\n');
     case 'command':
       return fenced(`$ ${item.command}\n${item.output}`.trimEnd());

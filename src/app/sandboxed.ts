@@ -108,7 +108,7 @@ export async function applySandbox(parts: SessionParts): Promise<void> {
     kind: 'changes',
     changeSetId: set.id,
     state: 'ok',
-    files: outcome.files.map(summarize),
+    files: summarize(outcome.files),
     problems,
   });
   record(task, "The user applied the sandbox's changes to the project");

@@ -4,6 +4,7 @@ import type { FileProposal } from '../domain/approval';
 import { hasCode, messageOf } from '../domain/errors';
 import { type Disposable, DisposableStore } from '../domain/lifecycle';
 import type { Session } from '../domain/session';
+import { joinMoves } from '../edits/summary';
 import { rotateAudit } from '../storage/audit-file';
 import { Confirmations } from './confirmations';
 import { openCore } from './core';
@@ -32,7 +33,13 @@ async function changesOf({ task, bench }: OpenTask, changeSetId?: string): Promi
   const sandbox = changeSetId === undefined ? bench.sandbox : undefined;
   const files =
     previewed?.files ?? (await sandbox?.changes()) ?? (await bench.edits.history(task.id, changeSetId));
-  return files.map(({ path, before, after }) => ({ itemId: path, path, before, after }));
+  return joinMoves(files).map(({ path, movedFrom, before, after }) => ({
+    itemId: path,
+    path,
+    movedFrom,
+    before,
+    after,
+  }));
 }
 
 async function restore({ core, desk }: SessionParts, shownId?: string): Promise<void> {

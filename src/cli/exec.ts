@@ -6,6 +6,7 @@ import type { OpenSession } from '../app/session';
 import type { TaskResult } from '../domain/chat';
 import { FreeCodeError, messageOf } from '../domain/errors';
 import { isResting } from '../domain/task';
+import { joinMoves } from '../edits/summary';
 import { attend } from './attend';
 import { EXIT, exitCodeOfPhase } from './exit-codes';
 import { eventLine, printJson, resultLine } from './json-events';
@@ -81,7 +82,8 @@ export async function exec(words: string[], options: ExecOptions): Promise<numbe
           const { task } = session.parts.desk.require();
           taskId = task.id;
           await untilRest();
-          const previewed = options.dryRun && !options.json ? task.previewed.flatMap((set) => set.files) : [];
+          const previewed =
+            options.dryRun && !options.json ? task.previewed.flatMap((set) => joinMoves(set.files)) : [];
           terminal.print(await session.parts.core.redactor.mask(previewed.map(renderDiff).join('\n')));
           return outcomeOf(session, options);
         },

@@ -34,10 +34,10 @@ export function renderDiff(change: Omit<FileChange, 'flags'>): string {
     .join('\n');
 }
 
-function renderFile({ path, kind, added, removed, flags }: FileSummary): string {
+function renderFile({ path, movedFrom, kind, added, removed, flags }: FileSummary): string {
   const counts = `${colors.green(`+${added}`)} ${colors.red(`-${removed}`)}`;
   return [
-    `${kind} ${makeVisible(path)} ${counts}`,
+    `${kind} ${makeVisible(movedFrom ? `${movedFrom} -> ${path}` : path)} ${counts}`,
     ...flags.map(({ text }) => colors.yellow(`  ${plain(text)}`)),
   ].join('\n');
 }

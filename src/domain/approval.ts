@@ -24,6 +24,8 @@ export interface Approval {
 export interface FileProposal {
   itemId: string;
   path: string;
+  /** For a move: the file that `before` is the text of. */
+  movedFrom?: string;
   before: string | null;
   after: string | null;
 }

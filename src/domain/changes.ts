@@ -40,7 +40,8 @@ export interface ChangeSet {
 
 export interface FileSummary {
   path: string;
-  kind: 'create' | 'edit' | 'delete';
+  kind: 'create' | 'edit' | 'delete' | 'move';
+  movedFrom?: string;
   added: number;
   removed: number;
   flags: ChangeFlag[];

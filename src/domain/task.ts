@@ -1,7 +1,7 @@
 import type { Action } from './actions';
 import type { Approval, ApprovalAnswer } from './approval';
 import type { ChangeSet } from './changes';
-import type { Spend, TaskResult } from './chat';
+import type { Card, Spend, TaskResult } from './chat';
 import type { Check, CheckRun } from './checks';
 import type { Grant } from './policy';
 import type { ProviderFailure } from './providers';
@@ -24,6 +24,8 @@ export interface TaskEvent {
 export interface PlanRun {
   /** Those still to run, in order. */
   steps: Step[];
+  /** Cards of steps that will not run. Each is shown once the step that stood before it is over. */
+  settled: { afterStep: string; id: string; card: Card }[];
   /** The first step has begun, so after a crash its outcome is unknown. */
   started: boolean;
   /** Commands are skipped once a step has failed or been rejected. */
@@ -227,6 +229,7 @@ export function teamOf(phase: Phase): Team | undefined {
 export function newPlanRun(status: ReplyStatus, cause: RequestCause): PlanRun {
   return {
     steps: [],
+    settled: [],
     started: false,
     skipCommands: false,
     wrote: false,

@@ -27,19 +27,21 @@ export function createEdits(options: EditsOptions): Edits {
   async function apply(taskId: string, set: ChangeSet): Promise<ApplyOutcome> {
     await recover(workspace, store);
     const { sets } = await store.readLedger(taskId);
+    const proposed = (path: string) => set.files.find((file) => file.path === path);
     let record = sets.find((each) => each.id === set.id && each.state !== 'undone');
     if (!record) {
       const { writes, conflicts, merged } = await planChanges(workspace, set.files);
       if (conflicts.length > 0) return { kind: 'conflict', paths: conflicts };
       await transact(workspace, store, taskId, writes, (written) => {
-        record = { ...written, id: set.id, at: clock.now(), merged, state: 'applied' };
+        const files = written.files.map((file) => ({ ...file, movedFrom: proposed(file.path)?.movedFrom }));
+        record = { ...written, files, id: set.id, at: clock.now(), merged, state: 'applied' };
         return [...sets.filter((each) => each.id !== set.id), record];
       });
     }
-    const files = (await loadChanges(store, record?.files ?? [])).map((change) => {
-      const { flags = [], movedFrom } = set.files.find((file) => file.path === change.path) ?? {};
-      return { ...change, flags, ...(movedFrom && { movedFrom }) };
-    });
+    const files = (await loadChanges(store, record?.files ?? [])).map((change) => ({
+      ...change,
+      flags: proposed(change.path)?.flags ?? [],
+    }));
     return { kind: 'applied', files, merged: record?.merged ?? [] };
   }
 
@@ -99,7 +101,9 @@ function choose(sets: SetRecord[], changeSetId: string | undefined): SetRecord[]
 
 async function loadChanges(store: UndoStore, files: StoredFile[]): Promise<FileChange[]> {
   const changes: FileChange[] = [];
-  for (const file of files)
-    changes.push(changeBetween(file.path, await store.load(file.before), await store.load(file.after)));
+  for (const { path, movedFrom, before, after } of files) {
+    const change = changeBetween(path, await store.load(before), await store.load(after));
+    changes.push({ ...change, ...(movedFrom && { movedFrom }) });
+  }
   return changes;
 }

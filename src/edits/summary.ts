@@ -2,19 +2,35 @@ import { FILE_HEADERS_ONLY, formatPatch, structuredPatch } from 'diff';
 import type { FileChange, FileSummary } from '../domain/changes';
 import { hunksBetween, MAX_DIFF_EDITS, splitLines } from './lines';
 
-export function summarize({ path, before, after, flags, binary }: FileChange): FileSummary {
+/** For showing only: a move's creation and deletion as one change, from the old text to the new. */
+export function joinMoves(files: FileChange[]): FileChange[] {
+  const deleted = new Map(files.filter(({ after }) => after === null).map((file) => [file.path, file]));
+  const joined = files.map(({ movedFrom, ...file }): FileChange => {
+    const source = file.before === null && deleted.get(movedFrom ?? '');
+    return source
+      ? { ...file, movedFrom, before: source.before, flags: [...source.flags, ...file.flags] }
+      : file;
+  });
+  const sources = new Set(joined.map(({ movedFrom }) => movedFrom));
+  return joined.filter(({ path }) => !sources.has(path));
+}
+
+export const summarize = (files: FileChange[]) => joinMoves(files).map(summaryOf);
+
+function summaryOf({ path, movedFrom, before, after, flags, binary }: FileChange): FileSummary {
   const hunks = binary ? [] : hunksBetween(splitLines(before ?? ''), splitLines(after ?? ''));
   return {
     path,
-    kind: before === null ? 'create' : after === null ? 'delete' : 'edit',
+    kind: movedFrom ? 'move' : before === null ? 'create' : after === null ? 'delete' : 'edit',
+    ...(movedFrom && { movedFrom }),
     added: hunks.reduce((sum, hunk) => sum + hunk.newTo - hunk.newFrom, 0),
     removed: hunks.reduce((sum, hunk) => sum + hunk.to - hunk.from, 0),
     flags,
   };
 }
 
-export function unifiedDiff({ path, before, after, binary }: FileChange): string {
-  const oldName = before === null ? '/dev/null' : `a/${path}`;
+export function unifiedDiff({ path, movedFrom, before, after, binary }: FileChange): string {
+  const oldName = before === null ? '/dev/null' : `a/${movedFrom ?? path}`;
   const newName = after === null ? '/dev/null' : `b/${path}`;
   if (binary) return `Binary files ${oldName} and ${newName} differ\n`;
   const [oldText, newText] = [before ?? '', after ?? ''];

@@ -214,7 +214,7 @@ test("the editor's rename is used when it answers, with the file's own line ends
 test.each([3, 1500])('the summary and the diff of %i changed lines are true', (count) => {
   const lines = (word) => Array.from({ length: count }, (_, n) => `${word} ${n}`).join('\n');
   const change = { path: 'a.txt', before: lines('old'), after: lines('new'), flags: [] };
-  expect(summarize(change)).toMatchObject({ kind: 'edit', added: count, removed: count });
+  expect(summarize([change])).toMatchObject([{ kind: 'edit', added: count, removed: count }]);
   expect(unifiedDiff(change)).toMatch(/^--- a\/a\.txt\n\+\+\+ b\/a\.txt\n@@/);
   expect(applyPatch(change.before, unifiedDiff(change))).toBe(change.after);
 });

@@ -4,8 +4,8 @@ import { Icon, LinkButton } from '../controls/basics';
 import { plural } from '../format';
 import { act } from '../host';
 
-const ICONS = { create: 'diff-added', edit: 'diff-modified', delete: 'diff-removed' };
-const VERBS = { create: 'Create', edit: 'Edit', delete: 'Delete' };
+const ICONS = { create: 'diff-added', edit: 'diff-modified', delete: 'diff-removed', move: 'diff-renamed' };
+const VERBS = { create: 'Create', edit: 'Edit', delete: 'Delete', move: 'Move' };
 const MAX_FILES = 12;
 
 /** The name first and the folder after it, as VS Code lists files. */
@@ -29,7 +29,7 @@ export function Caution({ text }: { text: string }) {
 }
 
 export function FileRow({ file, onOpen }: { file: FileSummary; onOpen?(): void }) {
-  const { path, kind, added, removed, flags } = file;
+  const { path, movedFrom, kind, added, removed, flags } = file;
 
   return (
     <>
@@ -39,6 +39,7 @@ export function FileRow({ file, onOpen }: { file: FileSummary; onOpen?(): void }
         <span class="added small">+{added}</span>
         <span class="removed small">-{removed}</span>
       </button>
+      {movedFrom && <p class="line small muted">Moved from {makeVisible(movedFrom)}</p>}
       {flags.map((flag) => (
         <Caution key={flag.text} text={flag.text} />
       ))}

@@ -6,7 +6,7 @@ import { awaitUser } from '../endings';
 import { noteFailure } from '../loop-guard';
 import type { TaskChat } from '../ports';
 import { remember } from '../remember';
-import { skip } from '../screening';
+import { showSettled, skip } from '../screening';
 import { callCard, commandCard, isAct, isCommand, stepCard } from '../steps';
 import { holdRequestFor, tellCheckResults } from './prepare';
 import { checkBehind, runCall } from './run-call';
@@ -32,12 +32,14 @@ export function abandon(
 ): void {
   const titleOf = (step: Step) =>
     step.kind === 'call' ? step.title : `changes to ${step.set.files.map(({ path }) => path).join(', ')}`;
+  showSettled(chat, run);
   if (run.steps.length === 0) return;
   const [first] = run.steps;
   const begun = run.started && first?.kind === 'call' ? first : undefined;
   const left = run.steps.filter((step) => step !== begun);
   if (begun) chat.put(begun.id, interruptedCard(chat, begun, 'stopped'));
   for (const step of left) chat.put(step.id, stepCard(step, state));
+  showSettled(chat, run, []);
   const text = [
     why,
     begun && `Interrupted, with an unknown outcome: ${begun.title}.`,
@@ -106,6 +108,7 @@ async function conclude(context: LoopContext, run: PlanRun): Promise<Phase> {
 
 /** Runs one step. The loop saves after each, so a restart repeats none. */
 export async function runPlan(context: LoopContext, run: PlanRun): Promise<Phase> {
+  showSettled(context.services.chat, run);
   const [step] = run.steps;
   if (!step) return conclude(context, run);
   await runFirstStep(context, run, step);

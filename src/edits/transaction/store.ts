@@ -18,6 +18,7 @@ const storedContent = z
 const storedFile = z.object({
   path: z.string(),
   absolute: z.string(),
+  movedFrom: z.string().optional(),
   before: storedContent,
   after: storedContent,
 });
