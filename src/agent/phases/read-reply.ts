@@ -4,6 +4,7 @@ import type { ParsedReply } from '../../domain/reply';
 import { newPlanRun, type Phase, type StoredReply } from '../../domain/task';
 import type { CallStep, Step } from '../../domain/tools';
 import { parseReply } from '../../llm/reply/parse';
+import { hashOf } from '../../platform/hash';
 import { withApproval } from '../approval';
 import { tell } from '../coalescer';
 import type { LoopContext } from '../context';
@@ -48,6 +49,16 @@ async function absorb(
 const hasMiss = (steps: Step[]) =>
   steps.some((step) => step.kind === 'changes' && step.set.failures.length > 0);
 
+/** A file that the user has changed since the prompt is no longer the one that the model saw. */
+async function filesSeenWhole({ task, services }: LoopContext): Promise<Set<string>> {
+  const seen = new Set<string>();
+  for (const { path, hash } of task.shown.files.filter((file) => file.whole)) {
+    const now = await services.workspace.readText(path).catch(() => undefined);
+    if (hash === hashOf(now?.text ?? '')) seen.add(path);
+  }
+  return seen;
+}
+
 async function prepareSteps({ task, services }: LoopContext, reply: ParsedReply, seenWhole: Set<string>) {
   const { actions } = reply;
   // Held files wait for the rest of their set: alone they would be half a change.
@@ -89,7 +100,7 @@ export async function readReply(context: LoopContext, stored: StoredReply): Prom
   const { task, services, verifier } = context;
   const reply = parseReply(stored.text, { cutOff: stored.cutOff });
   await absorb(context, stored, reply);
-  const seenWhole = new Set(task.shown.files.filter((file) => file.whole).map((file) => file.path));
+  const seenWhole = await filesSeenWhole(context);
   const steps = await prepareSteps(context, reply, seenWhole);
   const looks = steps.filter((step): step is CallStep => step.kind === 'call' && !isAct(step));
   if (services.mode() === 'plan' && looks.length < steps.length) return showDryRun(context, steps);

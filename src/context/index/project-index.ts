@@ -1,8 +1,8 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { CodeSymbol } from '../../domain/context';
 import type { WorkspaceRoot } from '../../domain/workspace';
+import { decodeText, fromCrLines } from '../../platform/workspace/encoding';
 import { isWrittenByHand, mayBeIndexed, type Role, roleOf } from './file-kinds';
 import { importsOf, PathFinder } from './imports';
 import { extractSymbols } from './symbols';
@@ -62,7 +62,7 @@ export class ProjectIndex {
 
   /** The saved text, unmasked: for ranking, never for showing. */
   read(path: string): string | undefined {
-    return attempt(() => legacyHookDecode(readFileSync(this.absolute(path))));
+    return attempt(() => fromCrLines(decodeText(readFileSync(this.absolute(path)))));
   }
 
   contentOf(path: string): Content | undefined {
