@@ -18,19 +18,19 @@ export interface EditRefusal {
 export type EditResult = { outcome: 'applied'; text: string } | { outcome: 'already-applied' } | EditRefusal;
 
 const BOM = '\uFEFF';
+const withoutBom = (text: string) => (text.startsWith(BOM) ? text.slice(1) : text);
 
 /** Replaces the one place where `old` is. Differences of form are forgiven; different code is not. */
 export function applyEdit(text: string, old: string, replacement: string, path: string): EditResult {
   const bom = text.startsWith(BOM) ? BOM : '';
-  const plain = (part: string) => toLf(part.startsWith(BOM) ? part.slice(1) : part);
-  const body = plain(text);
+  const body = toLf(withoutBom(text));
   if (old === '') {
-    if (body === plain(replacement)) return { outcome: 'already-applied' };
+    if (body === toLf(withoutBom(replacement))) return { outcome: 'already-applied' };
     if (isBlank(body)) return { outcome: 'applied', text: bom + replacement };
     return refusal('ambiguous', '"old" is empty. Quote the lines to change, or use "create" with "append".');
   }
 
-  const readings = readingsOf(plain(old), plain(replacement));
+  const readings = readingsOf(withoutBom(old), withoutBom(replacement));
   for (const reading of readings) {
     const matches = findMatches(body, reading.old, reading.wholeLines);
     const [match] = matches;

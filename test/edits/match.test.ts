@@ -134,3 +134,28 @@ test.each(Object.entries(MANGLINGS))(
     );
   },
 );
+
+/** What arrives of code that was put into JSON with its backslashes as they are. */
+const underEscaped = (code) => JSON.parse(`"${code.replaceAll('"', '\\"').replaceAll('\n', '\\n')}"`);
+const r = String.raw;
+
+test.each([
+  [r`a = s.split('\t')`, r`a = s.split('\t', 1)[0] + '\n'`],
+  [r`print("done\n")`, `${r`print("done\r\n")`}\nexit(0) # it's over`],
+  [r`dir = 'C:\\old'`, r`dir = 'C:\\older'`],
+  [r`lines = s.split(/\r?\n/);`, r`lines = s.trim().split(/\r?\n|\t/);`],
+])('escapes that the file shows were lost in old are put back in the replacement too: %s', (old, now) => {
+  expect(outcome(`x()\n${old}\n`, underEscaped(old), underEscaped(now))).toBe(`x()\n${now}\n`);
+});
+
+test.each([
+  ['a new backslash', r`a = '\t' + '\\'`],
+  ['a character that may have been an escape', r`a = '\t\u00e9'`],
+  ['a line break in a template', 'a = `\\t\\n`'],
+])('lost escapes are not guessed where the replacement has %s', (_name, now) => {
+  expect(outcome(r`a = '\t'`, underEscaped(r`a = '\t'`), underEscaped(now))).toBe('not-found');
+});
+
+test('a real tab in a string stays one where the file has one', () => {
+  expect(outcome("a = '\t'\nb = '\\t'\n", "= '\t'", "= '\t\t'")).toBe("a = '\t\t'\nb = '\\t'\n");
+});

@@ -1,4 +1,5 @@
-import { filledLines } from '../lines';
+import { filledLines, toLf } from '../lines';
+import { withLostEscapes } from './lost-escapes';
 
 /** One way to understand what the model sent. Line ends are LF. */
 export interface Reading {
@@ -12,8 +13,12 @@ const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '' };
 
 /** The literal reading comes first, so text that really has numbers or backslashes is never altered. */
 export function readingsOf(old: string, replacement: string): Reading[] {
-  const literal = { old, replacement };
-  return [literal, unescaped(literal), unnumbered(literal)].filter((reading) => reading !== undefined);
+  const inLf = (reading: Reading) => ({ old: toLf(reading.old), replacement: toLf(reading.replacement) });
+  const literal = inLf({ old, replacement });
+  const restored = withLostEscapes({ old, replacement }).map(inLf);
+  return [literal, ...restored, unescaped(literal), unnumbered(literal)].filter(
+    (reading) => reading !== undefined,
+  );
 }
 
 function unescapeOnce(text: string): string {
