@@ -30,6 +30,7 @@ test.each([
   ['overlapping matches', 'a\na\na\n', 'a\na\n', 'b\n', 'ambiguous'],
   ['an empty old', BODY, '', 'x', 'ambiguous'],
   ['context keeps its own spaces and quotes', 'it’s  \n\nb\nc\n', "it's\nb\nc\n", "it's\nb\nd\n", 'it’s  \n\nb\nd\n'],
+  ['context keeps its no-break spaces and split accents', 'cafe\u0301\u00A0!\nb\n', 'café !\nb\n', 'café !\nc\n', 'cafe\u0301\u00A0!\nc\n'],
   ['curly quotes in part of a line', 'f("a", 1)\n', '“a”', '“b”', 'f("b", 1)\n'],
   ['numbers on only the copied lines', BODY, '2|     a(x)\n3|     b(x)', '2|     a(x)\n    c(x)\n3|     b(x)', 'def f(x):\n    a(x)\n    c(x)\n    b(x)\n'],
   ['numbers in old alone', BODY, '2:     a(x)\n', '    c(x)\n', BODY.replace('a(', 'c(')],

@@ -11,6 +11,7 @@ export interface Match {
 
 /** Enough to know that there are too many. */
 const MAX_MATCHES = 100;
+const NO_BREAK_SPACE = /[\u00A0\u202F]/g;
 const WORD_PAIR = /^[\w\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]{2}$/u;
 
 /** The matches of the strictest kind that has any. */
@@ -55,12 +56,17 @@ export function fillsLines(text: string, { start, end }: Match): boolean {
   return isBlank(before) && (text[end - 1] === '\n' || isBlank(text.slice(end, lineEnd(text, end))));
 }
 
-/** Ignores blank lines, trailing space, curly quotes, and indentation that differs in a uniform way. */
+/** Without what a model cannot see or does not copy: outer and no-break spaces, curly quotes, split accents. */
+function asRetyped(line: string): string {
+  return straighten(line.trim()).replace(NO_BREAK_SPACE, ' ').normalize();
+}
+
+/** Also ignores blank lines, and indentation that differs in a uniform way. */
 function findLines(text: string, wanted: string): Match[] {
   const wantedLines = filledLines(wanted);
   if (wantedLines.length === 0) return [];
   const lines = [...text.matchAll(/[^\n]+/g)].filter(([line]) => !isBlank(line));
-  const keyOf = (parts: string[]) => `\n${straighten(parts.map((line) => line.trim()).join('\n'))}\n`;
+  const keyOf = (parts: string[]) => `\n${parts.map(asRetyped).join('\n')}\n`;
   const key = keyOf(lines.map(([line]) => line));
   let [index, counted] = [0, 0];
   return offsetsOf(key, keyOf(wantedLines)).flatMap((offset): Match[] => {
