@@ -25,6 +25,7 @@ export function ceilingReached(
 function passedCeiling(turn: Turn, ceilings: Partial<Spend>, promptTokens: number): string | undefined {
   const used = (what: keyof Spend) => turn.spend[what] - turn.spentAtResume[what];
   const { requests = Infinity, tokens = Infinity, dollars = Infinity } = ceilings;
+  if (turn.spend.requests >= (turn.mostRequests ?? Infinity)) return `${turn.mostRequests} requests`;
   if (used('requests') >= requests) return `${requests} ${requests === 1 ? 'request' : 'requests'}`;
   if (used('tokens') + promptTokens > tokens) return `${tokens.toLocaleString('en')} tokens`;
   if (used('dollars') > 0 && used('dollars') >= dollars) return `$${dollars}`;

@@ -114,6 +114,7 @@ export class TaskRunner implements Disposable {
     return this.userActions.run(async () => {
       const { phase, turn } = this.task;
       renewAllowance(turn);
+      if (phase.kind === 'paused' && phase.cause === 'ceiling') turn.mostRequests = undefined;
       if (phase.kind === 'paused') await this.enter(phase.next);
       else this.start();
     });

@@ -1,10 +1,19 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
+import { judge } from '../agent/phases/verify';
 import type { TaskChat, TaskServices } from '../agent/ports';
 import { TaskRunner } from '../agent/runner';
-import { type Crew, leftOf, type Member, type MemberSpec, memberSandboxIds } from '../agent/team/crew';
+import {
+  type Crew,
+  leftOf,
+  type Member,
+  type MemberSpec,
+  memberSandboxIds,
+  PLANNER,
+} from '../agent/team/crew';
 import type { Card } from '../domain/chat';
 import { DisposableStore } from '../domain/lifecycle';
+import { Queue } from '../domain/queue';
 import type { Task, Team } from '../domain/task';
 import { writePrivateFile } from '../platform/private-files';
 import { loadTask, saveTask } from '../storage/task-store';
@@ -17,7 +26,7 @@ import { toolingFor } from './tooling';
 function asMemberCard(name: string, card: Card): Card | undefined {
   switch (card.kind) {
     case 'result':
-      return name === 'planner'
+      return name === PLANNER
         ? undefined
         : { kind: 'notice', level: 'info', text: `**${name}**: ${card.result.reason}`, offers: [] };
     case 'changes': {
@@ -69,7 +78,7 @@ export function createCrew(core: Core, lead: Task, leadServices: () => TaskServi
     });
     const inherited = leadServices();
     const leaks = bench.sandbox?.leaks ?? [];
-    let saving = Promise.resolve();
+    const saves = new Queue();
     const runner = new TaskRunner(task, {
       ...inherited,
       ...bench,
@@ -85,10 +94,7 @@ export function createCrew(core: Core, lead: Task, leadServices: () => TaskServi
         const { dollars = settings.ceilings.dollars, ...left } = leftOf(ceilings, task.turn.spentAtResume);
         return { ...settings, ceilings: { ...left, dollars } };
       },
-      save() {
-        saving = saving.catch(() => {}).then(() => saveTask(folder, task));
-        return saving;
-      },
+      save: () => saves.run(() => saveTask(folder, task)),
     });
     owned.add(runner);
     let closing: Promise<void> | undefined;
@@ -99,6 +105,7 @@ export function createCrew(core: Core, lead: Task, leadServices: () => TaskServi
       answer: (answer) => runner.answer(answer),
       resume: () => runner.resume(),
       settled: () => runner.settled(),
+      judge: (work) => judge({ task: { ...task, work }, services: runner.services }),
       changes: async () =>
         ((await bench.sandbox?.changes()) ?? []).filter((file) => task.work.changed.includes(file.path)),
       dispose: () => (closing ??= owned.dispose()),

@@ -29,6 +29,8 @@ export async function openSandboxBench(
   const bench = openWorkbench({
     workspace: await openNodeWorkspace([sandbox.folder]),
     folders: { index: path.join(folder, 'index'), edits: path.join(folder, 'edits') },
+    // A sandbox is often opened only to read or check its changes.
+    indexOnDemand: true,
     redactor: core.redactor,
     clock: core.host.clock,
     log: core.log,

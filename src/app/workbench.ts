@@ -22,6 +22,7 @@ export function openWorkbench(options: {
   workspace: Workspace;
   editor?: Editor;
   folders: { index: string; edits: string };
+  indexOnDemand?: boolean;
   redactor: Redactor;
   clock: Clock;
   log: Log;
@@ -32,6 +33,7 @@ export function openWorkbench(options: {
     cacheFolder: folders.index,
     mask: (text, path) => redactor.mask(text, path),
     log,
+    onDemand: options.indexOnDemand,
   });
   return {
     workspace,

@@ -22,6 +22,8 @@ export interface ContextEngineOptions {
   /** Hides secrets, and keeps the number of lines. */
   mask: Mask;
   log: Log;
+  /** Starts the worker at the first question, for a caller that may have none. */
+  onDemand?: boolean;
 }
 
 /** Left alone, V8 grows the worker's nursery to 48 MB while the tokenizer loads. */
@@ -42,7 +44,7 @@ export class ContextEngine implements CodeIndex, Disposable {
   private disposed = false;
 
   constructor(private readonly options: ContextEngineOptions) {
-    this.thread = this.start();
+    if (!options.onDemand) this.thread = this.start();
   }
 
   /** Throws `too-large` when the sections that may not shrink do not fit. */

@@ -52,7 +52,8 @@ export interface StoredReply {
 /** How one member of a team run ended. */
 export interface MemberReport {
   name: string;
-  passed: boolean;
+  /** `improved`: nothing new fails and a test passes that did not, but older failures remain. */
+  standing: 'passed' | 'improved' | 'failed';
   reason: string;
   answer: string;
   plan: PlanStep[];
@@ -107,6 +108,8 @@ export interface Turn {
   spend: Spend;
   /** Resuming grants the ceilings anew, counted from here. */
   spentAtResume: Spend;
+  /** The greatest cost that a team run stated. It holds until the user resumes at a ceiling. */
+  mostRequests?: number;
   failures: number;
   lastFailure?: { signature: string; times: number };
   requestsWithoutProgress: number;

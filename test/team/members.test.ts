@@ -4,6 +4,7 @@ import {
   BALLAST,
   CHECKS,
   command,
+  create,
   goOn,
   NO_CHECKS,
   project,
@@ -135,6 +136,42 @@ describe('the members of a team', { timeout: 120_000 }, () => {
       expect.stringContaining('checks.commands'),
       [],
     ]);
+  });
+});
+
+describe('a team run', { timeout: 120_000 }, () => {
+  const withTest = (source) => ({ 'test/range.test.js': `${DATE_RANGE['test/range.test.js']}${source}\n` });
+  const OLD_FAILURE = withTest("test('unrelated', () => assert.fail());");
+  const HARMLESS = done(edit('nights * rate', 'rate * nights', 'src/price.js'));
+
+  it('lands the candidate that mends a test, though another test failed all along', async () => {
+    const replies = [PLAN, HARMLESS, done(), RIGHT];
+    const team = await startTeam({ candidates: 2, replies, files: OLD_FAILURE });
+    await team.answer();
+    expect(team.session.proposals().map(({ path }) => path)).toEqual(['src/range.js']);
+    expect(await team.answer()).toMatchObject({ status: 'done', verified: false });
+    expect([team.cards('result')[0].remaining, team.prompts.length]).toEqual([['unrelated'], 4]);
+  });
+
+  it('takes a new passing test as proof, also from a candidate with no request left', async () => {
+    const tested = done(create('test/price.test.js', "require('node:test').test('total', () => {});\n"));
+    const team = await startTeam({ replies: [PLAN, goOn(read('src/price.js')), tested] });
+    await team.answer();
+    expect(await team.answer()).toMatchObject({ status: 'done', verified: false });
+    expect([team.exists('test/price.test.js'), team.prompts.length]).toEqual([true, 3]);
+  });
+
+  it('pauses at its stated cost when the winner fails in the project, until it is resumed', async () => {
+    let attempt = 0;
+    const useless = () => goOn(create(`note-${attempt++}.txt`));
+    const team = await startTeam({ replies: [PLAN, RIGHT, useless] });
+    await team.answer();
+    writeFiles(team.folder, { 'src/range.js': DATE_RANGE['src/range.js'].replace(BUG, 'true') });
+    await team.take('resume');
+    expect(await team.answer()).toEqual({ kind: 'paused', reason: expect.stringContaining('6 requests') });
+    expect(team.prompts).toHaveLength(6);
+    await team.dispatch('takeOffer', { offer: 'resume' });
+    await until(() => team.prompts.length > 6);
   });
 });
 

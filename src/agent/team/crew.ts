@@ -1,8 +1,9 @@
 import type { ApprovalAnswer } from '../../domain/approval';
 import type { FileChange } from '../../domain/changes';
 import type { Spend } from '../../domain/chat';
+import type { Verdict } from '../../domain/checks';
 import type { Disposable } from '../../domain/lifecycle';
-import type { Task, Team } from '../../domain/task';
+import type { Task, Team, Work } from '../../domain/task';
 import type { ChangeStep } from '../../domain/tools';
 import type { ProgressView } from '../progress-view';
 
@@ -18,11 +19,16 @@ export function leftOf(ceilings: Partial<Spend>, spent: Spend): Partial<Spend> {
   return { requests: left('requests'), tokens: left('tokens'), dollars: left('dollars') };
 }
 
+export const PLANNER = 'planner';
+export const MERGE = 'merge';
+/** Checks the winner's work once more, and sends no request. */
+export const FINAL = 'final';
+
 export const candidateName = (number: number) => `candidate-${number}`;
 
 export function memberSandboxIds(teamId: string): string[] {
   const candidates = Array.from({ length: MAX_CANDIDATES }, (_, index) => candidateName(index + 1));
-  return [...candidates, 'merge', 'final'].map((name) => `${teamId}-${name}`);
+  return [...candidates, MERGE, FINAL].map((name) => `${teamId}-${name}`);
 }
 
 /** The ordinary loop, on a task of its own. */
@@ -34,6 +40,8 @@ export interface Member extends Disposable {
   answer(answer: ApprovalAnswer): Promise<void>;
   resume(): Promise<void>;
   settled(): Promise<void>;
+  /** The verdict on this work, with the member's own files. */
+  judge(work: Work): Promise<Verdict>;
   /** What its edits and commands changed, without the reports that the checks leave behind. */
   changes(): Promise<FileChange[]>;
 }
