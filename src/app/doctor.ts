@@ -5,7 +5,7 @@ import which from 'which';
 import { version } from '../../package.json';
 import { detectChecks } from '../agent/checks/detect';
 import { messageOf } from '../domain/errors';
-import { diagnoseProvider } from '../llm/catalog';
+import { diagnoseProvider } from '../llm/diagnosis';
 import { makePrivateFolder, writePrivateFile } from '../platform/private-files';
 import type { Core } from './core';
 import { NO_PROVIDER } from './send';

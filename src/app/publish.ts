@@ -1,7 +1,8 @@
 import { listOf } from '../agent/coalescer';
 import { FreeCodeError } from '../domain/errors';
 import type { Task } from '../domain/task';
-import { commitFiles, openPullRequest } from '../platform/pull-request';
+import { commitFiles } from '../platform/commit';
+import { openPullRequest } from '../platform/pull-request';
 import type { Core } from './core';
 import type { SessionParts } from './parts';
 

@@ -2,7 +2,9 @@ import path from 'node:path';
 import type { OpenSession } from '../app/session';
 import { messageOf } from '../domain/errors';
 import type { ProviderOffer, ProviderSettings } from '../domain/providers';
-import { diagnoseProvider, listModels, offerProviders } from '../llm/catalog';
+import { diagnoseProvider } from '../llm/diagnosis';
+import { listModels } from '../llm/models';
+import { offerProviders } from '../llm/offers';
 import { plain } from './render';
 import type { Terminal } from './terminal';
 

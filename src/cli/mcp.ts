@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { toolingFor } from '../app/tooling';
 import { newTask } from '../domain/task';
 import { newId } from '../platform/hash';
-import { serveHttp, serveStdio } from '../tools/serve';
+import { serveHttp } from '../tools/serve/http';
+import { serveStdio } from '../tools/serve/stdio';
 import { EXIT } from './exit-codes';
 import { type CommonOptions, warn, withSession } from './open';
 

@@ -1,7 +1,7 @@
 import { assertReady } from '../app/send';
 import { messageOf } from '../domain/errors';
 import { makeVisible } from '../domain/visible';
-import { listModels } from '../llm/catalog';
+import { listModels } from '../llm/models';
 import { EXIT } from './exit-codes';
 import { type CommonOptions, warn, withSession } from './open';
 

@@ -19,7 +19,8 @@ export const filledLines = (text: string): string[] => text.split('\n').filter((
 export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 /** Counted from 1. */
-export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+export const lineNumberAt = (text: string, offset: number): number =>
+  text.slice(0, offset).split('\n').length;
 
 export function lineStart(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;

@@ -1,5 +1,5 @@
 import type { LineRange } from '../domain/actions';
-import { isBlank, lineAt, spliceLf, toLf } from './lines';
+import { isBlank, lineNumberAt, spliceLf, toLf } from './lines';
 import { isAlreadyApplied } from './matching/already-applied';
 import { findElision } from './matching/elision';
 import { findMatches, type Match } from './matching/find';
@@ -54,11 +54,11 @@ function refusal(why: EditRefusal['why'], detail: string, near?: LineRange): Edi
 }
 
 function ambiguous(text: string, matches: Match[], first: Match): EditRefusal {
-  const lines = [...new Set(matches.slice(0, 10).map((match) => lineAt(text, match.start)))].join(', ');
+  const lines = [...new Set(matches.slice(0, 10).map((match) => lineNumberAt(text, match.start)))].join(', ');
   const detail = `"old" matches more than once (lines ${lines}). Add neighbouring lines to single one out.`;
   return refusal('ambiguous', detail, rangeOf(text, first));
 }
 
 function rangeOf(text: string, match: Match): LineRange {
-  return [lineAt(text, match.start), lineAt(text, match.end - 1)];
+  return [lineNumberAt(text, match.start), lineNumberAt(text, match.end - 1)];
 }

@@ -3,7 +3,8 @@ import type { FileChange, StageOptions } from '../domain/changes';
 import type { Decision, Operation } from '../domain/policy';
 import type { ChangeStep } from '../domain/tools';
 import { newId } from '../platform/hash';
-import { callOf, strictest } from './decisions';
+import { callOf } from './calls';
+import { strictest } from './decisions';
 import type { ToolServices } from './tool';
 
 export function namedPaths(action: FileAction): string[] {

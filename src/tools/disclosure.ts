@@ -1,8 +1,8 @@
 import { stemmer } from 'stemmer';
 import type { ExternalCatalog, ToolInfo } from '../domain/tools';
 import { toolsOf } from './external/tools';
+import { signatureOf } from './signature';
 import { clip, oneLine } from './text';
-import { signatureOf } from './tool';
 
 const BUILT_IN =
   'Other tools: list(folder?), glob(pattern), symbols(name?, file?), git_diff(ref?, path?), git_log(path?), ' +

@@ -3,11 +3,13 @@ import { FreeCodeError, hasCode, messageOf } from '../domain/errors';
 import type { ToolCall } from '../domain/policy';
 import type { CallStep, Step } from '../domain/tools';
 import { newId } from '../platform/hash';
+import { deny } from '../policy/decide';
 import { fileActionOf } from './builtin/files';
 import { afterWebCalls } from './builtin/web';
+import { callOf } from './calls';
 import { findTool, projectTools, trueName } from './catalog';
 import { changeStep, namedPaths } from './change-step';
-import { callOf, denial, strictest } from './decisions';
+import { strictest } from './decisions';
 import { oneLine } from './text';
 import type { ToolServices } from './tool';
 
@@ -104,6 +106,6 @@ async function deniedStep(call: ToolCall, error: unknown, { guard }: ToolService
     call,
     title,
     effect: looks ? 'look' : 'act',
-    decision: denial(messageOf(error)),
+    decision: deny(messageOf(error)),
   };
 }

@@ -1,3 +1,5 @@
+import { escapeRegExp } from '../platform/regexp';
+
 export function clip(text: string, maxChars: number): string {
   return text.length <= maxChars ? text : `${text.slice(0, maxChars - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
@@ -46,7 +48,7 @@ const AROUND_MATCH = 200;
 
 /** Each place that holds `needle`, in any case, with the text around it and its page. */
 export function findInPages(pages: string[], needle: string, maxChars: number): string {
-  const pattern = new RegExp(`${needle.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}[^]{0,${AROUND_MATCH}}`, 'gi');
+  const pattern = new RegExp(`${escapeRegExp(needle)}[^]{0,${AROUND_MATCH}}`, 'gi');
   const places = pages.flatMap((page, index) =>
     [...page.matchAll(pattern)].map((match) => {
       const before = page.slice(Math.max(0, match.index - AROUND_MATCH), match.index);

@@ -8,6 +8,7 @@ import type { Guard, Operation, Redactor } from '../domain/policy';
 import type { Settings } from '../domain/settings';
 import type { ExternalServers, Outputs, ToolInfo, ToolResult } from '../domain/tools';
 import type { Workspace } from '../domain/workspace';
+import { signatureOf } from './signature';
 
 export interface ToolServices {
   taskId: string;
@@ -102,28 +103,6 @@ export function parseArguments<A>(tool: ToolInfo, input: z.ZodType<A>, args: Arg
 
 export function badArguments(tool: ToolInfo, problem: string): FreeCodeError {
   return new FreeCodeError('usage', `Wrong arguments (${problem}). Use ${signatureOf(tool)}.`);
-}
-
-/** Such as `git_log(path?, count?: number)`. Required arguments come first, and strings carry no type. */
-export function signatureOf({ name, inputSchema }: ToolInfo): string {
-  const required = new Set(inputSchema.required);
-  const parameters = Object.entries(inputSchema.properties ?? {})
-    .sort(([a], [b]) => Number(required.has(b)) - Number(required.has(a)))
-    .map(([key, schema]) => {
-      const type = typeOf(schema, 0);
-      return `${key}${required.has(key) ? '' : '?'}${type === 'string' ? '' : `: ${type}`}`;
-    });
-  return `${name}(${parameters.join(', ')})`;
-}
-
-function typeOf(schema: unknown, depth: number): string {
-  if (typeof schema !== 'object' || schema === null || depth > 2) return 'any';
-  const { type, enum: choices, items, properties, anyOf } = schema as Arguments;
-  if (Array.isArray(choices)) return choices.map((choice) => JSON.stringify(choice)).join('|');
-  if (Array.isArray(anyOf)) return anyOf.map((option) => typeOf(option, depth + 1)).join('|');
-  if (type === 'array') return `${typeOf(items, depth + 1)}[]`;
-  if (properties) return `{${Object.keys(properties).join(', ')}}`;
-  return type === 'integer' ? 'number' : String(type ?? 'any');
 }
 
 /** The plan of a call that only looks, at no file in particular. */

@@ -3,15 +3,14 @@ import type { Disposable } from '../domain/lifecycle';
 import type { ToolCall } from '../domain/policy';
 import type { Step, Toolbox, ToolResult } from '../domain/tools';
 import { APPLY_CHANGES } from './builtin/files';
+import { callOf } from './calls';
 import { allTools } from './catalog';
-import { callOf, decisionsOf } from './decisions';
+import { decisionsOf } from './decisions';
 import { describeTools } from './disclosure';
 import { execute, failure } from './execute';
 import { createMcpServer, IDENTITY, textOf } from './mcp';
 import { prepare, prepareCall } from './planner';
 import type { ToolServices } from './tool';
-
-export type { ToolServices };
 
 const STEP_ID = 'freecode/step';
 /** Tools keep their own time limits. This is the longest that the SDK accepts. */

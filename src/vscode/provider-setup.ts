@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
 import type { OpenSession } from '../app/session';
 import type { ProviderOffer, ProviderSettings } from '../domain/providers';
-import { keyOrigin, listModels, offerProviders } from '../llm/catalog';
+import { keyOrigin } from '../llm/catalog';
 import { connect } from '../llm/connection';
+import { listModels } from '../llm/models';
+import { offerProviders } from '../llm/offers';
 import { resolveService } from '../llm/service';
 import { askConsent } from './adapters/models';
 
@@ -61,17 +63,21 @@ async function askModel(session: OpenSession, settings: ProviderSettings) {
   return picked?.label;
 }
 
-/** A task that was waiting for just this goes on. */
+/** A task that was waiting for just this goes on, and one that waits for a paste turns to the new provider. */
 async function finish(session: OpenSession): Promise<void> {
   await session.reload();
-  const phase = session.parts.desk.current?.task.phase;
-  if (phase?.kind === 'paused' && ['no-provider', 'key', 'model'].includes(phase.cause)) {
-    await session.dispatch({ type: 'takeOffer', offer: 'resume' });
-  }
+  const { core, desk } = session.parts;
+  const phase = desk.current?.task.phase;
+  const wasMissing = phase?.kind === 'paused' && ['no-provider', 'key', 'model'].includes(phase.cause);
+  const leavesPaste = session.promptToPaste() !== undefined && core.providers.all()[0]?.kind !== 'paste';
+  if (leavesPaste) await session.dispatch({ type: 'stop' });
+  if (wasMissing || leavesPaste) await session.dispatch({ type: 'takeOffer', offer: 'resume' });
 }
 
-async function takeOffer(session: OpenSession, offer: ProviderOffer) {
-  const { settings, picksModel } = offer;
+async function addProvider(
+  session: OpenSession,
+  { settings, picksModel }: Pick<ProviderOffer, 'settings' | 'picksModel'>,
+) {
   if (!(await askKey(session, settings))) return;
   const model = picksModel ? await askModel(session, settings) : undefined;
   if (picksModel && !model) return;
@@ -91,7 +97,7 @@ async function addEndpoint(session: OpenSession): Promise<void> {
   });
   if (!typed) return;
   const settings: ProviderSettings = { id: new URL(typed).host, kind: 'openai', endpoint: typed.trim() };
-  await takeOffer(session, { label: '', detail: '', settings, picksModel: true });
+  await addProvider(session, { settings, picksModel: true });
 }
 
 /** Without `offerId` it offers every provider, and a new key for those that are set up. */
@@ -99,7 +105,7 @@ export async function setUpProvider(session: OpenSession, offerId?: string) {
   const { core } = session.parts;
   const offers = [...(await offerProviders(core.access)), ...LOCAL_SERVERS];
   const wanted = offers.find(({ settings }) => settings.id === offerId);
-  if (wanted) return takeOffer(session, wanted);
+  if (wanted) return addProvider(session, wanted);
   const present = core.providers.all();
   const keys = present.filter(keyOrigin).map((settings) => ({
     label: `$(key) Enter the key of "${settings.id}"`,
@@ -111,7 +117,7 @@ export async function setUpProvider(session: OpenSession, offerId?: string) {
     .map((offer) => ({
       label: offer.label,
       detail: offer.detail,
-      run: () => takeOffer(session, offer),
+      run: () => addProvider(session, offer),
     }));
   await choose('Set up a provider', [
     ...keys,
@@ -124,10 +130,27 @@ export async function setUpProvider(session: OpenSession, offerId?: string) {
   ]);
 }
 
+/** Every provider in the list stands in when the one before it fails, so one that is not wanted must be able to go. */
+function removeProvider(session: OpenSession): Promise<void> {
+  const { providers } = session.parts.core;
+  const remove = async (id: string) => {
+    await providers.remove(id);
+    await session.reload();
+  };
+  return choose(
+    'Remove a provider',
+    providers.removable().map(({ id }) => ({ label: id, run: () => remove(id) })),
+  );
+}
+
 export async function chooseModel(session: OpenSession): Promise<void> {
-  const providers = session.parts.core.providers.all();
+  const pool = session.parts.core.providers;
+  const providers = pool.all();
   if (providers.length === 0) return setUpProvider(session);
   const use = async (settings: ProviderSettings) => {
+    // Without its key, the next provider would answer in its place.
+    const { problem } = await connect(settings, session.parts.core.access);
+    if (problem?.kind === 'key' && !(await askKey(session, settings))) return;
     const model = await askModel(session, settings);
     if (!model) return;
     await session.dispatch({ type: 'chooseProvider', id: settings.id, model });
@@ -140,5 +163,8 @@ export async function chooseModel(session: OpenSession): Promise<void> {
       run: () => use(settings),
     })),
     { label: '$(add) Add a provider or change a key', run: () => setUpProvider(session) },
+    ...(pool.removable().length > 0
+      ? [{ label: '$(trash) Remove a provider', run: () => removeProvider(session) }]
+      : []),
   ]);
 }

@@ -243,3 +243,11 @@ test('a name is found however its accents are composed', async () => {
   await write(edit(typed, 'one', 'two'));
   expect(readText(folder, stored)).toBe('two\n');
 });
+
+test('a move between two names of one file says so, as a change of case does on macOS and Windows', async () => {
+  const { stage } = await project({ 'a.txt': 'a' });
+  expect(await stage({ type: 'move', file: 'a.txt', to: './a.txt' })).toMatchObject({
+    files: [],
+    failures: [{ detail: expect.stringContaining('Both names mean a.txt') }],
+  });
+});

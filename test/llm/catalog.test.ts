@@ -1,15 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import {
-  DEFAULT_PROFILE,
-  defaultProviders,
-  diagnoseProvider,
-  keyOrigin,
-  keyVariables,
-  listModels,
-  offerProviders,
-  profileOf,
-} from '../../src/llm/catalog';
+import { DEFAULT_PROFILE, defaultProviders, keyOrigin, keyVariables, profileOf } from '../../src/llm/catalog';
 import { connect } from '../../src/llm/connection';
+import { diagnoseProvider } from '../../src/llm/diagnosis';
+import { listModels } from '../../src/llm/models';
+import { offerProviders } from '../../src/llm/offers';
 import { json, scripted } from './harness';
 
 const access = (env = {}, more = {}) => ({ env, cwd: '.', ...more });

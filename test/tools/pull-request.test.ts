@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { commitFiles } from '../../src/platform/commit';
 import { git } from '../../src/platform/git';
-import { commitFiles, openPullRequest, pushCredentials } from '../../src/platform/pull-request';
+import { openPullRequest, pushCredentials } from '../../src/platform/pull-request';
 import { initRepository, runGit, tempFolder, writeFiles } from '../support/project';
 import { loopback } from './loopback';
 

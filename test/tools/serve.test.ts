@@ -5,7 +5,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { serveHttp } from '../../src/tools/serve';
+import { serveHttp } from '../../src/tools/serve/http';
 import { readText, tempFolder } from '../support/project';
 import { SECRET, setUp } from './harness';
 

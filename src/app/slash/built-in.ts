@@ -1,6 +1,6 @@
 import { displayName, version } from '../../../package.json';
 import type { Reveal } from '../../domain/session';
-import { listModels } from '../../llm/catalog';
+import { listModels } from '../../llm/models';
 import { findTaskId, renameTask, showTask } from '../history';
 import type { SessionParts } from '../parts';
 import { withSources } from '../preview';

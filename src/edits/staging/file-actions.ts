@@ -87,6 +87,9 @@ export async function moveFile(draft: Draft, action: { file: string; to: string 
   const intoFolder =
     /[\\/]$/.test(action.to) || (await draft.services.workspace.stat(action.to))?.kind === 'folder';
   const target = await draft.open(intoFolder ? `${action.to}/${posix.basename(source.path)}` : action.to);
+  if (target.path === source.path) {
+    throw new FreeCodeError('usage', `Both names mean ${source.path}. To change only the case, run git mv.`);
+  }
   if (target.after !== null) throw new FreeCodeError('conflict', `${target.path} already exists.`);
   if (target.before !== null && Boolean(source.binary) !== Boolean(target.binary)) {
     throw new FreeCodeError(

@@ -1,7 +1,7 @@
 import type { ParseError } from 'jsonc-parser';
 import type { ChangeFlag } from '../../domain/changes';
 import { grammarOf, type SyntaxNode, withSyntaxTree } from '../../platform/syntax';
-import { filledLines, lineAt, sharedEnds } from '../lines';
+import { filledLines, lineNumberAt, sharedEnds } from '../lines';
 import type { DraftFile } from './draft';
 
 const MAX_PARSED_CHARS = 1_000_000;
@@ -55,7 +55,7 @@ async function errorLines(path: string, text: string): Promise<number[]> {
     const errors: ParseError[] = [];
     const lenient = /\.jsonc$|[jt]sconfig|\.vscode\/|devcontainer/.test(path);
     parse(text.replace(/^\uFEFF/, ''), errors, { allowTrailingComma: lenient, allowEmptyContent: true });
-    return errors.slice(0, 100).map((error) => lineAt(text, error.offset));
+    return errors.slice(0, 100).map((error) => lineNumberAt(text, error.offset));
   }
   const grammar = grammarOf(path);
   return grammar ? withSyntaxTree(grammar, text, errorsBelow) : [];

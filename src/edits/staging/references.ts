@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
+import { escapeRegExp } from '../../platform/regexp';
 import type { Draft } from './draft';
 
 const MAX_LISTED = 20;
 /** Imported by their folder's name. */
 const FOLDER_MODULES = new Set(['index', '__init__', 'mod']);
-
-const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 export function wholeWord(word: string): RegExp {
   return new RegExp(`(?<![\\p{L}\\p{N}_])${escapeRegExp(word)}(?![\\p{L}\\p{N}_])`, 'u');

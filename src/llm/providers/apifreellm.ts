@@ -1,7 +1,7 @@
 import { isOk, readWhole, request } from './http';
+import { numberAt, textAt, valueAt } from './json-fields';
 import type { Provider } from './provider';
 import { refusalOf } from './refusals';
-import { numberAt, textAt, valueAt } from './wire';
 
 export const apifreellm: Provider = {
   async send(connection, call) {

@@ -1,8 +1,8 @@
 import { isOk, readWhole, request } from './http';
+import { numberAt, textAt, valueAt } from './json-fields';
 import { limitsInHeaders } from './limits';
 import { type Provider, Refusal } from './provider';
 import { refusalOf } from './refusals';
-import { numberAt, textAt, valueAt } from './wire';
 
 export const flat: Provider = {
   async send(connection, call) {

@@ -2,8 +2,8 @@ import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http'
 import https from 'node:https';
 import { hasCode, messageOf } from '../../domain/errors';
 import type { Connection } from '../connection';
+import { parseJson } from './json-fields';
 import { Refusal } from './provider';
-import { parseJson } from './wire';
 
 const MAX_RESPONSE_BYTES = 32 * 1024 * 1024;
 const NOT_CONNECTED = [

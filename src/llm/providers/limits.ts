@@ -1,6 +1,6 @@
 import type { WholeResponse } from './http';
+import { numberAt, textAt, valueAt } from './json-fields';
 import type { StatedLimits } from './provider';
-import { numberAt, textAt, valueAt } from './wire';
 
 const UNIT_MILLISECONDS = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 };
 const AMOUNT = String.raw`(\d{1,9}(?:\.\d{1,12})?) ?(ms|milliseconds?|s|sec(?:ond)?s?|m|min(?:ute)?s?|h|hours?)(?![a-z])`;

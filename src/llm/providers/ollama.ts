@@ -1,9 +1,9 @@
 import type { Connection } from '../connection';
 import { replyJsonSchema } from '../reply/json-schema';
 import { isOk, readWhole, request } from './http';
+import { listAt, numberAt, parseJson, textAt, valueAt } from './json-fields';
 import { type Call, type Provider, Refusal } from './provider';
 import { brokenStream, refusalOf } from './refusals';
-import { listAt, numberAt, parseJson, textAt, valueAt } from './wire';
 
 /** Local models' tokenizers need up to this many tokens for each of cl100k's on code. */
 const TOKEN_SLACK = 1.25;

@@ -2,10 +2,10 @@ import { createParser } from 'eventsource-parser';
 import type { Connection } from '../connection';
 import { replyJsonSchema } from '../reply/json-schema';
 import { type HttpResponse, isOk, readWhole, request } from './http';
+import { listAt, numberAt, parseJson, textAt, valueAt } from './json-fields';
 import { limitsInHeaders } from './limits';
 import { type Answer, type Call, type Provider, Refusal } from './provider';
 import { brokenStream, refusalOf } from './refusals';
-import { listAt, numberAt, parseJson, textAt, valueAt } from './wire';
 
 const STREAM_END = '[DONE]';
 

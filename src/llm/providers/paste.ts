@@ -4,8 +4,8 @@ import writeFileAtomic from 'write-file-atomic';
 import { hasCode, messageOf } from '../../domain/errors';
 import { readIfPresent, unlessMissing } from '../../platform/private-files';
 import { decodeText } from '../../platform/workspace/encoding';
+import { parseJson } from './json-fields';
 import { type Call, type Provider, Refusal } from './provider';
-import { parseJson } from './wire';
 
 const POLL_MILLISECONDS = 150;
 /** A reply counts once it has stood still: briefly if it is whole JSON, longer if it may be half written. */

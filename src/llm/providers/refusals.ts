@@ -1,9 +1,9 @@
 import { makeVisible } from '../../domain/visible';
 import { type Connection, keyAdvice } from '../connection';
 import type { WholeResponse } from './http';
+import { numberAt, textAt, valueAt } from './json-fields';
 import { limitsInHeaders, limitsInWords, retryTime } from './limits';
 import { type Call, Refusal } from './provider';
-import { numberAt, textAt, valueAt } from './wire';
 
 const MAX_SCANNED_CHARS = 8_000;
 const MAX_QUOTED_CHARS = 300;

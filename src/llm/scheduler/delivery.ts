@@ -4,9 +4,9 @@ import type { Clock, Log } from '../../domain/runtime';
 import { PROVIDERS } from '../providers/kinds';
 import { type Answer, Refusal } from '../providers/provider';
 import { attempt, estimateTokens, replyOf } from './attempt';
+import { quotaClosure } from './closures';
 import { type Ledger, type Member, slotName } from './ledger';
 import { type Lessons, MIN_PROMPT_TOKENS, shrunk, withAnswer } from './lessons';
-import { quotaClosure } from './opening';
 import {
   combineFailures,
   contenders,

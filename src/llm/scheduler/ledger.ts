@@ -2,8 +2,8 @@ import type { ProviderSettings } from '../../domain/providers';
 import type { Clock, Records } from '../../domain/runtime';
 import { hashOf } from '../../platform/hash';
 import { type Connection, connect, type ProviderAccess } from '../connection';
+import { limitOf } from './closures';
 import { type Budget, budgetOf, type Lessons, readLessons } from './lessons';
-import { limitOf } from './opening';
 import { hasLostLease, readSlot, type Slot } from './slot';
 
 /** A provider with the shared state as it was just read. */

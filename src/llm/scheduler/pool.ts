@@ -1,6 +1,6 @@
 import type { ModelRequest, ProviderFailure, ProviderSettings, Role } from '../../domain/providers';
+import { quotaClosure } from './closures';
 import { type Member, serviceName } from './ledger';
-import { quotaClosure } from './opening';
 
 export type Strategy = 'preferred' | 'first-ready';
 

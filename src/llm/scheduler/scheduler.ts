@@ -1,15 +1,13 @@
 import type { ProviderSettings, Scheduler } from '../../domain/providers';
 import type { Clock, Log, Records } from '../../domain/runtime';
 import type { ProviderAccess } from '../connection';
+import { closureOf, usageToday } from './closures';
 import { Delivery } from './delivery';
 import { Ledger } from './ledger';
 import { withCut } from './lessons';
-import { closureOf, usageToday } from './opening';
 import { inRoleOrder, type Strategy } from './pool';
 import { withoutOwnBackoff } from './settle';
 import { Turns } from './turns';
-
-export type { ProviderAccess };
 
 export interface SchedulerOptions {
   /** Asked again while a request waits, so a change of settings reaches it. */

@@ -1,6 +1,6 @@
 import { type Answer, Refusal, type Setback, type StatedLimits } from '../providers/provider';
 import type { Service } from '../service';
-import { gapOf, quotaRenewal } from './opening';
+import { gapOf, quotaRenewal } from './closures';
 import { DAY, HOUR, MINUTE, type Slot, withCooldown, withSent } from './slot';
 
 const FIRST_BACKOFF = 2_000;

@@ -4,10 +4,10 @@ import { type ModelRequest, PRIORITIES, type Wait } from '../../domain/providers
 import type { Clock, Log } from '../../domain/runtime';
 import { newId } from '../../platform/hash';
 import type { Connection } from '../connection';
+import { closureOf, gapOf, isTaken } from './closures';
 import { type Ledger, type Member, slotName } from './ledger';
-import { join, leave, needsRenewal, placeOf, rerank, serve, type Ticket } from './line';
-import { closureOf, gapOf, isTaken } from './opening';
 import { DAY, MINUTE, type Slot, thisProcess, withoutLease } from './slot';
+import { join, leave, needsRenewal, placeOf, rerank, serve, type Ticket } from './waiting-line';
 
 /** Other processes cannot wake this one, so it looks: often when a slot can open at any moment. */
 const POLL = { eager: 80, calm: 1_000 };

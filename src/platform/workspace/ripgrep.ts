@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { hasCode } from '../../domain/errors';
 import type { SearchQuery } from '../../domain/workspace';
+import { escapeRegExp } from '../regexp';
 
 /** Windows allows a command line of 32,767 characters. */
 const MAX_ARGUMENT_CHARS = process.platform === 'win32' ? 24_000 : 100_000;
@@ -36,7 +37,7 @@ export async function filesThatMayMatch(
 }
 
 export function sourceOf(query: SearchQuery): string {
-  return query.regex ? query.pattern : query.pattern.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  return query.regex ? query.pattern : escapeRegExp(query.pattern);
 }
 
 function* batches(files: string[]): Generator<string[]> {

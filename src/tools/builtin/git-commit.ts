@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { FreeCodeError } from '../../domain/errors';
 import type { Environment } from '../../domain/runtime';
 import { isSecretFile } from '../../domain/secret-files';
+import { changedFiles, commitFiles, stageFiles } from '../../platform/commit';
 import { git } from '../../platform/git';
-import { changedFiles, commitFiles, stageFiles } from '../../platform/pull-request';
 import { defineTool, type Plan, type ToolServices } from '../tool';
-import { workingFolder } from './shell';
+import { workingFolder } from './places';
 
 const files = z.array(z.string().min(1)).min(1).max(200);
 

@@ -5,8 +5,7 @@ import { isSecretFile } from '../../domain/secret-files';
 import type { Workspace } from '../../domain/workspace';
 import { askGit, git } from '../../platform/git';
 import { defineTool, type Plan, positiveInteger, type RunContext } from '../tool';
-import { pathOrTop } from './list';
-import { workingFolder } from './shell';
+import { pathOrTop, workingFolder } from './places';
 
 // No leading dash, which would be an option, and no colon, which would name a file's content.
 const ref = z

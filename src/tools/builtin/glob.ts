@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { globMatcher } from '../../platform/workspace/glob';
 import { listOf } from '../text';
 import { defineTool, looking, PAGE_CHARS } from '../tool';
-import { visibleFiles } from './list';
+import { visibleFiles } from './places';
 
 export const glob = defineTool({
   name: 'glob',

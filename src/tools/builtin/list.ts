@@ -1,25 +1,8 @@
 import { z } from 'zod';
-import { FreeCodeError } from '../../domain/errors';
-import { isSecretFile } from '../../domain/secret-files';
 import type { Workspace } from '../../domain/workspace';
-import { didYouMean, listOf } from '../text';
+import { listOf } from '../text';
 import { defineTool, looking, PAGE_CHARS } from '../tool';
-
-export async function visibleFiles(workspace: Workspace): Promise<string[]> {
-  return (await workspace.listFiles()).filter((file) => !isSecretFile(file));
-}
-
-/** With several roots the top is no real folder, so it cannot be located. */
-export async function pathOrTop(workspace: Workspace, path: string): Promise<string> {
-  if (/^\.?\/?$/.test(path)) return '';
-  const located = (await workspace.locate(path)).path;
-  return located === '.' ? '' : located;
-}
-
-export async function noSuchFile(workspace: Workspace, path: string): Promise<FreeCodeError> {
-  const suggestion = didYouMean(path, await visibleFiles(workspace));
-  return new FreeCodeError('not-found', `${path} does not exist.${suggestion}`);
-}
+import { noSuchFile, pathOrTop, visibleFiles } from './places';
 
 /** Every file below the folder if they are few; otherwise its own entries, with a count for each folder. */
 export async function listFolder(workspace: Workspace, folder: string): Promise<string> {

@@ -6,7 +6,8 @@ import type { Workspace } from '../../domain/workspace';
 import { globMatcher } from '../../platform/workspace/glob';
 import { clip, linesThatFit } from '../text';
 import { defineTool, looking, positiveInteger, type RunContext } from '../tool';
-import { listFolder, noSuchFile, pathOrTop, visibleFiles } from './list';
+import { listFolder } from './list';
+import { noSuchFile, pathOrTop, visibleFiles } from './places';
 
 const EXCERPT_CHARS = 23_000;
 /** A private key is recognised by its first and last lines, which may lie outside the excerpt. */

@@ -2,12 +2,11 @@ import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import type { CommandState } from '../../domain/commands';
 import { FreeCodeError } from '../../domain/errors';
-import type { Workspace } from '../../domain/workspace';
 import { digestOutput } from '../../platform/digest';
 import { quoteWords } from '../../policy/commands/script';
 import { defineTool, PAGE_CHARS } from '../tool';
-import { pathOrTop } from './list';
 import { moreOutputHint } from './output';
+import { workingFolder } from './places';
 import { runBitAdvice } from './run-bit';
 
 const MAX_TIMEOUT_SECONDS = 24 * 60 * 60;
@@ -80,13 +79,6 @@ export const shell = defineTool({
     return { ok, text: parts.filter(Boolean).join('\n'), command: { ...result, output }, advice };
   },
 });
-
-export async function workingFolder(workspace: Workspace, folder = ''): Promise<string> {
-  if (await pathOrTop(workspace, folder)) return (await workspace.locate(folder)).absolute;
-  const [root] = workspace.roots;
-  if (!root) throw new FreeCodeError('usage', 'No folder is open.');
-  return root.folder;
-}
 
 function outcomeOf(state: CommandState, milliseconds: number): string {
   switch (state.kind) {

@@ -1,15 +1,14 @@
 import * as vscode from 'vscode';
 import type { OpenSession } from '../../app/session';
 import { FreeCodeError } from '../../domain/errors';
-import { offerProviders } from '../../llm/catalog';
+import { offerProviders } from '../../llm/offers';
 import { uriOf } from '../adapters/documents';
 import type { EditorParts } from '../parts';
 import { chooseModel, setUpProvider } from '../provider-setup';
-import type { AnswerRequest } from './panels';
+import type { EditorRequest } from './bridge';
 
-type Request = Parameters<AnswerRequest>[0];
 type SessionRequest = Exclude<
-  Request,
+  EditorRequest,
   { type: 'copy' | 'openLink' | 'openSettings' | 'openFolder' | 'manageTrust' }
 >;
 
@@ -32,7 +31,8 @@ async function showOutput({ viewer }: EditorParts, session: OpenSession, id: str
   const card = session.chat().find((item) => item.id === id);
   const text = (await session.output(id)) ?? (card?.kind === 'command' ? card.output : undefined);
   if (text === undefined) throw new FreeCodeError('not-found', 'That output is no longer stored.');
-  await viewer.showText(card?.kind === 'reply' ? 'Reply.txt' : 'Output.log', text);
+  // As Markdown, long lines wrap.
+  await viewer.showText(card?.kind === 'reply' ? 'Reply.md' : 'Output.log', text);
 }
 
 async function showChanges(
@@ -52,6 +52,13 @@ async function copyPrompt(session: OpenSession): Promise<void> {
   await vscode.env.clipboard.writeText(prompt);
 }
 
+async function exportTask(session: OpenSession, id: string): Promise<void> {
+  const content = await session.exportTask(id);
+  await vscode.window.showTextDocument(
+    await vscode.workspace.openTextDocument({ language: 'markdown', content }),
+  );
+}
+
 async function askSession(
   parts: EditorParts,
   session: OpenSession,
@@ -63,7 +70,7 @@ async function askSession(
     case 'reviewProposal':
       return parts.reviews.open(request.itemId);
     case 'reviseCard':
-      return parts.reviews.noteCard(request.approvalId, request.revisions);
+      return parts.reviews.reviseCard(request.approvalId, request.choices);
     case 'answer':
       return parts.reviews.answer(request.answer);
     case 'showChanges':
@@ -74,18 +81,13 @@ async function askSession(
       return parts.terminals.show(request.id) ? undefined : showOutput(parts, session, request.id);
     case 'showPrompt':
       return parts.viewer.showText(
-        'Prompt.txt',
+        'Prompt.md',
         session.promptToPaste() ?? (await session.previewPrompt(request.draft)).prompt,
       );
     case 'copyPrompt':
       return copyPrompt(session);
-    case 'exportTask': {
-      const content = await session.exportTask(request.id);
-      await vscode.window.showTextDocument(
-        await vscode.workspace.openTextDocument({ language: 'markdown', content }),
-      );
-      return undefined;
-    }
+    case 'exportTask':
+      return exportTask(session, request.id);
     case 'setUpProvider':
       return setUpProvider(session, request.offerId);
     case 'pickModel':
@@ -107,7 +109,7 @@ async function askSession(
   }
 }
 
-export async function answerRequest(parts: EditorParts, request: Request): Promise<unknown> {
+export async function answerRequest(parts: EditorParts, request: EditorRequest): Promise<unknown> {
   switch (request.type) {
     case 'copy':
       return vscode.env.clipboard.writeText(request.text);

@@ -2,77 +2,14 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { setImmediate } from 'node:timers/promises';
-import { FreeCodeError, messageOf } from '../domain/errors';
-import type { Disposable } from '../domain/lifecycle';
-import { hashOf } from '../platform/hash';
-import { fileTools } from './builtin/files';
-import { projectTools } from './catalog';
-import { decisionsOf } from './decisions';
-import { createMcpServer, type ToolHandlers } from './mcp';
-import type { ToolServices } from './tool';
-import { createToolbox } from './toolbox';
-
-export interface ServeOptions {
-  /** Serves every tool, and approves whatever the policy does not deny. Otherwise only reads. */
-  writable: boolean;
-}
+import { FreeCodeError, messageOf } from '../../domain/errors';
+import type { Disposable } from '../../domain/lifecycle';
+import { hashOf } from '../../platform/hash';
+import { createMcpServer, type ToolHandlers } from '../mcp';
+import type { ToolServices } from '../tool';
+import { publish, type ServeOptions } from './published';
 
 const LOOPBACK = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
-
-/** External servers are not passed on: a client can use them directly, and one of them may be this server. */
-async function publish(
-  services: ToolServices,
-  { writable }: ServeOptions,
-): Promise<ToolHandlers & Disposable> {
-  const toolbox = await createToolbox({ ...services, interactive: false });
-  const all = [...projectTools, ...fileTools.map((tool) => ({ ...tool, access: 'write' }))];
-  const served = all.filter(({ access }) => writable || access === 'read');
-  const refusal = (text: string) => ({ ok: false, text });
-  return {
-    dispose: () => toolbox.dispose(),
-    list: async () =>
-      served.map((tool) => ({ ...tool, annotations: { readOnlyHint: tool.access !== 'write' } })),
-    async call(call, { signal }) {
-      const needsYes = refusal(`This server is read-only: ${call.name} needs \`freecode mcp --yes\`.`);
-      const isServed = (name: string) => served.some((tool) => tool.name === name);
-      if (!all.some(({ name }) => name === call.name)) return refusal(`There is no tool ${call.name}.`);
-      if (!isServed(call.name)) return needsYes;
-      const [step] = await toolbox.prepare([{ type: 'tool', ...call }], new Set());
-      if (!step) return refusal('There was nothing to do.');
-      // A hook may have turned the call into another.
-      const onlyReads = step.kind === 'call' && isServed(step.call.name);
-      if (!writable && (!onlyReads || decisionsOf(step).some(({ verdict }) => verdict === 'ask')))
-        return needsYes;
-      const { ok, text } = await toolbox.run(step, signal);
-      return { ok, text };
-    },
-  };
-}
-
-/** Serves on standard input and output. Resolves when the client has gone. */
-export async function serveStdio(services: ToolServices, options: ServeOptions): Promise<void> {
-  const { StdioServerTransport } = await import('@modelcontextprotocol/sdk/server/stdio.js');
-  const tools = await publish(services, options);
-  const calls = new Set<Promise<unknown>>();
-  const server = await createMcpServer({
-    list: tools.list,
-    call(...request) {
-      const answer = tools.call(...request);
-      calls.add(answer);
-      return answer.finally(() => calls.delete(answer));
-    },
-  });
-  const inputEnded = once(process.stdin, 'end');
-  await server.connect(new StdioServerTransport());
-  await inputEnded;
-  // Requests that were piped in just before the end still get their answers.
-  await setImmediate();
-  await Promise.allSettled(calls);
-  await setImmediate();
-  await server.close();
-  await tools.dispose();
-}
 
 /** Serves Streamable HTTP on loopback. Port 0 takes a free one; without a token, one is made. */
 export async function serveHttp(
