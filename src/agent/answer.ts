@@ -98,6 +98,8 @@ async function storeGrants(task: Task, services: TaskServices, phase: Approving,
   );
   if (answer.scope === 'task') task.grants.push(...grants);
   if (answer.scope === 'project') await services.project.grant(grants);
+  if (answer.scope === 'project-commands')
+    await services.project.grant(grants.filter((grant) => grant.class === 'command'));
 }
 
 export async function auditAnswer(

@@ -78,7 +78,10 @@ export async function withApproval(
     approval: {
       id: newId(),
       title,
-      items: [...(question ? [question] : []), ...judged.map(({ item }) => item)],
+      items: [
+        ...(question ? [question] : []),
+        ...judged.map(({ item, decision }) => ({ ...item, allowed: decision.verdict === 'allow' })),
+      ],
       grantable: grants.length > 0,
       grantWarning: await services.grantWarning(grants),
     },

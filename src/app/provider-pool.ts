@@ -33,12 +33,8 @@ export class ProviderPool {
   }
 
   all(): ProviderSettings[] {
-    const { added, models, preferredId } = this.choice;
-    const configured = this.configured();
-    const chosen = [
-      ...configured,
-      ...added.filter(({ id }) => !configured.some((provider) => provider.id === id)),
-    ];
+    const { models, preferredId } = this.choice;
+    const chosen = [...this.configured(), ...this.removable()];
     return (chosen.length > 0 ? chosen : defaultProviders(this.host.env))
       .map((provider) => {
         const picked = models.find(({ providerId }) => providerId === provider.id);
@@ -71,6 +67,19 @@ export class ProviderPool {
       added: [...added.filter(({ id }) => id !== provider.id), provider],
       models: models.filter(({ providerId }) => providerId !== provider.id),
       preferredId: provider.id,
+    }));
+  }
+
+  /** Those set up by hand. The others are removed where they were configured. */
+  removable(): ProviderSettings[] {
+    return this.choice.added.filter(({ id }) => !this.configured().some((provider) => provider.id === id));
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.change(({ added, models, preferredId }) => ({
+      added: added.filter((provider) => provider.id !== id),
+      models: models.filter(({ providerId }) => providerId !== id),
+      preferredId: preferredId === id ? undefined : preferredId,
     }));
   }
 

@@ -24,8 +24,11 @@ export interface OpenSession extends Session, Disposable {
   parts: SessionParts;
   /** Call when a settings file, a setting or the providers have changed. */
   reload(): Promise<void>;
-  /** Takes up the tasks that were under way when the window closed, and shows `shownId` if it still exists. */
-  restore(shownId?: string): Promise<void>;
+  /**
+   * Takes up the tasks that were under way when the window closed, and shows `shownId` if it still exists.
+   * Returns the ids of those that another process holds.
+   */
+  restore(shownId?: string): Promise<string[]>;
 }
 
 async function changesOf({ task, bench }: OpenTask, changeSetId?: string): Promise<FileProposal[]> {
@@ -42,7 +45,8 @@ async function changesOf({ task, bench }: OpenTask, changeSetId?: string): Promi
   }));
 }
 
-async function restore({ core, desk }: SessionParts, shownId?: string): Promise<void> {
+async function restore({ core, desk }: SessionParts, shownId?: string): Promise<string[]> {
+  const held: string[] = [];
   const wanted = (await core.tasks.all()).filter(({ id, unfinished }) => unfinished || id === shownId);
   for (const { id } of wanted) {
     try {
@@ -50,9 +54,11 @@ async function restore({ core, desk }: SessionParts, shownId?: string): Promise<
       if (id === shownId || !desk.current) await desk.show(open);
       open.runner.start();
     } catch (error) {
-      if (!hasCode(error, 'busy')) desk.notify(messageOf(error), 'error');
+      if (hasCode(error, 'busy')) held.push(id);
+      else desk.notify(messageOf(error), 'error');
     }
   }
+  return held;
 }
 
 async function recover({ core, desk }: SessionParts, damage: string[]): Promise<void> {

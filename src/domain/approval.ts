@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { FileSummary } from './changes';
 
-export type ApprovalItem = { id: string; reason: string } & (
+/** `allowed`: it would go ahead unasked, and is listed only to show the whole plan. */
+export type ApprovalItem = { id: string; reason: string; allowed?: boolean } & (
   | { kind: 'file'; file: FileSummary }
   /** `command` is exact: whoever shows it makes hidden characters visible. */
   | { kind: 'command'; command: string; purpose?: string; isCheck: boolean }
@@ -33,7 +34,8 @@ export interface FileProposal {
 export const approvalAnswerSchema = z.object({
   approvalId: z.string(),
   accept: z.boolean(),
-  scope: z.enum(['once', 'task', 'project']).default('once'),
+  /** `project-commands` is `project` for the commands alone: edits go on asking. */
+  scope: z.enum(['once', 'task', 'project-commands', 'project']).default('once'),
   /** For the model. A rejection without one ends the turn and spends no request. */
   note: z.string().optional(),
   /** By item id: the file's text or the command as the user left it, or null to reject that item. */

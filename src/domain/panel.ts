@@ -26,8 +26,13 @@ const editorRequestSchema = z.discriminatedUnion('type', [
   only('openLink').extend({ url: z.url({ protocol: /^https?$/ }) }),
   /** One file of the pending approval, or all in the multi-file view. */
   only('reviewProposal').extend({ itemId: text.optional() }),
-  /** What is unticked or edited on the card, so that Accept All in the editor honours it. */
-  only('reviseCard').extend(approvalAnswerSchema.pick({ approvalId: true, revisions: true }).shape),
+  /** What is set on the card, so that an answer from the editor honours it. */
+  only('reviseCard').extend({
+    approvalId: text,
+    choices: approvalAnswerSchema.pick({ scope: true, note: true, revisions: true }),
+  }),
+  /** The approval whose commands are all on screen, if any. */
+  only('stepsInView').extend({ approvalId: text.optional() }),
   only('showChanges').extend({ changeSetId: text.optional(), path: text.optional() }),
   only('showOutput').extend({ id: text }),
   only('showTerminal').extend({ id: text }),

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { writeDiagnostics } from '../app/doctor';
 import { FreeCodeError } from '../domain/errors';
-import { makeVisible } from '../domain/visible';
 import { writeCommitMessage } from './commit-message';
 import { addToChat, explain, fix, writeTests } from './editor-actions';
 import type { CommandName } from './manifest';
@@ -13,15 +12,12 @@ type Handler = (...args: unknown[]) => unknown;
 
 /** No command runs that the user has not had in view. */
 async function acceptAll({ reviews, panels }: EditorParts): Promise<void> {
-  const { approval } = reviews;
-  const others = (approval?.items ?? []).flatMap((item) =>
-    item.kind === 'file' ? [] : makeVisible(item.kind === 'command' ? item.command : item.title),
-  );
-  if (others.length > 0 && !panels.visible) {
-    const options = { modal: true, detail: others.join('\n') };
+  const { approvalId, steps } = reviews.unconfirmed();
+  if (steps.length > 0 && !panels.showsStepsOf(approvalId)) {
+    const options = { modal: true, detail: steps.join('\n') };
     if (!(await vscode.window.showWarningMessage('Accepting also runs:', options, 'Accept and Run'))) return;
   }
-  await reviews.answerAll(true, approval);
+  await reviews.answerAll(true, approvalId);
 }
 
 /** A lens names its file and line, a title button its file. A key means the cursor's. */

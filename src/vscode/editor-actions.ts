@@ -1,19 +1,18 @@
 import * as vscode from 'vscode';
 import { FreeCodeError } from '../domain/errors';
-import { linesOf, locationOf } from './adapters/documents';
+import { isProblem } from './adapters/diagnostics';
+import { isSameUri, linesOf, locationOf } from './adapters/documents';
 import { commandId } from './manifest';
 import type { EditorParts } from './parts';
 
 const MAX_PROBLEMS = 10;
-
-const isProblem = ({ severity }: vscode.Diagnostic) => severity <= vscode.DiagnosticSeverity.Warning;
 
 /** The file that a menu names, or else the active one, with what is selected in it. */
 function targetOf(argument: unknown): { uri: vscode.Uri; range?: vscode.Range } {
   const editor = vscode.window.activeTextEditor;
   const uri = argument instanceof vscode.Uri ? argument : editor?.document.uri;
   if (!uri) throw new FreeCodeError('usage', 'Open a file first.');
-  const selected = editor?.document.uri.toString() === uri.toString() && !editor.selection.isEmpty;
+  const selected = editor && isSameUri(editor.document.uri, uri) && !editor.selection.isEmpty;
   return { uri, range: selected ? editor.selection : undefined };
 }
 

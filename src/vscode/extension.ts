@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import * as vscode from 'vscode';
 import { assetPath } from '../platform/assets';
 import type { FrontEnd } from './host';
-import { CHAT_TAB, CHAT_VIEW, type CommandName, manifestOf } from './manifest';
+import { CHAT_TAB, CHAT_VIEW, COMMAND_NAMES, commandId } from './manifest';
 
 let frontEnd: FrontEnd | undefined;
 
@@ -29,10 +29,8 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.registerWebviewPanelSerializer(CHAT_TAB, {
       deserializeWebviewPanel: async (tab) => load().panels.adoptTab(tab),
     }),
-    ...manifestOf(context).contributes.commands.map(({ command }) =>
-      vscode.commands.registerCommand(command, (...args: unknown[]) =>
-        load().run(command.replace('freecode.', '') as CommandName, args),
-      ),
+    ...COMMAND_NAMES.map((name) =>
+      vscode.commands.registerCommand(commandId(name), (...args: unknown[]) => load().run(name, args)),
     ),
   );
 }

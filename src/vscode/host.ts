@@ -2,6 +2,8 @@ import * as vscode from 'vscode';
 import { freecodeHome } from '../config/home';
 import { messageOf } from '../domain/errors';
 import { type Disposable, DisposableStore } from '../domain/lifecycle';
+import type { Redactor } from '../domain/policy';
+import { createRedactor } from '../policy/redactor';
 import { createCommands } from './commands';
 import { offerQuickFixes } from './editor-actions';
 import type { CommandName } from './manifest';
@@ -26,15 +28,26 @@ export function start(context: vscode.ExtensionContext): FrontEnd {
   const log = owned.add(vscode.window.createOutputChannel('FreeCode', { log: true }));
   const { workspaceFile, workspaceFolders } = vscode.workspace;
   const workspace = (workspaceFile ?? workspaceFolders?.[0]?.uri)?.toString();
-  const kept = owned.add(
-    new WindowState(freecodeHome(process.env), workspace, (error) => log.warn(messageOf(error))),
+  // Until a session opens, secrets are known only by their shape.
+  let redactor: Redactor = createRedactor({ projectFolders: [], extraSecrets: () => [] });
+  const windowState = owned.add(
+    new WindowState({
+      home: freecodeHome(process.env),
+      workspace,
+      mask: (text) => redactor.mask(text),
+      warn: (error) => log.warn(messageOf(error)),
+    }),
   );
-  const project = owned.add(new Project(context, kept, log));
+  windowState.prune(Date.now());
+  const project = owned.add(new Project(context, windowState, log));
+  owned.add(project.onOpen(({ session }) => (redactor = session.parts.core.redactor)));
   const viewer = owned.add(new Viewer());
   const terminals = owned.add(new Terminals(project));
-  const reviews = owned.add(new Reviews(project, viewer, kept));
+  const reviews = owned.add(new Reviews(project, viewer));
   const panels: Panels = owned.add(
-    new Panels(context.extensionUri, kept, project, reviews, (request) => answerRequest(parts, request)),
+    new Panels(context.extensionUri, windowState, project, reviews, (request) =>
+      answerRequest(parts, request),
+    ),
   );
   const parts = { context, project, viewer, terminals, reviews, panels };
   const commands = createCommands(parts);

@@ -1,5 +1,3 @@
-import type * as vscode from 'vscode';
-
 export const CHAT_VIEW = 'freecode.chat';
 export const CHAT_TAB = 'freecode.chatTab';
 
@@ -28,9 +26,3 @@ export const COMMAND_NAMES = [
 export type CommandName = (typeof COMMAND_NAMES)[number];
 
 export const commandId = (name: CommandName) => `freecode.${name}`;
-
-export function manifestOf(context: vscode.ExtensionContext): {
-  contributes: { commands: { command: string }[] };
-} {
-  return context.extension.packageJSON;
-}

@@ -3,6 +3,7 @@ import { type OpenSession, openSession } from '../app/session';
 import { FreeCodeError, messageOf } from '../domain/errors';
 import { type Disposable, DisposableStore, Emitter } from '../domain/lifecycle';
 import type { PanelState } from '../domain/panel';
+import { Queue } from '../domain/queue';
 import type { Log } from '../domain/runtime';
 import type { SessionEvent } from '../domain/session';
 import { createHost } from './adapters/host';
@@ -29,11 +30,11 @@ export class Project implements Disposable {
   private current: ProjectState = { kind: 'starting' };
   private readonly owned = new DisposableStore();
   private readonly ofSession = new DisposableStore();
-  private opening = Promise.resolve();
+  private readonly opening = new Queue();
 
   constructor(
     private readonly context: vscode.ExtensionContext,
-    private readonly kept: WindowState,
+    private readonly windowState: WindowState,
     private readonly log: Log,
   ) {
     this.owned.add(vscode.workspace.onDidChangeWorkspaceFolders(() => this.open()));
@@ -55,7 +56,7 @@ export class Project implements Disposable {
 
   /** Waits for a session that is opening. Where there is none, says why. */
   async require(): Promise<OpenSession> {
-    await this.opening;
+    await this.opening.drained();
     const state = this.current;
     if (state.kind === 'ready') return state.session;
     throw new FreeCodeError('unavailable', state.kind === 'broken' ? state.message : NOT_READY[state.kind]);
@@ -63,7 +64,7 @@ export class Project implements Disposable {
 
   /** Closes the session, if there is one, and opens another on the folders as they are now. */
   open(): void {
-    this.opening = this.opening.then(async () => {
+    void this.opening.run(async () => {
       await this.close();
       try {
         this.enter(await this.start());
@@ -80,7 +81,7 @@ export class Project implements Disposable {
 
   async dispose(): Promise<void> {
     await this.owned.dispose();
-    await this.opening;
+    await this.opening.drained();
     await this.close();
   }
 
@@ -96,7 +97,7 @@ export class Project implements Disposable {
     owned.add(watchSettings(session, this.warn));
     owned.add(session.onEvent((event) => this.events.emit(event)));
     this.opened.emit({ session, owned });
-    owned.add(await restoreTasks(session, this.kept, this.warn));
+    owned.add(await restoreTasks(session, this.windowState, this.warn));
     return { kind: 'ready', session };
   }
 

@@ -8,29 +8,23 @@ const POLL_MILLISECONDS = 250;
 const HOLD_PANEL_MILLISECONDS = 4_000;
 const GIVE_UP_MILLISECONDS = 60_000;
 
-async function countHeldElsewhere({ parts: { core } }: OpenSession, shownId?: string): Promise<number> {
-  const wanted = (await core.tasks.all()).filter(({ id, unfinished }) => unfinished || id === shownId);
-  const owners = await Promise.all(wanted.map(({ id }) => ownerOf(core.tasks.folderOf(id))));
-  return owners.filter((owner) => owner !== undefined && owner !== process.pid).length;
-}
-
 /** After a reload, the window's earlier process may hold its tasks for a few seconds more. */
 async function takeUpTasks(session: OpenSession, shownId: string | undefined, signal: AbortSignal) {
-  const { clock } = session.parts.core.host;
+  const { core, desk } = session.parts;
+  const { clock } = core.host;
   const deadline = clock.now() + GIVE_UP_MILLISECONDS;
-  let held = Infinity;
-  while (held > 0 && clock.now() < deadline) {
-    const stillHeld = await countHeldElsewhere(session, shownId);
-    if (stillHeld < held) await session.restore(session.parts.desk.current ? undefined : shownId);
-    held = stillHeld;
-    if (held > 0) await clock.sleep(POLL_MILLISECONDS, signal);
+  let held = await session.restore(shownId);
+  while (held.length > 0 && clock.now() < deadline) {
+    await clock.sleep(POLL_MILLISECONDS, signal);
+    const owners = await Promise.all(held.map((id) => ownerOf(core.tasks.folderOf(id))));
+    if (owners.includes(undefined)) held = await session.restore(desk.current ? undefined : shownId);
   }
 }
 
 /** Brings back the tasks that the window had, and from then on remembers which one is on show. */
 export async function restoreTasks(
   session: OpenSession,
-  kept: WindowState,
+  windowState: WindowState,
   warn: (error: unknown) => void,
 ): Promise<Disposable> {
   const { core, desk } = session.parts;
@@ -39,9 +33,9 @@ export async function restoreTasks(
   const remembering = session.onEvent(() => {
     if (desk.current?.task.id === seenId) return;
     seenId = desk.current?.task.id;
-    kept.update({ shownTask: seenId });
+    windowState.update({ shownTask: seenId });
   });
-  const restoring = takeUpTasks(session, kept.current.shownTask, ended.signal).catch((error) => {
+  const restoring = takeUpTasks(session, windowState.current.shownTask, ended.signal).catch((error) => {
     if (!ended.signal.aborted) warn(error);
   });
   await Promise.race([

@@ -38,8 +38,7 @@ export function statusText(activity: Activity | undefined, now: number): string 
   }
 }
 
-/** What a user who is not looking at the chat should hear of. */
-export function newsOf({ activity }: TaskSummary): string | undefined {
+function newsOf({ activity }: TaskSummary): string | undefined {
   switch (activity.kind) {
     case 'needs-you':
       return activity.what === 'approval' ? 'A proposal waits for you.' : 'Paste the reply to go on.';
@@ -52,4 +51,15 @@ export function newsOf({ activity }: TaskSummary): string | undefined {
     default:
       return undefined;
   }
+}
+
+/** What the user should hear of, as `earlier` became `tasks`, apart from the task that they are watching. */
+export function newsSince(earlier: TaskSummary[], tasks: TaskSummary[], watchedId?: string) {
+  return tasks.flatMap((task) => {
+    const news = newsOf(task);
+    const before = earlier.find(({ id }) => id === task.id);
+    // A task that comes back after a reload has not just ended.
+    const isNew = before ? news !== newsOf(before) : needsUser(task);
+    return news && isNew && task.id !== watchedId ? { task, news } : [];
+  });
 }

@@ -4,7 +4,7 @@ import type { TaskSummary } from '../domain/session';
 import { CHAT_VIEW } from './manifest';
 import type { Panels } from './panel/panels';
 import type { Project } from './project';
-import { asPlainText, needsUser, newsOf, statusText } from './status-text';
+import { asPlainText, needsUser, newsSince, statusText } from './status-text';
 
 const REFRESH_MILLISECONDS = 100;
 const TICK_MILLISECONDS = 1_000;
@@ -14,7 +14,7 @@ const MAX_TITLE = 60;
 export class Status implements Disposable {
   private readonly item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Right, 100);
   private readonly following: Disposable;
-  private news = new Map<string, string | undefined>();
+  private announced: TaskSummary[] = [];
   private soon?: NodeJS.Timeout;
   private tick?: NodeJS.Timeout;
 
@@ -54,19 +54,14 @@ export class Status implements Disposable {
     this.item.show();
     if (task?.activity.kind === 'waiting') this.tick = setTimeout(() => this.refresh(), TICK_MILLISECONDS);
     this.panels.setBadge(waiting[0] && { value: waiting.length, tooltip: 'Waiting for you' });
-    this.announce(openTasks);
+    this.announce(openTasks, this.panels.visible ? shown?.id : undefined);
   }
 
-  private announce(tasks: TaskSummary[]): void {
-    const earlier = this.news;
-    this.news = new Map(tasks.map((task) => [task.id, newsOf(task)]));
-    if (this.panels.visible) return;
-    for (const task of tasks) {
-      const news = this.news.get(task.id);
-      // A task that comes back after a reload has not just ended.
-      const isNew = earlier.has(task.id) ? news !== earlier.get(task.id) : needsUser(task);
-      if (news && isNew) this.notify(task, news).catch(this.project.warn);
+  private announce(tasks: TaskSummary[], watchedId: string | undefined): void {
+    for (const { task, news } of newsSince(this.announced, tasks, watchedId)) {
+      this.notify(task, news).catch(this.project.warn);
     }
+    this.announced = tasks;
   }
 
   private async notify({ id, title }: TaskSummary, news: string): Promise<void> {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Desk } from '../app/desk';
 import type { LiveCommand } from '../domain/commands';
 import type { Disposable } from '../domain/lifecycle';
 import { CommandScreen } from './command-screen';
@@ -13,6 +14,12 @@ interface CommandTerminal {
   commandId?: string;
 }
 
+/** A run ahead of the model's reply, or for a task that is not on show, is no reason to cover the editor. */
+function isWatched({ current }: Desk, { request }: LiveCommand): boolean {
+  const task = current?.task;
+  return task?.id === request.taskId && ['running', 'verifying'].includes(task.phase.kind);
+}
+
 /** Shows each command in a terminal. One that is free is used again, so they do not pile up. */
 export class Terminals implements Disposable {
   private readonly all = new Set<CommandTerminal>();
@@ -20,7 +27,8 @@ export class Terminals implements Disposable {
 
   constructor(project: Project) {
     this.following = project.onOpen(({ session, owned }) => {
-      owned.add(session.parts.core.commands.onStart((command) => this.start(command)));
+      const { core, desk } = session.parts;
+      owned.add(core.commands.onStart((command) => this.start(command, isWatched(desk, command))));
     });
   }
 
@@ -39,7 +47,7 @@ export class Terminals implements Disposable {
     }
   }
 
-  private start(command: LiveCommand): void {
+  private start(command: LiveCommand, reveal: boolean): void {
     const [free = this.create(), ...spare] = [...this.all].filter(({ screen }) => !screen.busy);
     for (const each of spare) {
       this.all.delete(each);
@@ -47,6 +55,7 @@ export class Terminals implements Disposable {
     }
     free.commandId = command.request.id;
     free.screen.attach(command);
+    if (!reveal) return;
     // The user's own terminal stays in front: they may be typing in it.
     const { activeTerminal } = vscode.window;
     if (activeTerminal?.name === free.terminal.name || !activeTerminal?.state.isInteractedWith)

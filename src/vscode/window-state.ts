@@ -1,63 +1,49 @@
-import { readFileSync } from 'node:fs';
+import { readdir, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import type { Disposable } from '../domain/lifecycle';
 import { Queue } from '../domain/queue';
 import { hashOf } from '../platform/hash';
-import { writePrivateFile } from '../platform/private-files';
-import { isFromNewerVersion, newerVersionError, toStoredJson } from '../platform/stored-json';
+import { unlessMissing } from '../platform/private-files';
+import { readState, writeState } from './state-files';
 
-const progressSchema = z.object({
-  base: z.string(),
-  text: z.string(),
-  verdict: z.enum(['accepted', 'rejected']).optional(),
-});
+const KEPT_MILLISECONDS = 90 * 24 * 60 * 60_000;
 
-const stateSchema = z.object({
-  draft: z.string().default(''),
-  shownTask: z.string().optional(),
-  /** What has been done in the diffs of each task's pending approval, by item id. */
-  reviews: z
-    .array(
-      z.object({ taskId: z.string(), approvalId: z.string(), files: z.record(z.string(), progressSchema) }),
-    )
-    .default([]),
-});
+const stateSchema = z.object({ draft: z.string(), shownTask: z.string().optional() });
 
 type State = z.infer<typeof stateSchema>;
 
-function readJson(file: string): unknown {
-  try {
-    return JSON.parse(readFileSync(file, 'utf8'));
-  } catch {
-    return {};
-  }
+const EMPTY: State = { draft: '' };
+
+interface Options {
+  home: string;
+  /** Absent in a window with no folder. What was typed there follows into the next one opened. */
+  workspace?: string;
+  mask(text: string): Promise<string>;
+  warn(error: unknown): void;
 }
 
-function read(file: string): State {
-  const stored = readJson(file);
-  return (!isFromNewerVersion(stored) && stateSchema.safeParse(stored).data) || stateSchema.parse({});
+async function removeOlder(folder: string, oldest: number): Promise<void> {
+  for (const name of (await unlessMissing(readdir(folder))) ?? []) {
+    const file = path.join(folder, name);
+    const modified = (await unlessMissing(stat(file)))?.mtimeMs ?? oldest;
+    if (modified < oldest) await rm(file, { force: true });
+  }
 }
 
 /** What a window needs back after a reload. In a browser, the editor's own storage loses its last few seconds. */
 export class WindowState implements Disposable {
-  private readonly file: string;
+  private readonly folder: string;
+  private readonly writes = new Queue();
   private state: State;
-  private readonly saves = new Queue();
 
-  /** `workspace` is absent in a window with no folder. What was typed there follows into the next one opened. */
-  constructor(
-    home: string,
-    workspace: string | undefined,
-    private readonly warn: (error: unknown) => void,
-  ) {
-    const fileOf = (name = '') => path.join(home, 'windows', `${hashOf(name)}.json`);
-    this.file = fileOf(workspace);
-    this.state = read(this.file);
-    const { draft } = read(fileOf());
-    if (!workspace || !draft || this.state.draft) return;
+  constructor(private readonly options: Options) {
+    this.folder = path.join(options.home, 'windows');
+    this.state = this.read(options.workspace);
+    const { draft } = this.read(undefined);
+    if (!options.workspace || !draft || this.state.draft) return;
     this.update({ draft });
-    this.save(fileOf(), {});
+    this.save(undefined, EMPTY);
   }
 
   get current(): Readonly<State> {
@@ -66,18 +52,32 @@ export class WindowState implements Disposable {
 
   update(change: Partial<State>): void {
     this.state = { ...this.state, ...change };
-    this.save(this.file, this.state);
+    this.save(this.options.workspace, this.state);
+  }
+
+  /** Forgets the windows that have not been used for 90 days. */
+  prune(now: number): void {
+    this.writes.run(() => removeOlder(this.folder, now - KEPT_MILLISECONDS)).catch(this.options.warn);
   }
 
   dispose(): Promise<void> {
-    return this.saves.drained();
+    return this.writes.drained();
   }
 
-  private save(file: string, state: Partial<State>): void {
-    const write = () => {
-      if (isFromNewerVersion(readJson(file))) throw newerVersionError(file);
-      return writePrivateFile(file, toStoredJson(state));
+  private fileOf(workspace = ''): string {
+    return path.join(this.folder, `${hashOf(workspace)}.json`);
+  }
+
+  private read(workspace: string | undefined): State {
+    return readState(this.fileOf(workspace), stateSchema) ?? EMPTY;
+  }
+
+  private save(workspace: string | undefined, { draft, shownTask }: State): void {
+    const { mask, warn } = this.options;
+    const write = async () => {
+      const masked = { draft: draft && (await mask(draft)), shownTask };
+      await writeState(this.fileOf(workspace), draft || shownTask ? masked : undefined);
     };
-    this.saves.run(write).catch(this.warn);
+    this.writes.run(write).catch(warn);
   }
 }

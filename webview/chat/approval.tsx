@@ -1,30 +1,43 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Approval, ApprovalAnswer, ApprovalItem } from '../../src/domain/approval';
+import { answerOf } from '../../src/domain/card-choices';
 import { makeVisible } from '../../src/domain/visible';
 import { focusComposer } from '../composer/draft';
+import { Caution } from '../controls/banner';
 import { Icon, IconButton, Select } from '../controls/basics';
+import { CommandText } from '../controls/command-text';
 import { InlineEditor } from '../controls/inline-editor';
 import { Button, Checkbox, TextField } from '../controls/toolkit';
 import { dotted } from '../format';
-import { act, post } from '../host';
+import { act } from '../host';
 import { panel } from '../store';
-import { useApprovalChoices } from './approval-choices';
-import { Caution, FileRow } from './files';
+import { asAnswered, useApprovalChoices } from './approval-choices';
+import { FileRow } from './files';
+import { useStepsInView } from './steps-in-view';
 
-const SCOPES: Record<ApprovalAnswer['scope'], string> = {
-  once: 'Allow this time only',
-  task: 'Allow for this task',
-  project: 'Always allow in this project',
-};
+/** Where edits ask, the choices say that they would stop asking, and the commands can be allowed without them. */
+function scopesOf(items: ApprovalItem[]): Partial<Record<ApprovalAnswer['scope'], string>> {
+  const asks = (kind: ApprovalItem['kind']) => items.some((item) => item.kind === kind && !item.allowed);
+  const once = 'Allow this time only';
+  if (!asks('file')) return { once, task: 'Allow for this task', project: 'Always allow in this project' };
+  const what = asks('command') ? 'edits and commands' : 'edits';
+  return {
+    once,
+    ...(asks('command') && { 'project-commands': 'Always allow the commands' }),
+    task: `Allow ${what} for this task`,
+    project: `Always allow ${what}`,
+  };
+}
 
 interface ItemProps {
   item: ApprovalItem;
   edited?: string;
+  editing: boolean;
   onEdit(command: string): void;
   onEditing(editing: boolean): void;
 }
 
-function ItemBody({ item, edited, onEdit, onEditing, editing }: ItemProps & { editing: boolean }) {
+function ItemBody({ item, edited, editing, onEdit, onEditing }: ItemProps) {
   if (item.kind === 'file') {
     return <FileRow file={item.file} onOpen={() => act({ type: 'reviewProposal', itemId: item.id })} />;
   }
@@ -50,7 +63,7 @@ function ItemBody({ item, edited, onEdit, onEditing, editing }: ItemProps & { ed
         tone="plain"
         label={item.isCheck ? 'Check' : 'Command'}
       />
-      <code class="grow command">{makeVisible(command)}</code>
+      <CommandText command={command} />
       <IconButton icon="edit" label="Edit command" onClick={() => onEditing(true)} />
     </div>
   );
@@ -61,14 +74,11 @@ const nameOf = (item: ApprovalItem) =>
 
 export function ApprovalCard({ approval }: { approval: Approval }) {
   const { id, title, items, grantable, grantWarning } = approval;
-  const [{ commands, leftOut, scope, note }, choose] = useApprovalChoices(id);
+  const [choices, choose] = useApprovalChoices(id);
+  const { commands, leftOut, scope, note } = choices;
+  const list = useStepsInView(id);
   const [editing, setEditing] = useState<string>();
   const [answering, setAnswering] = useState(false);
-
-  const revisions = { ...commands, ...Object.fromEntries(leftOut.map((itemId) => [itemId, null])) };
-  useEffect(() => {
-    void post({ type: 'reviseCard', approvalId: id, revisions });
-  }, [id, commands, leftOut]);
 
   const reviewed = panel.value.kind === 'ready' ? panel.value.reviewed : {};
   const isIncluded = (item: ApprovalItem) => !leftOut.includes(item.id) && reviewed[item.id] !== 'rejected';
@@ -77,12 +87,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
   const answer = async (accept: boolean) => {
     setAnswering(true);
     focusComposer();
-
-    const choices = accept ? { scope, revisions } : { scope: 'once' as const, revisions: {} };
-    await act({
-      type: 'answer',
-      answer: { approvalId: id, accept, note: note.trim() || undefined, ...choices },
-    });
+    await act({ type: 'answer', answer: answerOf(id, accept, asAnswered(choices)) });
     setAnswering(false);
   };
 
@@ -100,9 +105,13 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
           </span>
         )}
       </div>
-      <ul class="stack tight">
+      <ul ref={list} class="stack tight">
         {items.map((item, index) => (
-          <li key={item.id} class={`line top ${isIncluded(item) ? '' : 'left-out'}`}>
+          <li
+            key={item.id}
+            data-step={item.kind === 'file' ? undefined : ''}
+            class={`line top ${isIncluded(item) ? '' : 'left-out'}`}
+          >
             {items.length > 1 && (
               <Checkbox
                 label={`Include ${nameOf(item)}`}
@@ -125,7 +134,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
                   item.id in commands && 'You edited this command',
                   item.kind === 'command' && item.purpose,
                   // Neighbours that ask for the same reason give it once.
-                  item.reason !== items[index + 1]?.reason && item.reason,
+                  !reviewed[item.id] && item.reason !== items[index + 1]?.reason && item.reason,
                 )}
               </p>
             </div>
@@ -138,7 +147,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
         value={note}
         onInput={(text) => choose({ note: text })}
       />
-      {scope !== 'once' && grantWarning && <Caution text={grantWarning} />}
+      {(scope === 'task' || scope === 'project') && grantWarning && <Caution text={grantWarning} />}
       <div class="buttons">
         <Button
           primary
@@ -154,7 +163,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
           <Select
             label="Permission"
             value={scope}
-            options={SCOPES}
+            options={scopesOf(items)}
             onChange={(chosen) => choose({ scope: chosen })}
           />
         )}

@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import type { ChatItem, CheckSummary } from '../../src/domain/chat';
 import type { CommandState } from '../../src/domain/commands';
-import { makeVisible } from '../../src/domain/visible';
 import { Icon, IconButton, LinkButton } from '../controls/basics';
+import { CommandText } from '../controls/command-text';
 import { dotted, duration, plural, wholeSeconds } from '../format';
 import { useNow } from '../hooks';
 import { act } from '../host';
@@ -55,14 +55,15 @@ function TimeLimit({ id, deadline }: { id: string; deadline: number }) {
   );
 }
 
-export function CommandCard(card: Extract<ChatItem, { kind: 'command' }>) {
-  const { id, command, reason, state, process, output, milliseconds, check } = card;
+export function CommandCard(card: Extract<ChatItem, { kind: 'command' }> & { current: boolean }) {
+  const { id, command, reason, state, process, output, milliseconds, check, current } = card;
   const [unfolded, setUnfolded] = useState<boolean>();
   const look = STEP_LOOKS[state];
   const lingers = process?.kind === 'background' || process?.kind === 'asking';
   const live = lingers || state === 'running';
   const tail = output.slice(-TAIL_CHARACTERS).trimEnd().split('\n').slice(-TAIL_LINES).join('\n');
-  const showsOutput = unfolded ?? (state === 'running' || (state === 'failed' && check?.stage !== 'before'));
+  const showsOutput =
+    unfolded ?? (state === 'running' || (current && state === 'failed' && check?.stage !== 'before'));
   const ending =
     process?.kind === 'exited' ? `Exit code ${process.exitCode}` : process && PROCESS_WORDS[process.kind];
   const facts = dotted(
@@ -75,7 +76,7 @@ export function CommandCard(card: Extract<ChatItem, { kind: 'command' }>) {
     <div class="card">
       <div class="line top card-head">
         {lingers ? <Icon name="terminal" tone="info" /> : <Icon name={look.icon} tone={look.tone} />}
-        <code class="grow command">{makeVisible(command)}</code>
+        <CommandText command={command} />
         <span class="line actions">
           {live && (
             <IconButton

@@ -1,4 +1,5 @@
 import { useComputed } from '@preact/signals';
+import type { ChatItem } from '../../src/domain/chat';
 import { IconButton, LinkButton } from '../controls/basics';
 import { session, task } from '../store';
 import { ProjectNotices } from '../views/project-notices';
@@ -30,12 +31,15 @@ function Rows() {
   const lastTurn = hasLater.value
     ? items.length
     : items.findLastIndex((item) => item.kind === 'user' || item.kind === 'reply');
+  const isRerunLater = (item: ChatItem, index: number) =>
+    item.kind === 'command' &&
+    items.slice(index + 1).some((later) => later.kind === 'command' && later.command === item.command);
   return (
     <>
       {items.map((item, index) =>
         // The approval card lists the proposed steps.
         approving && 'state' in item && item.state === 'proposed' ? null : (
-          <Row key={item.id} item={item} current={index > lastTurn} />
+          <Row key={item.id} item={item} current={index > lastTurn && !isRerunLater(item, index)} />
         ),
       )}
     </>

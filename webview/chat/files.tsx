@@ -1,5 +1,6 @@
 import type { FileSummary } from '../../src/domain/changes';
 import { makeVisible } from '../../src/domain/visible';
+import { Caution } from '../controls/banner';
 import { Icon, LinkButton } from '../controls/basics';
 import { plural } from '../format';
 import { act } from '../host';
@@ -16,15 +17,6 @@ export function PathLabel({ path }: { path: string }) {
     <span class="grow clip" title={shown}>
       {shown.slice(slash + 1)} {slash > 0 && <span class="muted small">{shown.slice(0, slash)}</span>}
     </span>
-  );
-}
-
-export function Caution({ text }: { text: string }) {
-  return (
-    <p class="line top small caution">
-      <Icon name="warning" tone="warning" label="Warning" />
-      <span class="grow">{text}</span>
-    </p>
   );
 }
 

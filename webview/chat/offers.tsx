@@ -16,7 +16,8 @@ const LABELS: Record<Offer, string> = {
   'apply-sandbox': 'Apply to project',
   'discard-sandbox': 'Discard sandbox',
 };
-const DESTRUCTIVE: Offer[] = ['force-undo', 'discard-sandbox'];
+/** These lose work, or spend a request that the answer to a question does not need. */
+const NEVER_URGED: Offer[] = ['force-undo', 'discard-sandbox', 'ask-for-edits'];
 
 function requestFor(offer: Offer): PanelRequest {
   if (offer === 'set-up-provider') return { type: 'setUpProvider' };
@@ -30,7 +31,7 @@ export function Offers({ offers, children }: { offers: Offer[]; children?: Compo
       {offers.map((offer, index) => (
         <Button
           key={offer}
-          primary={index === 0 && !DESTRUCTIVE.includes(offer)}
+          primary={index === 0 && !NEVER_URGED.includes(offer)}
           onClick={() => act(requestFor(offer))}
         >
           {LABELS[offer]}

@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { makeVisible } from '../../src/domain/visible';
 import { useFlash } from '../controls/basics';
 import { Button, TextField } from '../controls/toolkit';
@@ -7,16 +7,23 @@ import { act } from '../host';
 export function PasteCard() {
   const [text, setText] = useState('');
   const [copied, flash] = useFlash();
+  const field = useRef<HTMLTextAreaElement>(null);
+  // The user comes back with the reply on the clipboard, and it must not land in the message box.
+  const copy = async () => {
+    field.current?.focus();
+    if (await act({ type: 'copyPrompt' })) flash();
+  };
   return (
     <section class="card roomy asks" aria-label="Copy and paste">
       <h2>Ask any chat model</h2>
       <p class="muted">Copy the prompt into a new chat, then paste the whole reply here.</p>
       <div class="buttons">
-        <Button primary={!text} onClick={async () => (await act({ type: 'copyPrompt' })) && flash()}>
+        <Button primary={!text} onClick={copy}>
           {copied ? 'Copied' : 'Copy prompt'}
         </Button>
       </div>
       <textarea
+        ref={field}
         class="field tall"
         aria-label="Paste reply"
         placeholder="Paste reply"

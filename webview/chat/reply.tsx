@@ -1,10 +1,11 @@
 import type { ChatItem } from '../../src/domain/chat';
-import { CopyButton, Fold, IconButton } from '../controls/basics';
+import { CopyButton, Fold, Icon, IconButton } from '../controls/basics';
 import { dotted } from '../format';
 import { act } from '../host';
 import { Markdown } from '../markdown/markdown';
+import { sketchOf } from './sketch';
 
-const STRUCTURED = /^\s*(?:```(?:json)?\s*)?\{/;
+const MAX_STEPS = 8;
 
 function Reasoning({ text }: { text?: string }) {
   if (!text) return null;
@@ -41,16 +42,18 @@ export function Reply({
   );
 }
 
-/** Actions cannot be shown until they are whole, so of a structured reply only the newest part is. */
 export function StreamingReply({ text, reasoning }: { text: string; reasoning: string }) {
+  const { message, steps } = sketchOf(text);
   return (
     <section class="stack tight" aria-label="Incoming reply" aria-busy="true">
       <Reasoning text={reasoning} />
-      {STRUCTURED.test(text) ? (
-        <pre class="incoming muted">{text.slice(-600)}</pre>
-      ) : (
-        <Markdown text={text} />
-      )}
+      {steps.slice(-MAX_STEPS).map((step) => (
+        <p class="line muted">
+          <Icon name="circle-large" />
+          <span class="grow clip">{step}</span>
+        </p>
+      ))}
+      {message && <Markdown text={message} />}
     </section>
   );
 }

@@ -8,9 +8,33 @@ import { withFileLinks } from '../markdown/links';
 import { Failures } from './command';
 import { ChangedFiles } from './files';
 import { Offers } from './offers';
+import { chat } from './window';
+
+/** After a follow-up, Undo would take the earlier turns' work with it, so the two are offered apart. */
+function CommitOrUndo({ cardId, urged }: { cardId: string; urged: boolean }) {
+  const { start, items } = chat.value;
+  const changes = items.filter((item) => item.kind === 'changes');
+  const standing = changes.filter(({ state }) => state === 'ok');
+  const [first, last] = [standing[0], standing.at(-1)];
+  if (!first && changes.some(({ state }) => state === 'undone')) return null;
+  const earlierEnd = items.findLastIndex(({ kind, id }) => kind === 'result' && id !== cardId);
+  const hasEarlier = start > 0 || (first !== undefined && items.indexOf(first) < earlierEnd);
+  const undo = (changeSetId?: string) => () => act({ type: 'undo', changeSetId });
+  return (
+    <>
+      <Button primary={urged} onClick={() => act({ type: 'commit' })}>
+        Commit
+      </Button>
+      {hasEarlier && last && items.indexOf(last) > earlierEnd && (
+        <Button onClick={undo(last.changeSetId)}>Undo last change</Button>
+      )}
+      <Button onClick={undo()}>{hasEarlier ? 'Undo whole task' : 'Undo'}</Button>
+    </>
+  );
+}
 
 export function ResultCard(card: Extract<ChatItem, { kind: 'result' }> & { current: boolean }) {
-  const { result, files, remaining, spend, milliseconds, offers, current } = card;
+  const { id, result, files, remaining, spend, milliseconds, offers, current } = card;
   const { icon, tone, label } = resultLook(result);
   const landed = files.length > 0 && !offers.includes('apply-sandbox');
   const cost = dotted(
@@ -41,17 +65,7 @@ export function ResultCard(card: Extract<ChatItem, { kind: 'result' }> & { curre
       <p class="small muted">{cost}</p>
       {current && (
         <Offers offers={offers}>
-          {landed && (
-            <>
-              <Button
-                primary={offers.length === 0 && result.verified}
-                onClick={() => act({ type: 'commit' })}
-              >
-                Commit
-              </Button>
-              <Button onClick={() => act({ type: 'undo' })}>Undo</Button>
-            </>
-          )}
+          {landed && <CommitOrUndo cardId={id} urged={offers.length === 0 && result.verified} />}
         </Offers>
       )}
     </div>

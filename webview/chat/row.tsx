@@ -20,7 +20,7 @@ const NAMES: Record<ChatItem['kind'], string> = {
 
 interface Props {
   item: ChatItem;
-  /** Nothing has been said since, so what it offers still applies. */
+  /** Nothing since has taken its place, so what it offers or reports still applies. */
   current: boolean;
 }
 
@@ -35,7 +35,7 @@ function body({ item, current }: Props) {
     case 'changes':
       return <ChangesCard {...item} />;
     case 'command':
-      return <CommandCard {...item} />;
+      return <CommandCard {...item} current={current} />;
     case 'result':
       return <ResultCard {...item} current={current} />;
     case 'notice':

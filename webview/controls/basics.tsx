@@ -85,7 +85,7 @@ interface SelectProps<T extends string> {
   label: string;
   title?: string;
   value: T;
-  options: Record<T, string>;
+  options: Partial<Record<T, string>>;
   onChange(value: T): void;
 }
 
@@ -98,7 +98,7 @@ export function Select<T extends string>({ label, title, value, options, onChang
         value={value}
         onChange={(event) => onChange(event.currentTarget.value as T)}
       >
-        {Object.entries<string>(options).map(([key, text]) => (
+        {Object.entries<string | undefined>(options).map(([key, text]) => (
           <option key={key} value={key}>
             {text}
           </option>

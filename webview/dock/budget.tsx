@@ -92,16 +92,6 @@ export function BudgetDetails({ budget, session }: { budget: Budget; session: Se
       <p class="small muted">
         {budget.tokens.toLocaleString('en')} of {budget.budget.toLocaleString('en')} tokens
       </p>
-      <ul class="legend small" data-level={levelOf(budget)} aria-label="Sections">
-        {largestFirst(budget).map(({ name, tokens }, rank) => (
-          <li key={name} class="line">
-            <span class="swatch" style={{ opacity: shade(rank) }} />
-            <span class="grow clip">{name}</span>
-            <span class="muted">{compact(tokens)}</span>
-          </li>
-        ))}
-      </ul>
-      {ceilings && <p class="small muted">Since your last message: {ceilings}</p>}
       {paths.size === 0 && <p class="small muted">Files appear here as you describe the task.</p>}
       <ul class="stack tight" aria-label="Files in the prompt">
         {[...paths].map((path) => (
@@ -113,6 +103,16 @@ export function BudgetDetails({ budget, session }: { budget: Budget; session: Se
           />
         ))}
       </ul>
+      <ul class="legend small" data-level={levelOf(budget)} aria-label="Sections">
+        {largestFirst(budget).map(({ name, tokens }, rank) => (
+          <li key={name} class="line">
+            <span class="swatch" style={{ opacity: shade(rank) }} />
+            <span class="grow clip">{name}</span>
+            <span class="muted">{compact(tokens)}</span>
+          </li>
+        ))}
+      </ul>
+      {ceilings && <p class="small muted">Since your last message: {ceilings}</p>}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { Lexer, type MarkedToken, type Token, Tokenizer, type Tokens } from 'marked';
 import { type ComponentChildren, h } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { Icon } from '../controls/basics';
@@ -17,6 +17,13 @@ const ENTITIES: Record<string, string> = {
   '#39': "'",
   nbsp: '\u00a0',
 };
+
+/** `__init__.py` is a name, not bold text. */
+class CodeAwareTokenizer extends Tokenizer {
+  override emStrong(source: string, masked: string, before?: string) {
+    return /^_\w{1,80}__/.test(source) ? undefined : super.emStrong(source, masked, before);
+  }
+}
 
 const decode = (text: string) =>
   text.replace(/&(amp|lt|gt|quot|#39|nbsp);/g, (whole, name: string) => ENTITIES[name] ?? whole);
@@ -92,7 +99,11 @@ function parse(text: string): ComponentChildren {
     text.length <= MAX_LENGTH &&
     (text.match(/[*_[~<]/g)?.length ?? 0) <= MAX_INLINE_MARKS &&
     !TOO_DEEP.test(text);
-  return readable ? nodes(new Lexer({ gfm: true, breaks: true }).lex(text)) : <p class="verbatim">{text}</p>;
+  return readable ? (
+    nodes(new Lexer({ gfm: true, breaks: true, tokenizer: new CodeAwareTokenizer() }).lex(text))
+  ) : (
+    <p class="verbatim">{text}</p>
+  );
 }
 
 /** Tokens become elements directly, so nothing in `text` is ever read as HTML. */

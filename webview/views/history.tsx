@@ -15,6 +15,7 @@ function Entry({ task, onChanged }: { task: TaskSummary; onChanged(): void }) {
   const { id, title, updatedAt, activity, sandboxed } = task;
   const [doing, setDoing] = useState<'renaming' | 'deleting'>();
   const { icon, tone, label } = activityLook(activity);
+  const hasNews = activity.kind !== 'idle' || activity.result !== undefined;
   const done = () => setDoing(undefined);
   const change: typeof act = (request) => act(request).finally(onChanged);
 
@@ -37,7 +38,9 @@ function Entry({ task, onChanged }: { task: TaskSummary; onChanged(): void }) {
         <span class="grow">{title}</span>
       </button>
       <div class="line indented">
-        <span class="grow clip small muted">{dotted(ago(updatedAt), label, sandboxed && 'Sandbox')}</span>
+        <span class="grow clip small muted">
+          {dotted(ago(updatedAt), hasNews && label, sandboxed && 'Sandbox')}
+        </span>
         <span class="line actions on-hover">
           <IconButton icon="edit" label={`Rename ${title}`} onClick={() => setDoing('renaming')} />
           <IconButton

@@ -1,7 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { RecalledFact } from '../../src/domain/memory';
-import { Caution } from '../chat/files';
-import { Banner } from '../controls/banner';
+import { Banner, Caution } from '../controls/banner';
 import { IconButton } from '../controls/basics';
 import { InlineEditor } from '../controls/inline-editor';
 import { TextField } from '../controls/toolkit';

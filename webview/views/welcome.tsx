@@ -1,6 +1,6 @@
 import { writeDraft } from '../composer/draft';
 import { Banner } from '../controls/banner';
-import { Icon } from '../controls/basics';
+import { Icon, LinkButton } from '../controls/basics';
 import { useAnswer } from '../hooks';
 import { act } from '../host';
 import { session } from '../store';
@@ -34,6 +34,9 @@ function FirstRun() {
           </li>
         ))}
       </ul>
+      <LinkButton onClick={() => act({ type: 'setUpProvider' })}>
+        A local server or another service
+      </LinkButton>
     </Intro>
   );
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Diagnostic, Workspace } from '../../domain/workspace';
 import { within } from './deadline';
-import { locationOf, uriOf } from './documents';
+import { isSameUri, locationOf, openDocumentOf, uriOf } from './documents';
 
 /** A language server that finds the same problems as before says nothing, so this wait may run out. */
 const SERVER_MILLISECONDS = 1_200;
@@ -12,9 +12,12 @@ interface TypeScriptAnswer {
   body?: { start: { line: number }; text: string; category: string }[];
 }
 
+/** Hints and information are not. */
+export const isProblem = ({ severity }: vscode.Diagnostic) => severity <= vscode.DiagnosticSeverity.Warning;
+
 function published(workspace: Workspace): Diagnostic[] {
   return vscode.languages.getDiagnostics().flatMap(([uri, all]) => {
-    const problems = all.filter(({ severity }) => severity <= vscode.DiagnosticSeverity.Warning);
+    const problems = all.filter(isProblem);
     const path = problems.length > 0 && locationOf(workspace.roots, uri)?.path;
     if (!path) return [];
     return problems.map(({ range, severity, message }) => ({
@@ -57,14 +60,15 @@ async function lookAt(workspace: Workspace, path: string): Promise<Diagnostic[] 
   const stat = await workspace.stat(path);
   if (!stat) return [];
   const uri = uriOf((await workspace.locate(path)).absolute);
-  const isThisFile = (other: vscode.Uri) => other.toString() === uri.toString();
   const typescript = vscode.extensions.getExtension('vscode.typescript-language-features');
   if (typescript?.isActive && TYPESCRIPT_FILE.test(path)) {
     return within(TYPESCRIPT_MILLISECONDS, askTypeScript(workspace, path, uri));
   }
   const justWritten = Date.now() - stat.modified < SERVER_MILLISECONDS;
-  if (justWritten && vscode.workspace.textDocuments.some((document) => isThisFile(document.uri))) {
-    await nextEvent(vscode.languages.onDidChangeDiagnostics, ({ uris }) => uris.some(isThisFile));
+  if (justWritten && openDocumentOf(uri)) {
+    await nextEvent(vscode.languages.onDidChangeDiagnostics, ({ uris }) =>
+      uris.some((each) => isSameUri(each, uri)),
+    );
   }
   return undefined;
 }

@@ -29,12 +29,16 @@ export function uriOf(absolute: string): vscode.Uri {
   return vscode.Uri.file(absolute);
 }
 
+export const isSameUri = (a: vscode.Uri | undefined, b: vscode.Uri) => a?.toString() === b.toString();
+
+export const allTabs = () => vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+
 export function unsavedDocuments(): vscode.TextDocument[] {
   return vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && uri.scheme === 'file');
 }
 
 export function openDocumentOf(uri: vscode.Uri): vscode.TextDocument | undefined {
-  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
+  return vscode.workspace.textDocuments.find((document) => isSameUri(document.uri, uri));
 }
 
 /** One undoable edit. The editor narrows it to what differs, so cursors stay where they are. */

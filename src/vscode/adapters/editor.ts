@@ -3,7 +3,7 @@ import type { Editor, EditorView, Workspace } from '../../domain/workspace';
 import { toLf, withLineEnds } from '../../edits/lines';
 import { within } from './deadline';
 import { diagnosticsOf } from './diagnostics';
-import { linesOf, locationOf, unsavedDocuments, uriOf } from './documents';
+import { allTabs, linesOf, locationOf, unsavedDocuments, uriOf } from './documents';
 
 const RENAME_MILLISECONDS = 10_000;
 const PYTHON_MILLISECONDS = 3_000;
@@ -22,8 +22,7 @@ function viewOf({ roots }: Workspace): EditorView {
     (each) => each && pathOf(each.document.uri),
   );
   const path = editor && pathOf(editor.document.uri);
-  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-  const openPaths = tabs.flatMap(
+  const openPaths = allTabs().flatMap(
     ({ input }) => (input instanceof vscode.TabInputText && pathOf(input.uri)) || [],
   );
   return {

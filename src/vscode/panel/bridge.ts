@@ -12,13 +12,17 @@ import {
 
 const STATE_MILLISECONDS = 50;
 
-export type EditorRequest = Exclude<PanelRequest, { type: 'ready' | 'chatPage' }>;
+export type EditorRequest = Exclude<
+  PanelRequest,
+  { type: 'ready' | 'chatPage' | 'saveDraft' | 'stepsInView' }
+>;
 
 export interface PanelSource {
   state(): PanelState;
   /** The same array for as long as the same conversation is on show. */
   chat(): readonly ChatItem[];
   draft(): string;
+  saveDraft(text: string): void;
   answer(request: EditorRequest): Promise<unknown>;
 }
 
@@ -30,6 +34,8 @@ function pageBefore(chat: readonly ChatItem[], wanted: number): ChatPage {
 
 /** The host's end of one webview: keeps it up to date, and answers what it asks. */
 export class Bridge implements Disposable {
+  /** The approval whose commands the page has in full view. */
+  stepsInView?: string;
   /** Holds messages until the page has loaded. */
   private held: HostMessage[] | undefined = [];
   private sentState = '';
@@ -83,14 +89,28 @@ export class Bridge implements Disposable {
   }
 
   private async answer(request: PanelRequest): Promise<unknown> {
-    if (request.type === 'chatPage') return pageBefore(this.source.chat(), request.end);
-    if (request.type !== 'ready') return this.source.answer(request);
+    switch (request.type) {
+      case 'ready':
+        return this.greet();
+      case 'chatPage':
+        return pageBefore(this.source.chat(), request.end);
+      case 'saveDraft':
+        return this.source.saveDraft(request.text);
+      case 'stepsInView':
+        this.stepsInView = request.approvalId;
+        return undefined;
+      default:
+        return this.source.answer(request);
+    }
+  }
+
+  /** The page has loaded, for the first time or again, and knows nothing. */
+  private greet(): void {
     const held = this.held ?? [];
-    this.held = this.sentChat = undefined;
+    this.held = this.sentChat = this.stepsInView = undefined;
     this.sentState = '';
     this.send({ type: 'draft', text: this.source.draft(), how: 'restore' });
     for (const message of held) this.post(message);
-    return undefined;
   }
 
   private sync(): void {

@@ -7,13 +7,12 @@ import { CHAT_TAB, CHAT_VIEW } from '../manifest';
 import type { Project } from '../project';
 import type { Reviews } from '../review/reviews';
 import type { WindowState } from '../window-state';
-import { Bridge, type EditorRequest, type PanelSource } from './bridge';
+import { Bridge, type PanelSource } from './bridge';
 import { loadPage } from './page';
 
 const NO_CHAT: readonly ChatItem[] = [];
 
 type Surface = vscode.WebviewView | vscode.WebviewPanel;
-export type AnswerRequest = (request: Exclude<EditorRequest, { type: 'saveDraft' }>) => Promise<unknown>;
 
 /** The chat, in the sidebar and in an editor tab. Both show the same session. */
 export class Panels implements Disposable {
@@ -28,10 +27,10 @@ export class Panels implements Disposable {
 
   constructor(
     private readonly extension: vscode.Uri,
-    kept: WindowState,
+    windowState: WindowState,
     private readonly project: Project,
     reviews: Reviews,
-    answer: AnswerRequest,
+    answer: PanelSource['answer'],
   ) {
     this.source = {
       state(): PanelState {
@@ -40,9 +39,9 @@ export class Panels implements Disposable {
         return { kind: 'ready', session: state.session.state(), reviewed: reviews.reviewed() };
       },
       chat: () => project.session?.chat() ?? NO_CHAT,
-      draft: () => kept.current.draft,
-      answer: async (request) =>
-        request.type === 'saveDraft' ? kept.update({ draft: request.text }) : answer(request),
+      draft: () => windowState.current.draft,
+      saveDraft: (draft) => windowState.update({ draft }),
+      answer,
     };
     this.owned.add(project.onEvent((event) => this.forward(event)));
     this.owned.add(reviews.onChange(() => this.forward({ type: 'state' })));
@@ -51,6 +50,12 @@ export class Panels implements Disposable {
 
   get visible(): boolean {
     return [...this.bridges.keys()].some((surface) => surface.visible);
+  }
+
+  showsStepsOf(approvalId: string): boolean {
+    return [...this.bridges].some(
+      ([surface, bridge]) => surface.visible && bridge.stepsInView === approvalId,
+    );
   }
 
   adoptView(view: vscode.WebviewView): void {

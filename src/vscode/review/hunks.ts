@@ -10,6 +10,10 @@ export function hunkNear(hunks: Hunk[], line: number): Hunk | undefined {
   return hunks.toSorted((a, b) => distance(a) - distance(b))[0];
 }
 
+/** The first hunk from this line on, or else the first of all. */
+export const hunkAfter = (hunks: Hunk[], line: number): Hunk | undefined =>
+  hunks.find(({ newFrom }) => newFrom >= line) ?? hunks[0];
+
 function replaceLines(text: string, from: number, to: number, lines: string[]): string {
   const own = splitLines(text);
   return [own.slice(0, from), lines, own.slice(to)].flat().join('');

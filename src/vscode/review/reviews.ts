@@ -1,25 +1,26 @@
 import * as vscode from 'vscode';
 import type { OpenSession } from '../../app/session';
 import type { Approval, ApprovalAnswer } from '../../domain/approval';
+import { answerOf, type CardChoices, stepsToConfirm, UNTOUCHED_CARD } from '../../domain/card-choices';
 import { FreeCodeError } from '../../domain/errors';
 import { type Disposable, DisposableStore, Emitter } from '../../domain/lifecycle';
+import { Queue } from '../../domain/queue';
+import { isSameUri } from '../adapters/documents';
 import type { Project } from '../project';
 import type { Viewer } from '../viewer';
-import type { WindowState } from '../window-state';
 import { FileReview } from './file-review';
 import { offerLenses } from './lenses';
 import { revisionOf } from './outcome';
 import { PROPOSAL_SCHEME, ProposalFiles } from './proposal-files';
+import { SavedProgress } from './saved-progress';
 import { ReviewTabs } from './tabs';
-
-type Revisions = ApprovalAnswer['revisions'];
 
 interface Review {
   taskId: string;
+  taskFolder: string;
   approval: Approval;
   files: FileReview[];
-  /** What the user has unticked or edited on the card. */
-  onCard: Revisions;
+  card: CardChoices;
 }
 
 /** Follows the approval on show with diffs, and brings what the user does in them into its answer. */
@@ -32,13 +33,13 @@ export class Reviews implements Disposable {
   private readonly owned = new DisposableStore();
   private readonly files = this.owned.add(new ProposalFiles());
   private readonly tabs = this.owned.add(new ReviewTabs());
+  private readonly saved = this.owned.add(new SavedProgress());
+  private readonly queue = new Queue();
   private review?: Review;
-  private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly project: Project,
     private readonly viewer: Viewer,
-    private readonly kept: WindowState,
   ) {
     this.owned.add(offerLenses((uri) => this.fileAt(uri)?.hunks() ?? [], this.onChange));
     this.owned.add(
@@ -57,11 +58,13 @@ export class Reviews implements Disposable {
         if (this.fileAt(uri)) this.store();
       }),
     );
-    this.inOrder(() => this.tabs.closeExcept([])).catch(project.warn);
+    this.queue.run(() => this.tabs.closeExcept([])).catch(project.warn);
   }
 
-  get approval(): Approval | undefined {
-    return this.review?.approval;
+  /** The approval on show, with the steps in it that need the user's word. */
+  unconfirmed(): { approvalId: string; steps: string[] } {
+    const { approval, card } = this.pending();
+    return { approvalId: approval.id, steps: stepsToConfirm(approval, card) };
   }
 
   reviewed(): Record<string, 'accepted' | 'edited' | 'rejected'> {
@@ -73,13 +76,13 @@ export class Reviews implements Disposable {
     );
   }
 
-  noteCard(approvalId: string, revisions: Revisions): void {
-    if (this.review?.approval.id === approvalId) this.review.onCard = revisions;
+  reviseCard(approvalId: string, card: CardChoices): void {
+    if (this.review?.approval.id === approvalId) this.review.card = card;
   }
 
   /** One file, or all of them in the multi-file view. */
   open(itemId?: string): Promise<void> {
-    return this.inOrder(async () => {
+    return this.queue.run(async () => {
       const { files } = this.pending();
       const file = files.find(({ proposal }) => proposal.itemId === itemId);
       if (!file) return this.tabs.openAll(files.filter((each) => each.outcome() !== 'rejected'));
@@ -91,7 +94,7 @@ export class Reviews implements Disposable {
 
   /** Without a `line`, the whole file. */
   decide(accept: boolean, uri: vscode.Uri, line?: number): Promise<void> {
-    return this.inOrder(async () => {
+    return this.queue.run(async () => {
       const review = this.pending();
       const file = this.fileAt(uri);
       if (!file)
@@ -100,13 +103,13 @@ export class Reviews implements Disposable {
       else await file.decideHunk(accept, line);
       this.store();
       if (file.decided) await this.moveOn(review);
+      else this.tabs.revealNextHunk(file, line ?? 0);
     });
   }
 
   /** The card as the user has left it, in the panel and in the diffs. */
-  answerAll(accept: boolean, { id } = this.pending().approval): Promise<void> {
-    const revisions = accept ? (this.review?.onCard ?? {}) : {};
-    return this.answer({ approvalId: id, accept, scope: 'once', revisions });
+  answerAll(accept: boolean, approvalId = this.pending().approval.id): Promise<void> {
+    return this.answer(answerOf(approvalId, accept, this.review?.card ?? UNTOUCHED_CARD));
   }
 
   async answer(answer: ApprovalAnswer): Promise<void> {
@@ -124,14 +127,14 @@ export class Reviews implements Disposable {
     return this.owned.dispose();
   }
 
-  private async moveOn({ files, approval }: Review): Promise<void> {
+  private async moveOn({ files, approval, card }: Review): Promise<void> {
     const left = files.filter((file) => !file.decided);
     const [next] = left;
     if (next && !this.tabs.allFilesActive) await this.tabs.open(next);
     await this.tabs.closeExcept(left);
     if (next) return;
-    if (files.every((file) => file.outcome() === 'rejected')) await this.answerAll(false, approval);
-    else if (approval.items.length === files.length) await this.answerAll(true, approval);
+    if (files.every((file) => file.outcome() === 'rejected')) await this.answerAll(false, approval.id);
+    else if (stepsToConfirm(approval, card).length === 0) await this.answerAll(true, approval.id);
     else this.cardNeeded.emit();
   }
 
@@ -144,33 +147,31 @@ export class Reviews implements Disposable {
     const { review } = this;
     void vscode.commands.executeCommand('setContext', 'freecode.reviewing', review !== undefined);
     this.changed.emit();
-    this.inOrder(async () => {
-      await this.tabs.closeExcept([]);
-      for (const file of ended?.files ?? []) file.dispose();
-      if (review && review === this.review)
-        await this.tabs.present(review.files.filter((file) => !file.decided));
-    }).catch(this.project.warn);
+    this.queue
+      .run(async () => {
+        await this.tabs.closeExcept([]);
+        for (const file of ended?.files ?? []) file.dispose();
+        if (review && review === this.review)
+          await this.tabs.present(review.files.filter((file) => !file.decided));
+      })
+      .catch(this.project.warn);
   }
 
   private begin(session: OpenSession, taskId: string, approval: Approval): Review {
-    const earlier =
-      this.kept.current.reviews.find(({ approvalId }) => approvalId === approval.id)?.files ?? {};
+    const taskFolder = session.parts.core.tasks.folderOf(taskId);
+    const earlier = this.saved.read(taskFolder, approval.id);
     const files = session
       .proposals()
       .map((proposal) => new FileReview(proposal, this.files, this.viewer, earlier[proposal.itemId]));
-    return { taskId, approval, files, onCard: {} };
+    return { taskId, taskFolder, approval, files, card: UNTOUCHED_CARD };
   }
 
-  /** So that a review survives a reload, or a look at another task. */
   private store({ answered = false } = {}): void {
     if (!this.review) return;
-    const { taskId, approval, files } = this.review;
+    const { taskFolder, approval, files } = this.review;
     const touched = answered ? [] : files.filter((file) => file.touched);
     const entries = touched.map((file) => [file.proposal.itemId, file.progress()]);
-    const others = this.kept.current.reviews.filter((review) => review.taskId !== taskId);
-    const own =
-      entries.length > 0 ? [{ taskId, approvalId: approval.id, files: Object.fromEntries(entries) }] : [];
-    this.kept.update({ reviews: [...others, ...own] });
+    this.saved.write(taskFolder, approval.id, Object.fromEntries(entries)).catch(this.project.warn);
     this.changed.emit();
   }
 
@@ -180,12 +181,6 @@ export class Reviews implements Disposable {
   }
 
   private fileAt(uri: vscode.Uri): FileReview | undefined {
-    return this.review?.files.find(({ left, right }) => [left, right].some((side) => `${side}` === `${uri}`));
-  }
-
-  private inOrder(action: () => Promise<void>): Promise<void> {
-    const result = this.queue.then(action);
-    this.queue = result.catch(() => {});
-    return result;
+    return this.review?.files.find(({ left, right }) => isSameUri(left, uri) || isSameUri(right, uri));
   }
 }

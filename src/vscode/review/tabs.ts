@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
 import type { Disposable } from '../../domain/lifecycle';
+import { allTabs, isSameUri } from '../adapters/documents';
 import { openDiff, openDiffs } from '../viewer';
 import type { FileReview } from './file-review';
+import { hunkAfter } from './hunks';
 import { PROPOSAL_SCHEME } from './proposal-files';
 
 const ALL_FILES_TITLE = 'FreeCode: proposed changes';
@@ -20,7 +22,6 @@ function proposalIn({ input }: vscode.Tab): vscode.Uri | undefined {
 
 /** The stable API does not say what a multi-file tab holds. */
 const showsAllFiles = (tab: vscode.Tab | undefined) => tab?.label.startsWith(ALL_FILES_TITLE) === true;
-const allTabs = () => vscode.window.tabGroups.all.flatMap((group) => group.tabs);
 
 /** Opens and closes the diffs of a review. */
 export class ReviewTabs implements Disposable {
@@ -65,8 +66,20 @@ export class ReviewTabs implements Disposable {
   }
 
   async open(file: FileReview): Promise<void> {
-    const tab = allTabs().find((each) => proposalIn(each)?.toString() === file.right.toString());
+    const tab = allTabs().find((each) => isSameUri(proposalIn(each), file.right));
     await openDiff(file, 'proposed', { viewColumn: tab?.group.viewColumn, preview: false });
+  }
+
+  /** Moves the cursor on, so that the next key decides a hunk that is in view. */
+  revealNextHunk(file: FileReview, line: number): void {
+    const hunk = hunkAfter(file.hunks(), line);
+    const editor = vscode.window.visibleTextEditors.find(({ document }) =>
+      isSameUri(document.uri, file.right),
+    );
+    if (!hunk || !editor) return;
+    editor.selection = new vscode.Selection(hunk.newFrom, 0, hunk.newFrom, 0);
+    const lines = new vscode.Range(hunk.newFrom, 0, hunk.newTo, 0);
+    editor.revealRange(lines, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   }
 
   openAll(files: FileReview[]): Promise<void> {
@@ -79,9 +92,8 @@ export class ReviewTabs implements Disposable {
 
   /** Closes every tab of a proposal, apart from those of `kept`. */
   async closeExcept(kept: FileReview[]): Promise<void> {
-    const keptUris = new Set(kept.map(({ right }) => right.toString()));
     const isStale = (uri: vscode.Uri | undefined) =>
-      uri?.scheme === PROPOSAL_SCHEME && !keptUris.has(uri.toString());
+      uri?.scheme === PROPOSAL_SCHEME && !kept.some(({ right }) => isSameUri(uri, right));
     // Closing an unsaved document would ask a question.
     for (const document of vscode.workspace.textDocuments) {
       if (document.isDirty && isStale(document.uri)) await document.save();
