@@ -1,4 +1,7 @@
-import type { Reading } from './readings';
+interface Edit {
+  old: string;
+  replacement: string;
+}
 
 const COMMENT = /(?<!\S)(?:\/\/|#|\/?\*+) .*/;
 /** A quote after a word is an apostrophe, unless the word is a prefix such as `rb`. */
@@ -18,7 +21,7 @@ function withEscapes(code: string): string {
 }
 
 /** Whether the replacement holds nothing whose spelling `old` leaves open. */
-function isSettled({ old, replacement }: Reading): boolean {
+function isSettled({ old, replacement }: Edit): boolean {
   const hasLooseQuote = /["']/.test(replacement.replace(TOKEN, ''));
   if (hasLooseQuote || UNCLEAR.test(replacement)) return false;
   return (replacement.match(DOUBTFUL) ?? []).every((part) => old.includes(part));
@@ -28,7 +31,7 @@ function isSettled({ old, replacement }: Reading): boolean {
  * Code that was put into JSON without escaping its backslashes lost them: `'\t'` arrived as a tab and `'\\'` as
  * one backslash. If the file has `old` only with them put back, the replacement lost its own in the same way.
  */
-export function withLostEscapes(sent: Reading): Reading[] {
+export function withLostEscapes(sent: Edit): Edit[] {
   if (!isSettled(sent)) return [];
   const withDoubles = (code: string) => withEscapes(code.replaceAll('\\', '\\\\'));
   // A regular expression has single backslashes where a string has double ones.
