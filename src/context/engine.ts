@@ -1,4 +1,4 @@
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import type {
   CodeIndex,
   CodeSymbol,
@@ -11,10 +11,10 @@ import { FreeCodeError, messageOf } from '../domain/errors';
 import { type Disposable, Emitter, type Subscribe } from '../domain/lifecycle';
 import type { Log } from '../domain/runtime';
 import type { Workspace } from '../domain/workspace';
-import { assetPath } from '../platform/assets';
 import { Channel } from './channel';
 import { createHost, type IndexPlace, type Mask } from './host';
 import type { ContextService } from './service';
+import { takeWorker } from './thread';
 
 export interface ContextEngineOptions {
   workspace: Workspace;
@@ -25,9 +25,6 @@ export interface ContextEngineOptions {
   /** Starts the worker at the first question, for a caller that may have none. */
   onDemand?: boolean;
 }
-
-/** Left alone, V8 grows the worker's nursery to 48 MB while the tokenizer loads. */
-const YOUNG_HEAP_MEGABYTES = 6;
 
 interface Thread {
   worker: Worker;
@@ -112,11 +109,8 @@ export class ContextEngine implements CodeIndex, Disposable {
       this.statuses.emit(status);
     });
     const place: IndexPlace = { roots: workspace.roots, cacheFolder };
-    const worker = new Worker(assetPath('context-worker.js'), {
-      workerData: place,
-      execArgv: [],
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MEGABYTES },
-    });
+    const worker = takeWorker();
+    worker.postMessage(place);
     const channel = new Channel<ContextService>(worker, () => host);
     let cause = 'it was closed';
     worker.on('error', (error) => {

@@ -21,6 +21,19 @@ describe('packing', () => {
     );
   });
 
+  it.each([
+    ['a.ts', 'export abstract class Basket<T> {', ', in Basket'],
+    ['a.py', 'async def settle(order):', ', in settle'],
+    ['a.go', 'func (s *Store) Reserve(id string) error {', ', in Reserve'],
+    ['a.rs', 'pub(crate) fn parse(text: &str) {', ', in parse'],
+    ['a.rs', 'impl<T> Display for Version<T> {', ', in Version'],
+    ['a.js', 'run(() => {', ''],
+  ])('says what an excerpt of %s is inside of: %s', async (path, head, place) => {
+    const { ask } = await openProject({ [path]: `${head}\n${'    step()\n'.repeat(6000)}` });
+    const { prompt } = await ask('', want(path, [500, 502]), 120);
+    expect(/\(lines (?:49\d|500)-\d+ of 6001(.*)\)/.exec(prompt)[1]).toBe(place);
+  });
+
   it('says that an empty folder is empty', async () => {
     expect((await (await openProject({})).ask('make a game')).prompt).toContain('empty');
   });

@@ -53,6 +53,74 @@ describe('ranking', () => {
     );
   });
 
+  it('follows a failing test through the files that only hand exports on', async () => {
+    const { ask } = await openProject({
+      ...filler,
+      'test/sizes.test.ts': "import * as lib from '../src/index';\nlib.bounded(2);\n",
+      'src/index.ts': "export * from './external';\n",
+      'src/external.ts': "export * from './limits';\n",
+      'src/limits.ts': functions('limit', 20),
+    });
+    const result = await ask('the tests are failing', { evidence: ['FAIL test/sizes.test.ts:2:5'] });
+    expect(result.files.find(({ path }) => path === 'src/limits.ts')).toMatchObject({
+      whole: true,
+      why: 'run by test/sizes.test.ts',
+    });
+  });
+
+  it.each(['billing', 'shipping'])('prefers the folder that the task names: %s', async (folder) => {
+    const text = 'export const roundTotal = (total) => Math.floor(total);\n';
+    const { ask } = await openProject({ ...filler, 'billing/sum.ts': text, 'shipping/sum.ts': text });
+    expect((await ask(`totals round down in ${folder}`)).ranked[0]).toBe(`${folder}/sum.ts`);
+  });
+
+  it.each([
+    ['%', 'src/one.ts'],
+    ['<<', 'src/two.ts'],
+  ])('finds the code that handles an operator in inline code: %s', async (operator, path) => {
+    const { ask } = await openProject({
+      ...filler,
+      'src/one.ts': "const table = { '%': 2 };\n",
+      'src/two.ts': 'const table = { "<<": 3 };\n',
+    });
+    expect((await ask(`\`a ${operator} b\` is wrong`)).ranked[0]).toBe(path);
+  });
+
+  it('puts code before a list of keywords that holds the same words', async () => {
+    const { ask } = await openProject({
+      ...filler,
+      'src/words.py': "NAMES = [\n    'window', 'resize',\n    'flicker', 'redraw',\n]\n",
+      'src/view.py': 'def on_resize(window):\n    window.clear()\n    window.redraw()\n',
+    });
+    expect((await ask('the window flickers on resize')).ranked[0]).toBe('src/view.py');
+  });
+
+  it('shows what the weak matches are built on, when nothing matches well', async () => {
+    const plugins = Array.from({ length: 25 }, (_, at) => [
+      `app/p${at}.py`,
+      `from app.base import Reader\n# output ${'x '.repeat(900)}\n`,
+    ]);
+    const { ask } = await openProject({
+      ...Object.fromEntries(plugins),
+      'app/base.py': 'class Reader: pass\n',
+    });
+    expect((await ask('output looks odd')).ranked[0]).toBe('app/base.py');
+  });
+
+  it('shows an example test, and for an addition where it is exported', async () => {
+    const { ask } = await openProject({
+      ...filler,
+      'src/index.ts': "export * from './shapes/circle';\n",
+      'src/shapes/circle.ts': 'export const circleArea = (radius) => 3 * radius * radius;\n',
+      'test/colours.test.ts': "it('mixes', () => expect(mix(1, 2)).toBe(3));\n".repeat(6),
+    });
+    const reasons = async (task) => (await ask(task)).files.map(({ why }) => why);
+    expect(await reasons('Add a square shape with an area')).toEqual(
+      expect.arrayContaining(['exports src/shapes/circle.ts', 'an example test']),
+    );
+    expect(await reasons('The area of a circle is wrong')).not.toContain('exports src/shapes/circle.ts');
+  });
+
   it.each([
     '    at run (/home/ci/app/src/long.ts:4001:7)',
     '    at run (C:\\app\\dist\\long.js:4001:7)',

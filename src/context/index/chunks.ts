@@ -8,16 +8,17 @@ export interface Chunk {
   parent?: number;
 }
 
-/** A `branch` is code that opens a condition or a loop. */
-export type LineKind = 'blank' | 'comment' | 'code' | 'branch';
+/** A `branch` is code that opens a condition or a loop. A `list` is code that holds only quoted words. */
+export type LineKind = 'blank' | 'comment' | 'code' | 'branch' | 'list';
 
-export const isCode = (kind?: LineKind) => kind === 'code' || kind === 'branch';
+export const isCode = (kind?: LineKind) => kind === 'code' || kind === 'branch' || kind === 'list';
 
 const MOST_CODE_LINES = 30;
 const FEWEST_LINES = 8;
 const MAX_DEPTH = 10;
 const COMMENT = /^(\/\/|\/\*|\*( |\/|$)|#( |$)|-- )/;
 const BRANCH = /^(\} ?)?(if|else|elif|unless|for|foreach|while|case|when|match)\b/;
+const WORD_LIST = /^(r?["'][\w.|$:-]+["'](, ?|,?$))+$/;
 const DECORATOR = /^(@\w|#\[|\[[A-Z]\w+[(\]]|template ?<)/;
 const CONTINUATION = /^([)\]}>{.?:|&+,]|(else|elif|except|finally|catch|end|rescue)\b)/;
 
@@ -35,6 +36,7 @@ export function lineKinds(lines: string[]): LineKind[] {
     if (text.includes('"""') && text.split('"""').length % 2 === 0) inDocstring = !inDocstring;
     if (comment) return 'comment';
     if (text === '') return 'blank';
+    if (text.length < 200 && WORD_LIST.test(text)) return 'list';
     return BRANCH.test(text) ? 'branch' : 'code';
   });
 }

@@ -15,7 +15,7 @@ const MINIFIED_LINE_CHARS = 400;
 const TEST =
   /(^|\/)(tests?|__tests__|specs?|e2e|testdata)\/|[._-](test|spec)\.\w+$|(^|\/)test[_.-][^/]*$|[a-z]Tests?\.\w+$/;
 const ASIDE =
-  /(^|\/)(dist|build|out|vendor|third[_-]party|examples?|fixtures?|__snapshots__|locales?|benchmarks?)\/|\.d\.[cm]?ts$|\.pyi$|(^|\/)(change(log|s)|history|news|licen[cs]e|copying|authors)(\.(md|rst|txt))?$/i;
+  /(^|\/)(dist|build|out|vendor|third[_-]party|examples?|fixtures?|__snapshots__|locales?|benchmarks?)\/|\.d\.[cm]?ts$|\.pyi$|(^|\/)(change(log|s)|history|news|licen[cs]e(-\w+)?|copying|authors)(\.(md|rst|txt))?$/i;
 const MANIFEST =
   /^(package\.json|pyproject\.toml|setup\.py|requirements\.txt|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|Gemfile|composer\.json|CMakeLists\.txt|.+\.csproj)$/;
 
@@ -58,6 +58,9 @@ export const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 export const folderOf = (path: string) => path.slice(0, path.lastIndexOf('/') + 1);
 export const withoutExtension = (path: string) => path.replace(/(?<=[^/])\.\w+$/, '');
 export const depthOf = (path: string) => path.split('/').length - 1;
+/** A file that by its name gathers the exports of its folder. */
+export const isBarrel = (path: string) =>
+  /^(index\.[cm]?[jt]sx?|__init__\.py|(mod|lib)\.rs)$/.test(nameOf(path));
 export const isManifest = (path: string) => MANIFEST.test(nameOf(path));
 
 export function languageOf(path: string): string | undefined {

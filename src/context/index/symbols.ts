@@ -68,7 +68,12 @@ function describe(node: SyntaxNode, declared: string, text: string): Omit<CodeSy
   // Data in an object, a mention of a C struct, or an import declares nothing.
   const isMention = (node.type === 'pair' && !isFunction) || (node.type.endsWith('_specifier') && !body);
   if (!name || isMention || (value && IMPORTING_VALUE.test(value.text))) return undefined;
-  const end = Math.min((body ?? value)?.startIndex ?? node.endIndex, node.startIndex + 4 * SIGNATURE_CHARS);
+  const comment = node.namedChildren.find((child) => child?.type === 'comment');
+  const end = Math.min(
+    comment?.startIndex ?? node.endIndex,
+    (body ?? value)?.startIndex ?? node.endIndex,
+    node.startIndex + 4 * SIGNATURE_CHARS,
+  );
   const head = text.slice(node.startIndex, end).replace(/\s+/g, ' ');
   const signature = head.replace(/ ?(=>?|[:{;])? ?$/, '');
   const { row, column } = node.endPosition;

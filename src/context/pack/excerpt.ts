@@ -2,6 +2,7 @@ import type { LineRange } from '../../domain/actions';
 import type { ShownFile } from '../../domain/context';
 import { countTokens, takeTokens } from '../budget/tokens';
 import { splitLines } from '../index/chunks';
+import { ownerOf } from './owner';
 
 interface Span {
   from: number;
@@ -53,7 +54,8 @@ export class Excerpt {
     const frames = this.lines.length === 0 ? Number(this.empty) : 1 - touched;
     return this.runs(0, from, to).reduce(
       (sum, run) => sum + countTokens(`${this.textOf(run)}\n`, limit - sum),
-      frames * this.frameTokens,
+      frames * this.frameTokens +
+        (this.shows(from - 1) || this.shows(from) ? 0 : countTokens(this.placeOf(from))),
     );
   }
 
@@ -106,7 +108,12 @@ export class Excerpt {
     const whole = this.isWhole;
     const blocks = whole
       ? [this.frame(total > 0 ? `whole file, lines 1-${total}` : 'empty file', this.textOf(this.all))]
-      : runs.map((run) => this.frame(`lines ${run.from + 1}-${run.to} of ${total}`, this.textOf(run)));
+      : runs.map((run) =>
+          this.frame(
+            `lines ${run.from + 1}-${run.to} of ${total}${this.placeOf(run.from)}`,
+            this.textOf(run),
+          ),
+        );
     if (this.clipped && !this.shows(this.clipped.line)) {
       const { line, text } = this.clipped;
       const cut = `cut to ${text.length} of its ${this.lines[line]?.length} characters`;
@@ -115,6 +122,12 @@ export class Excerpt {
     const text = blocks.join('\n');
     const lines = runs.map(({ from, to }): LineRange => [from + 1, to]);
     return { text, file: { path: this.path, lines, whole, why: this.why, tokens: this.tokens } };
+  }
+
+  /** Lines from the middle of a class or a function say which, since its first line is not there to say so. */
+  private placeOf(line: number): string {
+    const owner = ownerOf(this.lines, line);
+    return owner ? `, in ${owner}` : '';
   }
 
   private frame(extent: string, body: string): string {

@@ -1,7 +1,7 @@
 import { CHARS_PER_TOKEN } from '../budget/tokens';
 import type { Piece } from '../rank/pieces';
 import type { Ranking } from '../rank/rank';
-import type { RankedFile } from '../rank/relatives';
+import type { RankedFile } from '../rank/ranked-file';
 
 /** A part of a file, and the chance that the task needs it for each token that it takes. */
 export interface Offer extends Pick<Piece, 'from' | 'to' | 'chars'> {

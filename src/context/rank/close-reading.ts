@@ -1,4 +1,4 @@
-import { isCode } from '../index/chunks';
+import { isCode, type LineKind } from '../index/chunks';
 import type { Outline } from '../index/outline';
 import { pairOf, type Term } from '../index/terms';
 import { rarity, relative, saturate } from './lexical';
@@ -59,13 +59,17 @@ export class CloseReading {
     const pairsOf = ({ chunks }: Hits) =>
       chunks.flatMap(({ terms }) => [...terms.keys()].filter((term) => term < 0));
     const phrases = relative(hits.map((hit) => this.total(new Set(pairsOf(hit)))));
-    return outlines.map(
-      ({ kinds }, at) =>
+    return outlines.map(({ kinds }, at) => {
+      const linesOf = (wanted: LineKind) => kinds.filter((kind) => kind === wanted).length;
+      return (
         weights.bestChunk * (bestChunk[at] ?? 0) +
         weights.code * (code[at] ?? 0) +
         weights.phrases * (phrases[at] ?? 0) +
-        weights.logic * Math.log(1 + kinds.filter((kind) => kind === 'branch').length),
-    );
+        weights.logic * Math.log(1 + linesOf('branch')) -
+        // A table of keywords holds every word that a task could use.
+        (weights.wordLists * linesOf('list')) / (1 + kinds.filter(isCode).length)
+      );
+    });
   }
 
   chunkScores(outline: Outline): number[] {

@@ -42,14 +42,19 @@ export function scoreFiles(files: TermCounts[], query: Map<Term, number>, length
 }
 
 const MOST_CACHED_PATHS = 50_000;
-const pathParts = new Map<string, { name: Term[]; all: Term[] }>();
+const pathParts = new Map<string, { name: Term[]; folders: Term[][]; all: Term[] }>();
 
 function partsOfPath(path: string) {
   let parts = pathParts.get(path);
   if (!parts) {
     const module = withoutExtension(path).replace(/\/(index|__init__|mod)$/, '');
     const name = partsOf(nameOf(module));
-    parts = { name, all: [...new Set(wordsOf(module).flatMap((word) => [word.whole, ...word.parts]))] };
+    const folders = path.split('/').slice(0, -1).map(partsOf);
+    parts = {
+      name,
+      folders,
+      all: [...new Set(wordsOf(module).flatMap((word) => [word.whole, ...word.parts]))],
+    };
     if (pathParts.size >= MOST_CACHED_PATHS) pathParts.clear();
     pathParts.set(path, parts);
   }
@@ -63,15 +68,19 @@ export function scorePaths(paths: string[], { words, pairs }: QueryTerms) {
   for (const { all } of parts)
     for (const term of all) if (words.has(term)) holding.set(term, (holding.get(term) ?? 0) + 1);
   const worth = (term: Term) => (words.get(term) ?? 0) * rarity(holding.get(term) ?? 0, paths.length);
-  return parts.map(({ name, all }) => {
+  const howFullySaid = (name: Term[]) => {
     const said = name.map(
       (term, at) => (at === 0 ? words.get(term) : pairs.get(pairOf(name[at - 1] ?? 0, term))) ?? 0,
     );
-    return {
-      path: all.reduce((sum, term) => (words.has(term) ? sum + worth(term) : sum), 0),
-      fileName: said.length > 0 ? Math.min(...said) * Math.sqrt(name.length) : 0,
-    };
-  });
+    return said.length > 0 ? Math.min(...said) : 0;
+  };
+  const folderWorth = (name: Term[]) =>
+    howFullySaid(name) * Math.max(0, ...name.map((term) => rarity(holding.get(term) ?? 0, paths.length)));
+  return parts.map(({ name, folders, all }) => ({
+    path: all.reduce((sum, term) => (words.has(term) ? sum + worth(term) : sum), 0),
+    fileName: howFullySaid(name) * Math.sqrt(name.length),
+    folder: Math.max(0, ...folders.map(folderWorth)),
+  }));
 }
 
 /** Each score as a part of the best one, or of a fair match when even the best is poor. */

@@ -10,10 +10,12 @@ export interface QueryTerms {
   pairs: Map<Term, number>;
   /** Each word as a declaration of it would be indexed. */
   declared: Map<Term, number>;
+  /** The latest message asks for something that does not exist yet. */
+  isAddition: boolean;
 }
 
 /** `joined` has two parts in a row as one word: `deepEqual` for "deep equal". */
-type Tally = QueryTerms & { joined: Map<Term, number> };
+type Tally = Record<'words' | 'pairs' | 'declared' | 'joined', Map<Term, number>>;
 
 const STOP_WORDS = new Set(
   partsOf(`a about after also an and any are as at be because been but by can could did do does doesn don for from had
@@ -28,6 +30,10 @@ const GENERAL_WORDS = new Set(
 );
 /** Links, and the headings of report templates. */
 const NOISE = /https?:\/\/[^/\s]*|^(\*\*[^*\n]{1,60}\*\*:?|#{2,4} .{1,60})\r?$/gm;
+const ADDITION =
+  /^\W*((please|can you|could you|let's|feat\S*) )*(add|create|implement|introduce|(i|we) (want|need|would like))\b/i;
+/** An operator that stands by itself in inline code. */
+const OPERATOR = /(?<=^|\s)[^\w\s"'`]{1,3}(?=\s|$)/g;
 const READ_CHARS = 12_000;
 const TITLE_CHARS = 200;
 const MOST_TEXTS = 12;
@@ -60,6 +66,7 @@ export function queryTerms({ messages, evidence }: ContextQuery, weights: Weight
     const title = message.trim().split('\n', 1)[0]?.slice(0, TITLE_CHARS) ?? '';
     addText(terms, message.replace(NOISE, ' '), weight);
     addText(titles, title, weight);
+    for (const tally of [terms, titles]) addText(tally, quotedOperators(title), weight);
   }
   for (const text of readable(evidence)) addText(terms, text, EVIDENCE);
   const strongest = (kind: keyof Tally) =>
@@ -81,7 +88,17 @@ export function queryTerms({ messages, evidence }: ContextQuery, weights: Weight
     words: new Map([...joined, ...strongest('words')]),
     pairs: strongest('pairs'),
     declared: strongest('declared'),
+    isAddition: ADDITION.test(messages[0]?.slice(0, TITLE_CHARS) ?? ''),
   };
+}
+
+/** `a % b` may be about the code that handles "%". */
+function quotedOperators(text: string): string {
+  const inline = text.split('`').filter((_, at) => at % 2 === 1);
+  return inline
+    .flatMap((code) => code.match(OPERATOR) ?? [])
+    .map((operator) => `"${operator}"`)
+    .join(' ');
 }
 
 function addText(terms: Tally, text: string, weight: number): void {

@@ -5,10 +5,12 @@ import type { Content, ProjectIndex } from '../index/project-index';
 import { countTerms } from '../index/terms';
 import { CloseReading } from './close-reading';
 import { findHints, type Hint } from './hints';
+import { linkImports, raiseTested } from './imports';
 import { relative, scoreFiles, scorePaths } from './lexical';
 import { type Piece, weighPieces } from './pieces';
 import { type QueryTerms, queryTerms } from './query-terms';
-import { addRelatives, linkImports, type RankedFile } from './relatives';
+import { byScore, type RankedFile } from './ranked-file';
+import { addRelatives } from './relatives';
 import { WEIGHTS, type Weights } from './weights';
 
 export interface Ranking {
@@ -51,6 +53,7 @@ export function rankFiles(index: ProjectIndex, query: ContextQuery, weights: Wei
   const gains = reading.fileScores();
   for (const [at, file] of candidates.entries()) file.score += gains[at] ?? 0;
   linkImports(index, candidates.sort(byScore), weights);
+  const linked = raiseTested(index, candidates.sort(byScore), new Set(paths));
 
   const weighed = new Map<string, { text: string; pieces: Piece[] }>();
   const piecesOf = (path: string, text: string) => {
@@ -62,7 +65,11 @@ export function rankFiles(index: ProjectIndex, query: ContextQuery, weights: Wei
     weighed.set(path, { text, pieces });
     return pieces;
   };
-  return { files: addRelatives(index, candidates.sort(byScore), paths).sort(byScore), textOf, piecesOf };
+  return {
+    files: addRelatives(index, linked.sort(byScore), paths, terms.isAddition).sort(byScore),
+    textOf,
+    piecesOf,
+  };
 }
 
 /** An excluded folder covers all that is in it. */
@@ -94,14 +101,19 @@ function rankByIndex(
   const declares = relative(scoreFiles(contents, terms.declared, 0.3).scores);
   const inPath = relative(byPath.map(({ path }) => path));
   const fileName = relative(byPath.map(({ fileName }) => fileName));
+  const folder = relative(byPath.map(({ folder }) => folder));
   const files = paths.flatMap((path, at): RankedFile[] => {
     const hinted = strongestOfEachKind(hints.get(path));
     const hint = hinted.reduce((sum, { strength }, order) => sum + strength / (order + 1), 0);
+    const place =
+      weights.path * (inPath[at] ?? 0) +
+      weights.folder * (folder[at] ?? 0) +
+      weights.fileName * (fileName[at] ?? 0);
     const match =
       weights.text * (text[at] ?? 0) +
       weights.declares * (declares[at] ?? 0) +
-      weights.path * (inPath[at] ?? 0) +
-      weights.fileName * (fileName[at] ?? 0);
+      // No text describes what is still to be written, so where it belongs says more.
+      place * (terms.isAddition ? 1 + weights.placeOfAddition : 1);
     if (match + hint === 0) return [];
     // What is pointed at is wanted whatever kind of file it is.
     const role = Math.min(0, ROLE_ODDS[contents[at]?.role ?? 'aside'] + hint / 2);
@@ -116,8 +128,6 @@ function rankByIndex(
   });
   return { files: files.sort(byScore), wordValues };
 }
-
-const byScore = (a: RankedFile, b: RankedFile) => b.score - a.score;
 
 function groupByPath(hints: Hint[]): Map<string, Hint[]> {
   const groups = new Map<string, Hint[]>();

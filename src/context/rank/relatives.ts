@@ -1,15 +1,15 @@
-import { depthOf, folderOf, isManifest, nameOf, withoutExtension } from '../index/file-kinds';
+import {
+  depthOf,
+  folderOf,
+  isBarrel,
+  isManifest,
+  languageOf,
+  nameOf,
+  type Role,
+  withoutExtension,
+} from '../index/file-kinds';
 import type { ProjectIndex } from '../index/project-index';
-import type { Weights } from './weights';
-
-export interface RankedFile {
-  path: string;
-  /** Log-odds that the task needs it. */
-  score: number;
-  why: string;
-  /** The user, the editor or a failure points at it. */
-  pointedAt?: boolean;
-}
+import { type RankedFile, raise } from './ranked-file';
 
 const LEADERS = 5;
 /** Files this far below the best do not bring their relatives. */
@@ -18,59 +18,142 @@ const GOOD_MATCH = 6;
 const README = /^readme(\.\w+)?$/i;
 const ENTRY_POINT = /^(index|main|app|cli|server|lib|program|__main__|__init__)\.\w+$/i;
 const MOST_ENTRY_POINTS = 4;
-
-/** Raises the files that the leading ones import, and those that import them. `files` is in order. */
-export function linkImports(index: ProjectIndex, files: RankedFile[], weights: Weights): void {
-  const best = files[0]?.score ?? 0;
-  const linked = files.map((file) => ({
-    file,
-    imports: index.importsOf(file.path),
-    lead: Math.exp((file.score - best) / 2),
-  }));
-  const leaders = linked.slice(0, LEADERS);
-  for (const { file, imports } of linked) {
-    const strongest = (related: typeof leaders) => Math.max(0, ...related.map(({ lead }) => lead));
-    file.score += weights.imported * strongest(leaders.filter((leader) => leader.imports.has(file.path)));
-    file.score += weights.importing * strongest(leaders.filter((leader) => imports.has(leader.file.path)));
-  }
-}
+const FOUNDATION_IMPORTERS = 20;
+const MOST_FOUNDATIONS = 2;
+const MOST_BARRELS = 3;
+/** A shorter test file is a stub, and shows nothing. */
+const LEAST_EXAMPLE_BYTES = 200;
 
 /** Adds what goes with the leading files whatever the task's words are. `files` is in order. */
-export function addRelatives(index: ProjectIndex, files: RankedFile[], paths: string[]): RankedFile[] {
-  const ranked = new Map(files.map((file) => [file.path, file]));
-  const raise = (path: string, score: number, why: string) => {
-    const known = ranked.get(path);
-    if (!known || known.score < score)
-      ranked.set(path, { ...known, path, score, why: known?.pointedAt ? known.why : why });
-  };
+export function addRelatives(
+  index: ProjectIndex,
+  files: RankedFile[],
+  paths: string[],
+  isAddition: boolean,
+): RankedFile[] {
   const best = files[0]?.score ?? 0;
-  const isTest = (path: string) => index.contentOf(path)?.role === 'test';
-  const eligible = new Set(paths);
-  const tests = paths.filter(isTest);
-  const leaders = new Set([
-    ...files.slice(0, LEADERS).filter((file) => file.score >= best - LEADING_MARGIN),
-    ...files.filter((file) => file.pointedAt).slice(0, LEADERS),
-  ]);
-  for (const { path, score: own } of leaders) {
-    const score = Math.max(own, best - LEADING_MARGIN);
+  const leaders = [
+    ...new Set([
+      ...files.slice(0, LEADERS).filter((file) => file.score >= best - LEADING_MARGIN),
+      ...files.filter((file) => file.pointedAt).slice(0, LEADERS),
+    ]),
+  ].map((file) => ({ ...file, score: Math.max(file.score, best - LEADING_MARGIN) }));
+  const family = new Family(index, paths);
+  const partners = leaders.flatMap((leader) => family.partnerOf(leader));
+  const [first = { path: '', score: 0, why: '' }] = leaders;
+  const hasTest = [...leaders, ...partners].some(({ path }) => family.isTest(path));
+  // With nothing better to go on, the files that introduce a project, and those that it is built on, stand for it.
+  const isVague = best < GOOD_MATCH && !files.some((file) => file.pointedAt);
+  const relatives = [
+    ...leaders.flatMap((leader) => family.importedBy(leader)),
+    ...partners,
+    ...(hasTest ? [] : family.exampleTestFor(first)),
+    ...(isAddition ? family.exporting(first) : []),
+    ...family.manifestOf(first),
+    ...(isVague ? [...family.introductions(best - 1), ...family.foundations(files, best + 1)] : []),
+  ];
+  const ranked = new Map(files.map((file) => [file.path, file]));
+  for (const relative of relatives) raise(ranked, relative);
+  return [...ranked.values()];
+}
+
+/** Finds relatives among the files that may be shown. Each stands some way below the file that brings it. */
+class Family {
+  private readonly eligible: Set<string>;
+  private readonly tests: string[];
+
+  constructor(
+    private readonly index: ProjectIndex,
+    private readonly paths: string[],
+  ) {
+    this.eligible = new Set(paths);
+    this.tests = paths.filter((path) => this.isTest(path));
+  }
+
+  isTest(path: string): boolean {
+    return this.index.contentOf(path)?.role === 'test';
+  }
+
+  importedBy({ path, score }: RankedFile): RankedFile[] {
+    const imports = [...this.index.importsOf(path)].filter((imported) => this.eligible.has(imported));
+    const distance = (this.isTest(path) ? 1 : 5) + Math.log(imports.length);
+    return imports.map((imported) => ({
+      path: imported,
+      score: score - distance,
+      why: `imported by ${path}`,
+    }));
+  }
+
+  /** A file's test, or a test's subject. */
+  partnerOf({ path, score }: RankedFile): RankedFile[] {
     const subject = subjectOf(path);
-    const imports = [...index.importsOf(path)].filter((imported) => eligible.has(imported));
-    const distance = (isTest(path) ? 1 : 5) + Math.log(imports.length);
-    for (const imported of imports) raise(imported, score - distance, `imported by ${path}`);
-    const partners = (isTest(path) ? paths.filter((other) => !isTest(other)) : tests).filter(
+    const isTest = this.isTest(path);
+    const partners = (isTest ? this.paths.filter((other) => !this.isTest(other)) : this.tests).filter(
       (other) => other.toLowerCase().includes(subject) && subjectOf(other) === subject,
     );
-    const partner = closest(path, partners);
-    if (partner)
-      raise(partner, score - (isTest(path) ? 0.5 : 2.5), `${isTest(path) ? 'tested by' : 'tests'} ${path}`);
+    const why = `${isTest ? 'tested by' : 'tests'} ${path}`;
+    return closest(path, partners).map((partner) => ({
+      path: partner,
+      score: score - (isTest ? 0.5 : 2.5),
+      why,
+    }));
   }
-  const manifests = paths.filter(isManifest);
-  const manifest = closest(files[0]?.path ?? '', manifests);
-  if (manifest) raise(manifest, best - 4, "the project's manifest");
-  // With nothing better to go on, the files that introduce a project stand for it.
-  if (best < GOOD_MATCH && !files.some((file) => file.pointedAt))
-    for (const path of introductions(index, paths)) raise(path, best - 1, 'introduces the project');
-  return [...ranked.values()];
+
+  /** A new test written without an example guesses at the framework, and a wrong guess costs a request. */
+  exampleTestFor({ path, score }: RankedFile): RankedFile[] {
+    const sizeOf = (test: string) => this.index.records.get(test)?.size ?? 0;
+    const examples = this.tests
+      .filter((test) => languageOf(test) === languageOf(path) && sizeOf(test) >= LEAST_EXAMPLE_BYTES)
+      .filter((test) => subjectOf(test) !== withoutExtension(nameOf(test)).toLowerCase())
+      .sort((a, b) => sizeOf(a) - sizeOf(b));
+    return closest(path, examples).map((test) => ({
+      path: test,
+      score: score - 2.5,
+      why: 'an example test',
+    }));
+  }
+
+  /** What is added beside a file is most often exported where that file is. */
+  exporting({ path, score }: RankedFile): RankedFile[] {
+    return this.paths
+      .filter((barrel) => isBarrel(barrel) && this.index.importsOf(barrel).has(path))
+      .slice(0, MOST_BARRELS)
+      .map((barrel) => ({ path: barrel, score: score - 1, why: `exports ${path}` }));
+  }
+
+  manifestOf({ path, score }: RankedFile): RankedFile[] {
+    const why = "the project's manifest";
+    return closest(path, this.paths.filter(isManifest)).map((each) => ({
+      path: each,
+      score: score - 4,
+      why,
+    }));
+  }
+
+  /** What many of `files` import. A fault that shows in all of them alike is likelier here than in any one. */
+  foundations(files: RankedFile[], score: number): RankedFile[] {
+    const importers = new Map<string, number>();
+    for (const { path } of files)
+      for (const imported of this.index.importsOf(path))
+        importers.set(imported, (importers.get(imported) ?? 0) + 1);
+    return [...importers]
+      .filter(([path, count]) => this.eligible.has(path) && count >= FOUNDATION_IMPORTERS)
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, MOST_FOUNDATIONS)
+      .map(([path]) => ({ path, score, why: 'much of the project imports it' }));
+  }
+
+  introductions(score: number): RankedFile[] {
+    const shallowest = (name: RegExp, role: Role, count: number) =>
+      this.paths
+        .filter((path) => this.index.contentOf(path)?.role === role && name.test(nameOf(path)))
+        .sort((a, b) => depthOf(a) - depthOf(b))
+        .slice(0, count);
+    return [
+      ...shallowest(README, 'text', this.index.roots.length),
+      ...shallowest(ENTRY_POINT, 'source', MOST_ENTRY_POINTS),
+    ].map((path) => ({ path, score, why: 'introduces the project' }));
+  }
 }
 
 /** `cart` for cart.ts, cart.test.ts, test_cart.py and CartTest.java. */
@@ -79,24 +162,12 @@ function subjectOf(path: string): string {
   return name.replace(/^test[_-]|[._-](test|spec)$|Tests?$/g, '').toLowerCase();
 }
 
-/** The one whose folders are most like those of `path`. */
-function closest(path: string, others: string[]): string | undefined {
+/** The one whose folders are most like those of `path`, if there is any. */
+function closest(path: string, others: string[]): string[] {
   const folders = new Set(folderOf(path).split('/'));
   const likeness = (other: string) =>
     folderOf(other)
       .split('/')
       .reduce((sum, folder) => sum + (folders.has(folder) ? 1 : -0.5), 0);
-  return others.toSorted((a, b) => likeness(b) - likeness(a))[0];
-}
-
-function introductions(index: ProjectIndex, paths: string[]): string[] {
-  const shallowest = (name: RegExp, role: string, count: number) =>
-    paths
-      .filter((path) => index.contentOf(path)?.role === role && name.test(nameOf(path)))
-      .sort((a, b) => depthOf(a) - depthOf(b))
-      .slice(0, count);
-  return [
-    ...shallowest(README, 'text', index.roots.length),
-    ...shallowest(ENTRY_POINT, 'source', MOST_ENTRY_POINTS),
-  ];
+  return others.toSorted((a, b) => likeness(b) - likeness(a)).slice(0, 1);
 }
