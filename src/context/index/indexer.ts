@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { IndexStatus } from '../../domain/context';
 import { messageOf } from '../../domain/errors';
+import { Queue } from '../../domain/queue';
 import { grammarOf } from '../../platform/syntax';
 import type { Host, IndexPlace } from '../host';
 import { loadRecords, saveRecords } from './cache';
@@ -17,7 +18,7 @@ const ROLES_KEPT_FIRST = ['source', 'test', 'text', 'aside'];
 
 /** Keeps the index up to date. Scans, queries and the background pass take turns. */
 export class Indexer {
-  private turn: Promise<unknown>;
+  private readonly turns = new Queue();
   private readonly loaded: Promise<ProjectIndex>;
   private readonly changed = new Set<string>();
   private mustList = true;
@@ -34,7 +35,6 @@ export class Indexer {
     private readonly host: Host,
   ) {
     this.loaded = loadRecords(place).then((records) => new ProjectIndex(place.roots, records));
-    this.turn = this.loaded;
     this.refresh().catch((error: unknown) => this.warn(error));
   }
 
@@ -66,13 +66,11 @@ export class Indexer {
   }
 
   private inTurn<T>(work: (index: ProjectIndex) => T | Promise<T>): Promise<T> {
-    const result = this.turn.then(async () => {
+    return this.turns.run(async () => {
       const index = await this.loaded;
       await this.catchUp(index);
       return work(index);
     });
-    this.turn = result.catch(() => {});
-    return result;
   }
 
   private async catchUp(index: ProjectIndex): Promise<void> {
