@@ -6,9 +6,11 @@ const project = (name, include, options) => ({
 
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     projects: [
       project('unit', ['test/**/*.test.ts'], {
-        maxWorkers: '100%',
+        // Optimising SQLite and the grammars anew for each file costs more than it saves.
+        execArgv: ['--liftoff-only'],
         exclude: ['test/e2e/**', 'test/live/**'],
       }),
       project('e2e', ['test/e2e/**/*.test.ts'], {

@@ -2,7 +2,7 @@ import type { ApprovalAnswer } from '../domain/approval';
 import { FreeCodeError, messageOf } from '../domain/errors';
 import type { Disposable } from '../domain/lifecycle';
 import { Queue } from '../domain/queue';
-import { isResting, type Phase, type Task, type WorkingPhase } from '../domain/task';
+import { isIdle, isResting, type Phase, type Task, type WorkingPhase } from '../domain/task';
 import { newId } from '../platform/hash';
 import { auditAnswer, proceed } from './answer';
 import { awaitUser, pause } from './endings';
@@ -103,7 +103,7 @@ export class TaskRunner implements Disposable {
     return this.userActions.run(async () => {
       await this.interrupt();
       const { phase } = this.task;
-      if (phase.kind === 'paused' || phase.kind === 'ended') return;
+      if (isIdle(phase)) return;
       await this.enter(
         pause(this, 'user', 'Stopped.', this.withoutPlan(phase, 'The user stopped the task.')),
       );

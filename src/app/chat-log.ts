@@ -2,6 +2,7 @@ import type { TaskChat } from '../agent/ports';
 import type { Card, ChatItem } from '../domain/chat';
 import { messageOf } from '../domain/errors';
 import { Emitter } from '../domain/lifecycle';
+import { Queue } from '../domain/queue';
 import type { Core } from './core';
 
 async function maskStrings<T>(value: T, mask: (text: string) => Promise<string>): Promise<T> {
@@ -17,7 +18,7 @@ export class ChatLog implements TaskChat {
   private readonly changed = new Emitter<ChatItem>();
   readonly onItem = this.changed.subscribe;
   private readonly positions: Map<string, number>;
-  private queue = Promise.resolve();
+  private readonly queue = new Queue();
 
   constructor(
     private readonly core: Pick<Core, 'redactor' | 'host' | 'log'>,
@@ -41,8 +42,8 @@ export class ChatLog implements TaskChat {
 
   /** `change` sees the card as it is by then, and may leave it alone. A `passing` state is shown but not stored. */
   update(id: string, change: (card: Card | undefined) => Card | undefined, { passing = false } = {}): void {
-    this.queue = this.queue
-      .then(async () => {
+    this.queue
+      .run(async () => {
         const earlier = this.get(id);
         const card = change(earlier);
         if (!card) return;
@@ -58,6 +59,6 @@ export class ChatLog implements TaskChat {
   }
 
   flushed(): Promise<void> {
-    return this.queue;
+    return this.queue.drained();
   }
 }

@@ -8,6 +8,7 @@ import type { Redactor } from '../domain/policy';
 import type { Task } from '../domain/task';
 import { digestOutput } from '../platform/digest';
 import type { ChatLog } from './chat-log';
+import type { Core } from './core';
 
 const REFRESH_MILLISECONDS = 200;
 const DIGEST_CHARACTERS = 3_000;
@@ -27,7 +28,7 @@ export function withoutLiveCommands(items: ChatItem[]): ChatItem[] {
 }
 
 /** Keeps a command's card up to date while it runs, and tells the model when one in the background ends. */
-export function followCommand(
+function followCommand(
   command: LiveCommand,
   { task, chat, redactor }: { task: Task; chat: ChatLog; redactor: Redactor },
   onEnd: () => void,
@@ -67,6 +68,28 @@ export function followCommand(
     dispose() {
       clearTimeout(timer);
       for (const subscription of subscriptions) subscription.dispose();
+    },
+  };
+}
+
+export function followCommands(
+  core: Pick<Core, 'commands' | 'redactor'>,
+  task: Task,
+  chat: ChatLog,
+): Disposable {
+  const followed = new Set<Disposable>();
+  const starts = core.commands.onStart((command) => {
+    if (command.request.taskId !== task.id) return;
+    const following = followCommand(command, { task, chat, redactor: core.redactor }, () => {
+      followed.delete(following);
+      void following.dispose();
+    });
+    followed.add(following);
+  });
+  return {
+    dispose() {
+      starts.dispose();
+      for (const following of followed) void following.dispose();
     },
   };
 }

@@ -29,7 +29,7 @@ interface Switches {
 }
 
 async function assemble(host: Host, owned: DisposableStore, onDamage: (message: string) => void) {
-  const { workspace, editor, env, clock } = host;
+  const { workspace, editor, env, clock, indexOnDemand } = host;
   const folder = workspace.roots[0]?.folder;
   if (!folder) throw new FreeCodeError('usage', 'Open a folder first.');
   const home = freecodeHome(env);
@@ -44,15 +44,17 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
   });
   const log = maskedLog(host.log, redactor);
   // First, so that the index warms up while the rest loads.
-  const bench = owned.add(openWorkbench({ workspace, editor, folders: layout, redactor, clock, log }));
+  const bench = owned.add(
+    openWorkbench({ workspace, editor, folders: layout, indexOnDemand, redactor, clock, log }),
+  );
 
   const database = openProjectDatabase(await projectFolder(home, folder), onDamage);
   const { slots, choices } = openProviderDatabase(home, onDamage);
   const settings = new LiveSettings(host, home, folder, database.trust);
   const providers = new ProviderPool(host, () => settings.current.providers, choices);
   secrets.of = () => providers.secrets();
-  await settings.reload();
-  await providers.reload();
+  const reloadSettings = () => settings.reload().then(() => providers.reload());
+  await reloadSettings();
 
   const paste = new PasteDesk(() => changed.emit());
   const access = {
@@ -75,6 +77,7 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
     database,
     settings,
     providers,
+    reloadSettings,
     paste,
     access,
     commandEnv,

@@ -2,7 +2,7 @@ import type { Offer } from '../domain/chat';
 import { FreeCodeError } from '../domain/errors';
 import { type Disposable, Emitter } from '../domain/lifecycle';
 import type { SessionEvent } from '../domain/session';
-import { newTask, type Task } from '../domain/task';
+import { isIdle, newTask, type Task } from '../domain/task';
 import { newId } from '../platform/hash';
 import { ChatLog } from './chat-log';
 import type { Core } from './core';
@@ -79,7 +79,7 @@ export class Desk implements Disposable {
 
   private isFinished({ task }: OpenTask): boolean {
     const hasCommands = this.core.commands.running().some(({ request }) => request.taskId === task.id);
-    return (task.phase.kind === 'ended' || task.phase.kind === 'paused') && !hasCommands;
+    return isIdle(task.phase) && !hasCommands;
   }
 
   private adopt(open: OpenTask): OpenTask {

@@ -1,44 +1,14 @@
-import type { ChatItem } from '../domain/chat';
 import { FreeCodeError } from '../domain/errors';
 import type { TaskSummary } from '../domain/session';
 import { readChat } from '../storage/chat-file';
 import { claim } from '../storage/ownership';
 import type { SessionParts } from './parts';
 import { summaryOf } from './task-view';
-
-const fenced = (text: string) => {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  return ['`'.repeat(longest + 1), text, '`'.repeat(longest + 1)].join('\n');
-};
-
-function asMarkdown(item: ChatItem): string {
-  switch (item.kind) {
-    case 'user':
-      return `## You\n\n${item.text}`;
-    case 'reply':
-      return `## FreeCode\n\n${item.text}`;
-    case 'tool':
-      return `- ${item.title} (${item.state})`;
-    case 'changes':
-      return item.files
-        .map(
-          (file) =>
-            `- ${file.movedFrom ? `${file.movedFrom} → ` : ''}${file.path} +${file.added} -${file.removed} (${item.state})`,
-        )
-        .join('\n');
-    case 'command':
-      return fenced(`$ ${item.command}\n${item.output}`.trimEnd());
-    case 'notice':
-      return item.text;
-    case 'result':
-      return `**${item.result.reason}** Requests: ${item.spend.requests}.`;
-  }
-}
+import { transcriptOf } from './transcript';
 
 export async function exportTask({ core }: SessionParts, id: string): Promise<string> {
   const listed = (await core.tasks.all()).find((task) => task.id === id);
-  const items = await readChat(core.tasks.folderOf(id));
-  return `${[`# ${listed?.title ?? id}`, ...items.map(asMarkdown)].join('\n\n')}\n`;
+  return transcriptOf(listed?.title ?? id, await readChat(core.tasks.folderOf(id)));
 }
 
 /** Tasks whose title or conversation holds every word of the query, the newest first. */
@@ -47,8 +17,9 @@ export async function searchHistory(parts: SessionParts, query: string): Promise
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const found: TaskSummary[] = [];
   for (const { id, title, updatedAt, sandboxId } of await core.tasks.all()) {
-    const items = words.length > 0 ? await readChat(core.tasks.folderOf(id)) : [];
-    const text = [title, ...items.map(asMarkdown)].join('\n').toLowerCase();
+    // A conversation that cannot be read is still found by its title.
+    const items = words.length > 0 ? await readChat(core.tasks.folderOf(id)).catch(() => []) : [];
+    const text = transcriptOf(title, items).toLowerCase();
     if (!words.every((word) => text.includes(word))) continue;
     const open = desk.open.find(({ task }) => task.id === id);
     found.push(

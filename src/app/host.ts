@@ -21,6 +21,8 @@ export interface Host {
   only?: { providerId?: string; model?: string };
   /** `panel` can also paste replies and wait out a quota. With `nobody`, commands get no input. */
   attendance: 'panel' | 'terminal' | 'nobody';
+  /** For a run that will hardly build a prompt, such as an undo: the project is not indexed ahead of time. */
+  indexOnDemand?: boolean;
   githubToken(): Promise<string | undefined>;
   report?(event: AgentEvent): void;
 }

@@ -4,8 +4,8 @@ import { revokeGrant } from './grants';
 import { deleteTask, renameTask, showTask } from './history';
 import type { SessionParts } from './parts';
 import { commit } from './publish';
-import { applySandbox, discardSandbox } from './sandboxed';
-import { assertReady, sendMessage } from './send';
+import { applySandbox, discardSandbox } from './sandbox-outcome';
+import { resumeTask, sendMessage } from './send';
 import { submit } from './slash/commands';
 import { undo } from './undo';
 
@@ -18,13 +18,8 @@ function runningCommand({ core }: SessionParts, id: string) {
   return command;
 }
 
-async function resume(parts: SessionParts): Promise<void> {
-  await assertReady(parts);
-  await parts.desk.require().runner.resume();
-}
-
 const OFFERS: Record<Of<'takeOffer'>['offer'], (parts: SessionParts) => Promise<void>> = {
-  resume,
+  resume: resumeTask,
   'ask-for-edits': (parts) => sendMessage(parts, 'Make the edits now.'),
   async 'mark-known'({ desk }) {
     const { task, runner } = desk.require();
@@ -54,7 +49,7 @@ const HANDLERS: Handlers = {
   sendNow: ({ desk }) => desk.require().runner.sendNow(),
   async retryNow(parts) {
     await parts.core.scheduler.retryNow();
-    if (parts.desk.current?.task.phase.kind === 'paused') await resume(parts);
+    if (parts.desk.current?.task.phase.kind === 'paused') await resumeTask(parts);
   },
   async answer({ desk, confirmations }, { answer }) {
     const { task, runner } = desk.require();

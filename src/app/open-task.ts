@@ -4,6 +4,7 @@ import type { PromptSources } from '../agent/ports';
 import { TaskRunner } from '../agent/runner';
 import { FreeCodeError } from '../domain/errors';
 import { type Disposable, DisposableStore } from '../domain/lifecycle';
+import { Queue } from '../domain/queue';
 import { isResting, type Task, teamOf } from '../domain/task';
 import type { Toolbox } from '../domain/tools';
 import { grantWarning } from '../policy/grants';
@@ -11,7 +12,7 @@ import { appendChat, readChat } from '../storage/chat-file';
 import { claim } from '../storage/ownership';
 import { createToolbox } from '../tools/toolbox';
 import { ChatLog } from './chat-log';
-import { followCommand, withoutLiveCommands } from './command-cards';
+import { followCommands, withoutLiveCommands } from './command-cards';
 import type { Core } from './core';
 import { createCrew } from './crew';
 import { projectRecords } from './project-records';
@@ -46,10 +47,10 @@ export function promptSources(core: Core, bench: Workbench, toolbox: Toolbox): P
 
 /** Saves one at a time, with the chat stored first, so that no saved state is ahead of its cards. */
 function saver(core: Core, chat: ChatLog): (task: Task) => Promise<void> {
-  let queue: Promise<unknown> = Promise.resolve();
+  const queue = new Queue();
   let listed = '';
-  return (task) => {
-    const saved = queue.then(async () => {
+  const save = (task: Task) =>
+    queue.run(async () => {
       await chat.flushed();
       task.updatedAt = core.host.clock.now();
       await core.tasks.save(task);
@@ -59,30 +60,10 @@ function saver(core: Core, chat: ChatLog): (task: Task) => Promise<void> {
         teamOf(task.phase)?.id,
         isResting(task.phase) && task.phase.kind,
       ]);
-      if (standing !== listed) await core.tasks.list(task);
+      if (standing !== listed) await core.tasks.updateListing(task);
       listed = standing;
     });
-    queue = saved.catch(() => {}).then(() => core.changed.emit());
-    return saved;
-  };
-}
-
-function followCommands(core: Core, task: Task, chat: ChatLog): Disposable {
-  const followed = new Set<Disposable>();
-  const starts = core.commands.onStart((command) => {
-    if (command.request.taskId !== task.id) return;
-    const following = followCommand(command, { task, chat, redactor: core.redactor }, () => {
-      followed.delete(following);
-      void following.dispose();
-    });
-    followed.add(following);
-  });
-  return {
-    dispose() {
-      starts.dispose();
-      for (const following of followed) void following.dispose();
-    },
-  };
+  return (task) => save(task).finally(() => core.changed.emit());
 }
 
 async function assemble(core: Core, owned: DisposableStore, id: string, fresh?: Task): Promise<OpenTask> {

@@ -1,4 +1,8 @@
+import { MAX_CANDIDATES } from '../agent/team/crew';
+import { newTeam } from '../agent/team/team-run';
 import { FreeCodeError } from '../domain/errors';
+import { askGit } from '../platform/git';
+import { newId } from '../platform/hash';
 import type { SessionParts } from './parts';
 
 export const NO_PROVIDER =
@@ -6,8 +10,7 @@ export const NO_PROVIDER =
 
 /** Refuses, before anything is stored, what could not be sent. */
 export async function assertReady({ core }: Pick<SessionParts, 'core'>): Promise<void> {
-  await core.settings.reload();
-  await core.providers.reload();
+  await core.reloadSettings();
   core.settings.assertValid();
   if (core.providers.active().length === 0) throw new FreeCodeError('settings', NO_PROVIDER);
 }
@@ -18,4 +21,45 @@ export async function sendMessage(parts: SessionParts, text: string): Promise<vo
   const { task, runner } = parts.desk.current ?? (await parts.desk.create());
   parts.confirmations.withdraw(task.id);
   await runner.write(text.trim());
+}
+
+/** The settings are read again first: they are what the user mends while a task is paused. */
+export async function resumeTask(parts: SessionParts): Promise<void> {
+  await assertReady(parts);
+  await parts.desk.require().runner.resume();
+}
+
+async function assertSandboxable({ core }: SessionParts, text: string): Promise<void> {
+  if (!text.trim()) throw new FreeCodeError('usage', 'Say what you want done after the command.');
+  await assertReady({ core });
+  if ((await askGit(core.folder, ['rev-parse', '--git-dir'])) === undefined) {
+    throw new FreeCodeError(
+      'usage',
+      'A sandbox needs a git repository. Run `git init` in the project first.',
+    );
+  }
+}
+
+export async function startInSandbox(parts: SessionParts, text: string): Promise<void> {
+  await assertSandboxable(parts, text);
+  await parts.desk.create({ sandboxId: newId() });
+  await sendMessage(parts, text);
+}
+
+export async function startTeam(
+  parts: SessionParts,
+  text: string,
+  candidates: number,
+  tryAll: boolean,
+): Promise<void> {
+  if (candidates < 1 || candidates > MAX_CANDIDATES)
+    throw new FreeCodeError('usage', `A team has 1 to ${MAX_CANDIDATES} candidates.`);
+  await assertSandboxable(parts, text);
+  if (parts.core.mode() === 'plan')
+    throw new FreeCodeError(
+      'usage',
+      'A team run edits and runs checks, which plan-only mode does not allow.',
+    );
+  const { runner } = await parts.desk.create();
+  await runner.write(text.trim(), newTeam(candidates, tryAll));
 }

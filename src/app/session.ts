@@ -3,21 +3,21 @@ import { listOf } from '../agent/coalescer';
 import type { FileProposal } from '../domain/approval';
 import { hasCode, messageOf } from '../domain/errors';
 import { type Disposable, DisposableStore } from '../domain/lifecycle';
+import { Queue } from '../domain/queue';
 import type { Session } from '../domain/session';
 import { joinMoves } from '../edits/summary';
-import { rotateAudit } from '../storage/audit-file';
 import { Confirmations } from './confirmations';
 import { openCore } from './core';
 import { Desk } from './desk';
 import { listGrants } from './grants';
 import { exportTask, searchHistory } from './history';
 import type { Host } from './host';
+import { tidyUp } from './housekeeping';
 import { carryOut } from './intents';
 import { searchMentions } from './mention-search';
 import type { OpenTask } from './open-task';
 import type { SessionParts } from './parts';
 import { previewPrompt } from './preview';
-import { pruneSandboxes } from './sandboxed';
 import { StateFeed } from './state-feed';
 
 export interface OpenSession extends Session, Disposable {
@@ -80,11 +80,9 @@ function watchServers({ core, desk }: SessionParts): Disposable {
   });
 }
 
-/** One project's agent, for either front end. */
-export async function openSession(host: Host): Promise<OpenSession> {
+async function assemble(host: Host, owned: DisposableStore): Promise<OpenSession> {
   const damage: string[] = [];
   let onDamage = (message: string) => void damage.push(message);
-  const owned = new DisposableStore();
   const core = owned.add(await openCore(host, (message) => onDamage(message)));
   const desk = owned.add(new Desk(core));
   onDamage = (message) => void desk.notify(message, 'warning');
@@ -92,31 +90,21 @@ export async function openSession(host: Host): Promise<OpenSession> {
   const parts = { core, desk, confirmations };
   const feed = owned.add(new StateFeed(parts));
   owned.add(watchServers(parts));
-  try {
-    await Promise.all([recover(parts, damage), pruneSandboxes(core), feed.refresh()]);
-  } catch (error) {
-    await owned.dispose();
-    throw error;
-  }
-  const pruning = core.tasks
-    .all()
-    .then((all) => core.tasks.prune(all, host.clock.now()))
-    .catch((error) => core.log.warn(messageOf(error)));
-  owned.add({ dispose: () => pruning });
-  await rotateAudit(core.layout.audit).catch((error) => core.log.warn(messageOf(error)));
+  await Promise.all([recover(parts, damage), feed.refresh()]);
+  // The terminal tidies up after its task, where it holds no request back.
+  const tidying = host.attendance === 'panel' ? tidyUp(core) : undefined;
+  owned.add({ dispose: () => tidying });
 
   // One at a time, so that two quick messages cannot each start a task.
-  let sending: Promise<unknown> = Promise.resolve();
+  const messages = new Queue();
   return {
     parts,
     state: () => feed.state(),
     chat: () => desk.chat.items(),
     onEvent: desk.events.subscribe,
     async dispatch(intent) {
-      const done =
-        intent.type === 'send' ? sending.then(() => carryOut(parts, intent)) : carryOut(parts, intent);
-      if (intent.type === 'send') sending = done.catch(() => {});
-      await done.finally(() => feed.refresh());
+      const act = () => carryOut(parts, intent);
+      await (intent.type === 'send' ? messages.run(act) : act()).finally(() => feed.refresh());
       await desk.chat.flushed();
     },
     history: (query) => searchHistory(parts, query),
@@ -136,11 +124,15 @@ export async function openSession(host: Host): Promise<OpenSession> {
     changes: async (changeSetId) => (desk.current ? changesOf(desk.current, changeSetId) : []),
     output: async (id) => desk.current?.runner.services.outputs.read(id),
     async reload() {
-      await core.settings.reload();
-      await core.providers.reload();
+      await core.reloadSettings();
       await feed.refresh();
     },
     restore: (shownId) => restore(parts, shownId),
     dispose: () => owned.dispose(),
   };
+}
+
+/** One project's agent, for either front end. */
+export function openSession(host: Host): Promise<OpenSession> {
+  return DisposableStore.build((owned) => assemble(host, owned));
 }

@@ -1,6 +1,7 @@
 import { messageOf } from '../domain/errors';
 import { type Disposable, DisposableStore } from '../domain/lifecycle';
 import type { ProviderStatus } from '../domain/providers';
+import { Queue } from '../domain/queue';
 import type { SessionState, TaskView } from '../domain/session';
 import type { SessionParts } from './parts';
 import { slashCommands } from './slash/commands';
@@ -15,7 +16,7 @@ export class StateFeed implements Disposable {
   /** `streamed`, masked. */
   private streaming: TaskView['streaming'];
   private waits = '';
-  private catchingUp = Promise.resolve();
+  private readonly catchUps = new Queue();
 
   constructor(private readonly parts: SessionParts) {
     const { core } = parts;
@@ -60,16 +61,14 @@ export class StateFeed implements Disposable {
 
   async dispose(): Promise<void> {
     await this.owned.dispose();
-    await this.catchingUp;
+    await this.catchUps.drained();
   }
 
   private announce(): void {
     const { core, desk } = this.parts;
     desk.events.emit({ type: 'state' });
     if (core.host.attendance !== 'panel') return;
-    this.catchingUp = this.catchingUp
-      .then(() => this.catchUp())
-      .catch((error) => core.log.warn(messageOf(error)));
+    this.catchUps.run(() => this.catchUp()).catch((error) => core.log.warn(messageOf(error)));
   }
 
   /** Quotas move when a wait does, and a streamed reply is shown only once it is masked. */

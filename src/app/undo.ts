@@ -1,8 +1,9 @@
 import { listOf, record, tell } from '../agent/coalescer';
 import type { UndoOutcome } from '../domain/changes';
 import { FreeCodeError } from '../domain/errors';
-import { newWork } from '../domain/task';
+import { isIdle, newWork } from '../domain/task';
 import { newId } from '../platform/hash';
+import type { OpenTask } from './open-task';
 import type { SessionParts } from './parts';
 
 export function describeUndo(outcome: UndoOutcome): string {
@@ -21,8 +22,8 @@ export async function undo(
   options: { changeSetId?: string; force?: boolean },
 ): Promise<void> {
   const open = desk.require();
-  const { task, runner, chat, bench } = open;
-  if (task.phase.kind !== 'ended' && task.phase.kind !== 'paused') {
+  const { task, chat, bench } = open;
+  if (!isIdle(task.phase)) {
     throw new FreeCodeError('busy', 'Stop the task before you undo its changes.');
   }
   const outcome = await bench.edits.undo(task.id, options);
@@ -33,7 +34,15 @@ export async function undo(
     text: describeUndo(outcome),
     offers: open.blockedUndo ? ['force-undo'] : [],
   });
-  if (outcome.kind !== 'undone') return;
+  if (outcome.kind === 'undone') await noteUndone(open, outcome, options.changeSetId === undefined);
+}
+
+/** Brings the task's cards, and what its model knows, in line with the files. */
+export async function noteUndone(
+  { task, runner, chat, bench }: OpenTask,
+  outcome: Extract<UndoOutcome, { kind: 'undone' }>,
+  wholeTask: boolean,
+): Promise<void> {
   for (const item of chat.items()) {
     if (item.kind === 'changes' && outcome.changeSetIds.includes(item.changeSetId))
       chat.put(item.id, { ...item, state: 'undone' });
@@ -42,7 +51,7 @@ export async function undo(
   tell(task, `The user undid your changes to ${listOf(outcome.paths)}.`);
   record(task, `The user undid the changes to ${listOf(outcome.paths)}`);
   // The checks' last word was about files that are no longer there.
-  if (options.changeSetId === undefined) task.work = newWork();
+  if (wholeTask) task.work = newWork();
   else task.work.latest = [];
   await runner.services.save(task);
 }

@@ -1,29 +1,36 @@
+import colors from 'picocolors';
 import type { OpenSession } from '../app/session';
+import { isSlashCommand } from '../app/slash/commands';
 import type { Approval, ApprovalAnswer } from '../domain/approval';
 import type { Card } from '../domain/chat';
+import { messageOf } from '../domain/errors';
 import { type Disposable, DisposableStore } from '../domain/lifecycle';
-import { atTerminal, warn } from './open';
+import { atTerminal, warn } from './output';
 import { plain, renderActivity, renderApproval, renderCard, renderDiff } from './render';
 import { Terminal } from './terminal';
 
-interface Attendant {
+export interface Attendant {
   terminal: Terminal;
   /** Answers approvals until the task on show rests, or needs one that nobody is there to give. */
   untilRest(): Promise<void>;
 }
 
+/** Undefined when the user presses Ctrl+C or Ctrl+D instead. */
 async function askApproval(
   session: OpenSession,
   terminal: Terminal,
   approval: Approval,
-): Promise<ApprovalAnswer> {
+): Promise<ApprovalAnswer | undefined> {
   const answer = { approvalId: approval.id, scope: 'once', revisions: {} } as const;
+  if (await terminal.dropTypeAhead())
+    terminal.print(colors.dim('What you typed meanwhile is not taken as an answer.'));
   terminal.print(session.proposals().map(renderDiff).join('\n'));
   terminal.print(renderApproval(approval));
   if (approval.grantable) terminal.print(approval.grantWarning);
   const choices = approval.grantable ? '[y]es, [n]o, this [t]ask, [a]lways' : '[y]es, [n]o';
   for (;;) {
-    const typed = ((await terminal.ask(`${choices}: `)) ?? 'n').trim().toLowerCase();
+    const typed = (await terminal.ask(`${choices}: `))?.trim().toLowerCase();
+    if (typed === undefined) return undefined;
     if (/^y(es)?$/.test(typed)) return { ...answer, accept: true };
     if (approval.grantable && /^t(ask)?$/.test(typed)) return { ...answer, accept: true, scope: 'task' };
     if (approval.grantable && /^a(lways)?$/.test(typed)) return { ...answer, accept: true, scope: 'project' };
@@ -41,7 +48,7 @@ function relayQuestions(session: OpenSession, terminal: Terminal): Disposable {
       if (state.kind !== 'asking') return;
       asking = new AbortController();
       const { signal } = asking;
-      const answer = await terminal.ask(`${plain(state.question).trimEnd()} `, { signal });
+      const answer = await terminal.ask(`${plain(state.question).trimEnd()} `, signal);
       if (answer !== undefined) command.type(`${answer}\n`);
       else if (!signal.aborted) await command.stop();
     });
@@ -82,10 +89,28 @@ function stopOnSignals(session: OpenSession, terminal: Terminal): Disposable {
   };
 }
 
+/** Waits until the task rests. What the user enters meanwhile joins its next request, as in the panel. */
+async function takeMessages(session: OpenSession, terminal: Terminal): Promise<void> {
+  const runner = session.parts.desk.current?.runner;
+  while (runner) {
+    const rested = new AbortController();
+    const settled = runner.settled().finally(() => rested.abort());
+    const text = await terminal.listen(rested.signal);
+    if (text === undefined) return settled;
+    if (isSlashCommand(text)) terminal.print('A command has to wait for the task. Ctrl+C stops it.');
+    else if (text.trim()) {
+      await session.dispatch({ type: 'send', text }).then(
+        () => terminal.print(colors.dim('That joins the next request.')),
+        (error) => terminal.print(colors.red(plain(messageOf(error)))),
+      );
+    }
+  }
+}
+
 /** Follows a session at the terminal. With `json`, standard output is left to the events. */
 export async function attend<T>(
   session: OpenSession,
-  options: { yes?: boolean; json?: boolean },
+  options: { yes?: boolean; json?: boolean; takesMessages?: boolean },
   use: (attendant: Attendant) => Promise<T>,
 ): Promise<T> {
   const owned = new DisposableStore();
@@ -98,7 +123,7 @@ export async function attend<T>(
   async function untilRest(): Promise<void> {
     const { desk, core } = session.parts;
     for (;;) {
-      await desk.current?.runner.settled();
+      await (options.takesMessages ? takeMessages(session, terminal) : desk.current?.runner.settled());
       await desk.chat.flushed();
       const approval = session.state().task?.approval;
       if (!approval) return;
@@ -107,7 +132,8 @@ export async function attend<T>(
       const answer = options.yes
         ? { approvalId: approval.id, accept: true, scope: 'once' as const, revisions: {} }
         : await askApproval(session, terminal, approval);
-      if (session.state().task?.approval === approval) await session.dispatch({ type: 'answer', answer });
+      if (session.state().task?.approval !== approval) continue;
+      await session.dispatch(answer ? { type: 'answer', answer } : { type: 'stop' });
     }
   }
 

@@ -1,20 +1,22 @@
 import type { AgentEvent } from '../agent/ports';
 import { findTaskId } from '../app/history';
-import { startInSandbox, startTeam } from '../app/sandboxed';
-import { assertReady, sendMessage } from '../app/send';
+import { tidyUp } from '../app/housekeeping';
+import type { SessionParts } from '../app/parts';
+import { resumeTask, sendMessage, startInSandbox, startTeam } from '../app/send';
 import type { OpenSession } from '../app/session';
 import type { TaskResult } from '../domain/chat';
 import { FreeCodeError, messageOf } from '../domain/errors';
-import { isResting } from '../domain/task';
+import { isResting, teamOf } from '../domain/task';
 import { joinMoves } from '../edits/summary';
 import { attend } from './attend';
 import { EXIT, exitCodeOfPhase } from './exit-codes';
-import { eventLine, printJson, resultLine } from './json-events';
-import { type CommonOptions, warn, withSession } from './open';
+import { eventLine, resultLine } from './json-events';
+import { type CommonOptions, withSession } from './open';
+import { printJson, warn } from './output';
 import { renderDiff } from './render';
 import { readTaskText } from './task-text';
 
-export interface ExecOptions extends CommonOptions {
+interface ExecOptions extends CommonOptions {
   resume?: string;
   sandbox?: boolean;
   team?: number;
@@ -22,23 +24,27 @@ export interface ExecOptions extends CommonOptions {
   json?: boolean;
 }
 
-async function begin(
-  { parts }: OpenSession,
-  text: string | undefined,
-  { resume, dryRun, sandbox, team, all = false }: ExecOptions,
-): Promise<void> {
-  // A stored task goes on as it began, in its sandbox or with its team.
-  if (team && !resume) return startTeam(parts, text ?? '', team, all);
-  if (sandbox && !resume) return startInSandbox(parts, text ?? '');
-  if (resume) {
-    const { task } = await parts.desk.show(await parts.desk.load(await findTaskId(parts, resume)));
-    const { phase } = task;
-    if (dryRun && phase.kind !== 'ended')
-      throw new FreeCodeError('usage', 'A dry run cannot go on with a task that is under way.');
-  }
-  await assertReady(parts);
+async function resume(parts: SessionParts, name: string, text: string | undefined, options: ExecOptions) {
+  const { task } = await parts.desk.show(await parts.desk.load(await findTaskId(parts, name)));
+  if (options.dryRun && task.phase.kind !== 'ended')
+    throw new FreeCodeError('usage', 'A dry run cannot go on with a task that is under way.');
+  // Whoever asks for a sandbox must not find the real files changed.
+  if ((options.sandbox || options.team) && !task.sandboxId && !teamOf(task.phase))
+    throw new FreeCodeError(
+      'usage',
+      'That task works in the project itself, and goes on there. Leave out --sandbox and --team, or start a new task.',
+    );
   if (text) await sendMessage(parts, text);
-  if (resume) await parts.desk.require().runner.resume();
+  await resumeTask(parts);
+}
+
+function start(
+  parts: SessionParts,
+  text: string,
+  { sandbox, team, all = false }: ExecOptions,
+): Promise<void> {
+  if (team) return startTeam(parts, text, team, all);
+  return sandbox ? startInSandbox(parts, text) : sendMessage(parts, text);
 }
 
 /** The command that goes on with this task under the same settings. */
@@ -64,6 +70,22 @@ async function outcomeOf(
   return { result: { ...phase.result, reason }, exitCode: exitCodeOfPhase(phase) };
 }
 
+/** Carries the task as far as it goes. */
+function run(session: OpenSession, text: string | undefined, options: ExecOptions) {
+  const { parts } = session;
+  const attendance = { json: options.json, yes: options.yes && !options.dryRun };
+  return attend(session, attendance, async ({ terminal, untilRest }) => {
+    await (options.resume ? resume(parts, options.resume, text, options) : start(parts, text ?? '', options));
+    await untilRest();
+    if (options.dryRun && !options.json) {
+      const files = parts.desk.require().task.previewed.flatMap((set) => joinMoves(set.files));
+      terminal.print(await parts.core.redactor.mask(files.map(renderDiff).join('\n')));
+    }
+    await tidyUp(parts.core);
+    return outcomeOf(session, options);
+  });
+}
+
 export async function exec(words: string[], options: ExecOptions): Promise<number> {
   let requests = 0;
   let taskId: string | undefined;
@@ -71,33 +93,21 @@ export async function exec(words: string[], options: ExecOptions): Promise<numbe
     if (event.type === 'answered') requests += 1;
     else if (options.json) printJson(eventLine(event));
   };
+  const printResult = (result: TaskResult) => options.json && printJson(resultLine(result, requests, taskId));
   try {
+    if (options.all && !options.team) throw new FreeCodeError('usage', '--all needs --team N.');
+    // A sandbox has an index of its own.
+    const indexOnDemand = options.sandbox && !options.team;
     const text = words.length > 0 || !options.resume ? await readTaskText(words) : undefined;
-    const { result, exitCode } = await withSession({ ...options, report }, (session) =>
-      attend(
-        session,
-        { json: options.json, yes: options.yes && !options.dryRun },
-        async ({ terminal, untilRest }) => {
-          await begin(session, text, options);
-          const { task } = session.parts.desk.require();
-          taskId = task.id;
-          await untilRest();
-          const previewed =
-            options.dryRun && !options.json ? task.previewed.flatMap((set) => joinMoves(set.files)) : [];
-          terminal.print(await session.parts.core.redactor.mask(previewed.map(renderDiff).join('\n')));
-          return outcomeOf(session, options);
-        },
-      ),
+    const { result, exitCode } = await withSession({ ...options, report, indexOnDemand }, (session) =>
+      run(session, text, options).finally(() => (taskId = session.parts.desk.current?.task.id)),
     );
-    if (options.json) printJson(resultLine(result, requests, taskId));
+    printResult(result);
     if (exitCode !== EXIT.done && (options.json || result.status === 'needs_input')) warn(result.reason);
     if (result.status === 'stopped' && taskId) warn(`Go on with: ${resumeCommand(taskId, options)}`);
     return exitCode;
   } catch (error) {
-    if (options.json)
-      printJson(
-        resultLine({ status: 'failed', verified: false, reason: messageOf(error) }, requests, taskId),
-      );
+    printResult({ status: 'failed', verified: false, reason: messageOf(error) });
     throw error;
   }
 }

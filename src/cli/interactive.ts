@@ -1,12 +1,14 @@
 import colors from 'picocolors';
 import { listGrants, revokeGrant } from '../app/grants';
+import { tidyUp } from '../app/housekeeping';
 import type { OpenSession } from '../app/session';
 import { FreeCodeError, messageOf } from '../domain/errors';
 import type { Reveal } from '../domain/session';
-import { attend } from './attend';
+import { type Attendant, attend } from './attend';
 import { chooseProvider } from './choose-provider';
 import { EXIT } from './exit-codes';
-import { atTerminal, type CommonOptions, withSession } from './open';
+import { type CommonOptions, withSession } from './open';
+import { atTerminal } from './output';
 import { plain, renderDiff } from './render';
 import type { Terminal } from './terminal';
 
@@ -47,32 +49,38 @@ const REVEALS: Record<Reveal, (session: OpenSession, terminal: Terminal) => Prom
   },
 };
 
+async function converse(session: OpenSession, { terminal, untilRest }: Attendant): Promise<void> {
+  const reveals: Reveal[] = [];
+  session.onEvent((event) => event.type === 'reveal' && reveals.push(event.what));
+  const history = (await session.history('')).slice(0, REMEMBERED_LINES).map(({ title }) => title);
+  terminal.print(
+    colors.dim('Say what you want done. /help lists the commands, Ctrl+C stops a task, Ctrl+D leaves.'),
+  );
+  if (session.state().providers.length === 0) await chooseProvider(session, terminal);
+  for (;;) {
+    const completions = session.state().slashCommands.map(({ name }) => `/${name}`);
+    const text = await terminal.askForMessage({ history, completions });
+    if (text === undefined || /^\/(exit|quit)$/.test(text.trim())) return;
+    if (!text.trim()) continue;
+    history.unshift(text);
+    try {
+      await session.dispatch({ type: 'send', text });
+      for (const what of reveals.splice(0)) await REVEALS[what](session, terminal);
+      await untilRest();
+    } catch (error) {
+      terminal.print(colors.red(plain(messageOf(error))));
+    }
+  }
+}
+
 export function interactive(options: CommonOptions): Promise<number> {
   if (!atTerminal())
     throw new FreeCodeError('usage', 'The prompt needs a terminal. In a script, use: freecode exec TASK');
-  return withSession(options, (session) =>
-    attend(session, options, async ({ terminal, untilRest }) => {
-      const reveals: Reveal[] = [];
-      session.onEvent((event) => event.type === 'reveal' && reveals.push(event.what));
-      const history = (await session.history('')).slice(0, REMEMBERED_LINES).map(({ title }) => title);
-      terminal.print(
-        colors.dim('Say what you want done. /help lists the commands, Ctrl+C stops a task, Ctrl+D leaves.'),
-      );
-      if (session.state().providers.length === 0) await chooseProvider(session, terminal);
-      for (;;) {
-        const completions = session.state().slashCommands.map(({ name }) => `/${name}`);
-        const text = await terminal.ask(colors.bold('> '), { history, completions });
-        if (text === undefined || /^\/(exit|quit)$/.test(text.trim())) return EXIT.done;
-        if (!text.trim()) continue;
-        history.unshift(text);
-        try {
-          await session.dispatch({ type: 'send', text });
-          for (const what of reveals.splice(0)) await REVEALS[what](session, terminal);
-          await untilRest();
-        } catch (error) {
-          terminal.print(colors.red(plain(messageOf(error))));
-        }
-      }
-    }),
-  );
+  return withSession(options, async (session) => {
+    await attend(session, { yes: options.yes, takesMessages: true }, (attendant) =>
+      converse(session, attendant),
+    );
+    await tidyUp(session.parts.core);
+    return EXIT.done;
+  });
 }

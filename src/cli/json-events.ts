@@ -1,8 +1,6 @@
 import type { AgentEvent } from '../agent/ports';
 import type { TaskResult } from '../domain/chat';
 
-export const printJson = (value: unknown) => void process.stdout.write(`${JSON.stringify(value)}\n`);
-
 /** The lines of `exec --json`. Scripts depend on them: add fields, and change none. */
 export function eventLine(event: Exclude<AgentEvent, { type: 'answered' }>): object {
   if (event.type === 'request') return event;

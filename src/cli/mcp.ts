@@ -5,7 +5,8 @@ import { newId } from '../platform/hash';
 import { serveHttp } from '../tools/serve/http';
 import { serveStdio } from '../tools/serve/stdio';
 import { EXIT } from './exit-codes';
-import { type CommonOptions, warn, withSession } from './open';
+import { type CommonOptions, withSession } from './open';
+import { warn } from './output';
 
 interface McpOptions extends CommonOptions {
   http?: number | true;

@@ -3,10 +3,11 @@ import { messageOf } from '../domain/errors';
 import { makeVisible } from '../domain/visible';
 import { listModels } from '../llm/models';
 import { EXIT } from './exit-codes';
-import { type CommonOptions, warn, withSession } from './open';
+import { type CommonOptions, withSession } from './open';
+import { warn } from './output';
 
 export function models(options: CommonOptions): Promise<number> {
-  return withSession(options, async ({ parts }) => {
+  return withSession({ ...options, indexOnDemand: true }, async ({ parts }) => {
     const { providers, access } = parts.core;
     await assertReady(parts);
     let exitCode: number = EXIT.done;

@@ -4,10 +4,10 @@ import type { Host } from '../app/host';
 import { type OpenSession, openSession } from '../app/session';
 import { FreeCodeError } from '../domain/errors';
 import type { Mode } from '../domain/policy';
-import { makeVisible } from '../domain/visible';
 import { systemClock } from '../platform/clock';
 import { unlessMissing } from '../platform/private-files';
 import { openNodeWorkspace } from '../platform/workspace/node-workspace';
+import { atTerminal, warn } from './output';
 
 export interface CommonOptions {
   cwd?: string;
@@ -20,11 +20,10 @@ export interface CommonOptions {
   verbose?: boolean;
 }
 
-export const warn = (text: string) => void process.stderr.write(`${makeVisible(text)}\n`);
+type SessionOptions = CommonOptions &
+  Pick<Host, 'report' | 'indexOnDemand'> & { toleratesBadSettings?: boolean };
 
-export const atTerminal = () => Boolean(process.stdin.isTTY && process.stderr.isTTY);
-
-async function hostFor(options: CommonOptions, report: Host['report']): Promise<Host> {
+async function hostFor(options: SessionOptions): Promise<Host> {
   const folder = path.resolve(options.cwd ?? '.');
   if (!(await unlessMissing(stat(folder)))?.isDirectory())
     throw new FreeCodeError('usage', `${folder} is not a folder.`);
@@ -44,16 +43,17 @@ async function hostFor(options: CommonOptions, report: Host['report']): Promise<
     only: { providerId: options.provider, model: options.model },
     attendance: atTerminal() ? 'terminal' : 'nobody',
     githubToken: async () => process.env.GITHUB_TOKEN,
-    report,
+    indexOnDemand: options.indexOnDemand,
+    report: options.report,
   };
 }
 
 /** Runs `use` with a session on the chosen folder, and closes it whatever happens. */
 export async function withSession<T>(
-  options: CommonOptions & { report?: Host['report']; toleratesBadSettings?: boolean },
+  options: SessionOptions,
   use: (session: OpenSession) => Promise<T>,
 ): Promise<T> {
-  const session = await openSession(await hostFor(options, options.report));
+  const session = await openSession(await hostFor(options));
   try {
     const { core, desk } = session.parts;
     if (!options.toleratesBadSettings) core.settings.assertValid();

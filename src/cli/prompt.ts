@@ -1,6 +1,6 @@
 import { EXIT } from './exit-codes';
-import { printJson } from './json-events';
 import { type CommonOptions, withSession } from './open';
+import { printJson } from './output';
 import { readTaskText } from './task-text';
 
 export async function prompt(words: string[], options: CommonOptions & { json?: boolean }): Promise<number> {

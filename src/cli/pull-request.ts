@@ -3,10 +3,11 @@ import { proposePullRequest } from '../app/publish';
 import { FreeCodeError } from '../domain/errors';
 import { attend } from './attend';
 import { EXIT } from './exit-codes';
-import { type CommonOptions, warn, withSession } from './open';
+import { type CommonOptions, withSession } from './open';
+import { warn } from './output';
 
 export function pullRequest(options: CommonOptions): Promise<number> {
-  return withSession(options, async (session) => {
+  return withSession({ ...options, indexOnDemand: true }, async (session) => {
     const { parts } = session;
     const { task } = await parts.desk.show(await parts.desk.load(await findTaskId(parts, 'last')));
     // The one confirmation must not also answer the task's own card.

@@ -1,4 +1,4 @@
-import { applySandbox, discardSandbox } from '../app/sandboxed';
+import { applySandbox, discardSandbox } from '../app/sandbox-outcome';
 import type { OpenSession } from '../app/session';
 import { FreeCodeError } from '../domain/errors';
 import { attend } from './attend';
@@ -14,7 +14,7 @@ const ACTIONS = {
 };
 
 export function onLastSandbox(action: keyof typeof ACTIONS, options: CommonOptions): Promise<number> {
-  return withSession(options, async (session) => {
+  return withSession({ ...options, indexOnDemand: true }, async (session) => {
     const { core, desk } = session.parts;
     const task = (await core.tasks.all()).find(({ sandboxId }) => sandboxId !== undefined);
     if (!task)

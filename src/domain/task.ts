@@ -224,6 +224,11 @@ export function isResting(phase: Phase): phase is RestingPhase {
   return phase.kind === 'approving' || phase.kind === 'paused' || phase.kind === 'ended';
 }
 
+/** Nothing is under way, and no card waits for an answer. */
+export function isIdle(phase: Phase): phase is Extract<Phase, { kind: 'paused' | 'ended' }> {
+  return phase.kind === 'paused' || phase.kind === 'ended';
+}
+
 export function teamOf(phase: Phase): Team | undefined {
   const working = 'next' in phase ? phase.next : phase;
   return working.kind === 'team' ? working.team : undefined;

@@ -2,7 +2,7 @@ import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { FreeCodeError, hasCode } from '../domain/errors';
 import type { Records } from '../domain/runtime';
-import { type Task, teamOf } from '../domain/task';
+import { isIdle, type Task, teamOf } from '../domain/task';
 import type { Outputs } from '../domain/tools';
 import { readIfPresent, unlessMissing, writePrivateFile } from '../platform/private-files';
 import {
@@ -29,7 +29,7 @@ function listingOf({ title, updatedAt, folder, phase, sandboxId }: Task): TaskLi
     title,
     updatedAt,
     folder,
-    unfinished: phase.kind !== 'ended' && phase.kind !== 'paused',
+    unfinished: !isIdle(phase),
     sandboxId,
     teamId: teamOf(phase)?.id,
   };
@@ -70,7 +70,7 @@ export class TaskStore {
   }
 
   /** Brings the list up to date. The list is shared, so this is not done at every save. */
-  async list(task: Task): Promise<void> {
+  async updateListing(task: Task): Promise<void> {
     await this.listings.update(task.id, () => listingOf(task));
   }
 

@@ -4,6 +4,7 @@ import { onTestFinished, vi } from 'vitest';
 import { openSession } from '../../src/app/session';
 import { systemClock } from '../../src/platform/clock';
 import { openNodeWorkspace } from '../../src/platform/workspace/node-workspace';
+import { cliEnvironment } from '../support/cli';
 import { DATE_RANGE } from '../support/date-range';
 import { tempFolder } from '../support/project';
 import { scenario } from '../support/scenario';
@@ -48,7 +49,7 @@ export async function openWindow({ folder, home, mode = 'auto', env = {}, host =
   const logged: string[] = [];
   const log = (line) => void logged.push(line);
   const session = await openSession({
-    env: { ...process.env, FREECODE_HOME: home, APIFREELLM_API_KEY: 'apf_test_key_0123456789', ...env },
+    env: { ...cliEnvironment(home), ...env },
     workspace: await openNodeWorkspace([folder]),
     clock: systemClock,
     log: { info: log, warn: log, error: log },

@@ -46,6 +46,8 @@ it('exec reads a task from standard input, and undo takes it back', async () => 
   expect(model.prompts[0]).toContain(`# Task\n${GOAL}\nMerci, Zoé.\n`);
   expect(await run('undo')).toMatchObject({ code: 0, stdout: expect.stringContaining('src/range.js') });
   expect(read('src/range.js')).toBe(DATE_RANGE['src/range.js']);
+  await run('exec', '--resume', 'last', 'Try again.');
+  expect(model.prompts[1]).toContain('The user undid your changes to src/range.js');
 });
 
 it('prompt needs no settings and no key', async () => {

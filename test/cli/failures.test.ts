@@ -15,6 +15,7 @@ describe('freecode exec exits with', () => {
     ['a bad number', [GOAL, '--max-requests', '0'], /whole number/],
     ['a folder that is not there', [GOAL, '--cwd', 'nowhere'], /nowhere is not a folder/],
     ['an unknown provider', [GOAL, '--provider', 'other'], /no provider "other"\. Configured: free/],
+    ['--all without a team', [GOAL, '--all'], /needs --team/],
     ['nothing to resume', ['--resume', 'last'], /no task yet/],
   ])('2 for %s', async (_, args, message) => {
     const { exec, model } = await scenario({ replies: [] });
@@ -34,6 +35,14 @@ describe('freecode exec exits with', () => {
     const { code, stderr } = await start(['exec', '--json', GOAL], NO_KEY).finished;
     expect([code, stderr]).toEqual([2, expect.stringContaining('APIFREELLM_API_KEY')]);
     expect((await exec('--resume', 'last', '--yes')).result).toMatchObject({ status: 'done', requests: 1 });
+  });
+
+  it('2 for --sandbox on a stored task that has none', async () => {
+    const { exec, read } = await scenario({ replies: [fixIfShown] });
+    await exec(GOAL);
+    const { code, stderr } = await exec('--resume', 'last', '--sandbox', '--yes');
+    expect([code, stderr]).toEqual([2, expect.stringContaining('works in the project itself')]);
+    expect(read('src/range.js')).toContain(BUG);
   });
 
   it('1 when the endpoint cannot be reached', async () => {

@@ -13,7 +13,7 @@ async function write() {
   for (let index = 0; index < 10; index++) {
     const task = newTask(`${name}-${index}`, folder, index);
     await store.save(task);
-    await store.list(task);
+    await store.updateListing(task);
   }
   process.exit();
 }
@@ -21,7 +21,7 @@ async function write() {
 async function hold() {
   const task = newTask(name, folder, 0);
   await claim(store.folderOf(name));
-  await store.list(task);
+  await store.updateListing(task);
   await store.save({ ...task, phase: { kind: 'preparing' } });
   await withLock(path.join(folder, 'project.db'), () => new Promise(() => process.send?.('holding')));
 }

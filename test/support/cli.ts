@@ -6,18 +6,18 @@ export const CLI = path.resolve(__dirname, '../../dist/cli.js');
 export const providerToml = (endpoint, more = '') =>
   `[[providers]]\nid = "free"\nkind = "apifreellm"\nendpoint = "${endpoint}"\ncooldownSeconds = 0\n${more}\n`;
 
+/** Node reads a machine's extra certificates at every start, which doubles its time. Nothing here uses TLS. */
+export const cliEnvironment = (home) => ({
+  ...process.env,
+  FREECODE_HOME: home,
+  APIFREELLM_API_KEY: 'apf_test_key_0123456789',
+  NO_COLOR: '1',
+  NODE_EXTRA_CA_CERTS: undefined,
+});
+
 /** Starts the built CLI. `finished` gives its exit code, its output, and the events of `--json`. */
 export function startCli(args, { home, cwd, input = '', env = {}, cli = CLI }) {
-  const child = spawn(process.execPath, [cli, ...args], {
-    cwd,
-    env: {
-      ...process.env,
-      FREECODE_HOME: home,
-      APIFREELLM_API_KEY: 'apf_test_key_0123456789',
-      NO_COLOR: '1',
-      ...env,
-    },
-  });
+  const child = spawn(process.execPath, [cli, ...args], { cwd, env: { ...cliEnvironment(home), ...env } });
   let stdout = '';
   let stderr = '';
   child.stdout.setEncoding('utf8').on('data', (chunk) => (stdout += chunk));

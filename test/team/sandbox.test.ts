@@ -1,4 +1,6 @@
+import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { workspaceLayout } from '../../src/storage/layout';
 import { BUG, DATE_RANGE, FIX, fixIfShown, GOAL } from '../support/date-range';
 import { initRepository, runGit, writeFiles } from '../support/project';
 import { scenario } from '../support/scenario';
@@ -38,6 +40,15 @@ describe('a sandboxed task', () => {
     expect((await run('discard')).code).toBe(0);
     expect([runGit(folder, 'status', '--porcelain'), worktrees(folder)]).toEqual([status, 1]);
     expect((await run('diff')).stderr).toContain('no sandbox');
+  });
+
+  it('whose record is gone loses its sandbox after the next task, and not to `prompt`', async () => {
+    const { folder, home, run } = await fixedInSandbox();
+    fs.rmSync(workspaceLayout(home, folder).tasks, { recursive: true });
+    await run('prompt', GOAL);
+    expect(worktrees(folder)).toBe(2);
+    await run('exec', GOAL);
+    expect(worktrees(folder)).toBe(1);
   });
 
   it('says that it needs git, and sends nothing', async () => {

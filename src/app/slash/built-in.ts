@@ -1,12 +1,13 @@
 import { displayName, version } from '../../../package.json';
+import { FreeCodeError } from '../../domain/errors';
 import type { Reveal } from '../../domain/session';
 import { listModels } from '../../llm/models';
 import { findTaskId, renameTask, showTask } from '../history';
 import type { SessionParts } from '../parts';
 import { withSources } from '../preview';
 import { commit, proposePullRequest } from '../publish';
-import { applySandbox, discardSandbox, startInSandbox, startTeam } from '../sandboxed';
-import { sendMessage } from '../send';
+import { applySandbox, discardSandbox } from '../sandbox-outcome';
+import { resumeTask, sendMessage, startInSandbox, startTeam } from '../send';
 import { undo } from '../undo';
 
 const DEFAULT_CANDIDATES = 3;
@@ -60,9 +61,15 @@ async function save(parts: SessionParts, title: string): Promise<void> {
   parts.desk.notify(`Saved. Open it again with \`/load ${title || task.id}\`.`);
 }
 
+function resume(parts: SessionParts): Promise<void> {
+  if (parts.desk.require().task.phase.kind === 'ended')
+    throw new FreeCodeError('usage', 'This task is not paused. Say what you want done next.');
+  return resumeTask(parts);
+}
+
 function team(parts: SessionParts, argument: string): Promise<void> {
   const [, candidates = DEFAULT_CANDIDATES, all, text = ''] =
-    /^(?:(\d+)\s+)?(--all\s+)?(.*)$/s.exec(argument) ?? [];
+    /^(?:(\d+)(?:\s+|$))?(--all(?:\s+|$))?(.*)$/s.exec(argument) ?? [];
   return startTeam(parts, text, Number(candidates), all !== undefined);
 }
 
@@ -99,11 +106,7 @@ export const BUILT_IN_COMMANDS: SlashCommand[] = [
   { name: 'team', description: 'Try several approaches to a hard task: /team [N] [--all] TASK', run: team },
   { name: 'commit', description: "Commit this task's files", run: commit },
   { name: 'pr', description: "Open a GitHub pull request with this task's files", run: proposePullRequest },
-  {
-    name: 'resume',
-    description: 'Go on with a paused task',
-    run: ({ desk }) => desk.require().runner.resume(),
-  },
+  { name: 'resume', description: 'Go on with a paused task', run: resume },
   { name: 'save', description: 'Name this task: /save NAME', run: save },
   {
     name: 'load',

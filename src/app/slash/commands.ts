@@ -63,6 +63,8 @@ export async function slashCommands(core: Core): Promise<SlashCommand[]> {
   return all;
 }
 
+export const isSlashCommand = (text: string) => INVOCATION.test(text.trim());
+
 /** Runs a slash command, or sends anything else as a message. */
 export async function submit(parts: SessionParts, text: string): Promise<void> {
   const [, name, argument = ''] = INVOCATION.exec(text.trim()) ?? [];

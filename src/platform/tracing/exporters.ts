@@ -2,6 +2,7 @@ import { SpanKind, SpanStatusCode } from '@opentelemetry/api';
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http';
 import type { ReadableSpan, SpanExporter } from '@opentelemetry/sdk-trace-base';
 import { messageOf } from '../../domain/errors';
+import { Queue } from '../../domain/queue';
 import type { Log } from '../../domain/runtime';
 import type { Settings } from '../../domain/settings';
 import { appendPrivateFile } from '../private-files';
@@ -25,18 +26,18 @@ function otlpExporter(endpoint: string): SpanExporter {
 }
 
 function fileExporter(file: string): SpanExporter {
-  let writing = Promise.resolve();
+  const writes = new Queue();
   return {
     export(spans, done) {
       const lines = spans.map((span) => `${JSON.stringify(asRecord(span))}\n`).join('');
-      writing = writing
-        .then(() => appendPrivateFile(file, lines))
+      writes
+        .run(() => appendPrivateFile(file, lines))
         .then(
           () => done({ code: SUCCESS }),
           (error: Error) => done({ code: FAILED, error }),
         );
     },
-    shutdown: () => writing,
+    shutdown: () => writes.drained(),
   };
 }
 

@@ -3,6 +3,7 @@ import { resourceFromAttributes } from '@opentelemetry/resources';
 import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import { messageOf } from '../../domain/errors';
 import type { Disposable } from '../../domain/lifecycle';
+import { Queue } from '../../domain/queue';
 import type { Log } from '../../domain/runtime';
 import type { Settings } from '../../domain/settings';
 import type { Attributes, Span, Tracer } from '../../domain/tracing';
@@ -24,7 +25,7 @@ export function openTelemetryTracer(
   });
   const tracer = provider.getTracer('freecode');
   const open = new Set<Span>();
-  let ending = Promise.resolve();
+  const endings = new Queue();
   const warn = (error: unknown) => log?.warn(`Spans were lost: ${messageOf(error)}`);
 
   async function masked(value: Attributes[string]) {
@@ -52,7 +53,7 @@ export function openTelemetryTracer(
         if (!open.delete(span)) return;
         const endTime = performance.now();
         attributes['error.type'] ??= errorType;
-        ending = ending.then(() => finish(endTime)).catch(warn);
+        endings.run(() => finish(endTime)).catch(warn);
       },
     };
     open.add(span);
@@ -63,7 +64,7 @@ export function openTelemetryTracer(
     start: (name, attributes) => start(name, 'internal', attributes, ROOT_CONTEXT),
     async dispose() {
       for (const span of [...open].reverse()) span.end('cancelled');
-      await ending;
+      await endings.drained();
       await provider.shutdown().catch(warn);
     },
   };

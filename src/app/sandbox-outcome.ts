@@ -1,55 +1,14 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { listOf, record, tell } from '../agent/coalescer';
-import { MAX_CANDIDATES, memberSandboxIds } from '../agent/team/crew';
-import { newTeam } from '../agent/team/team-run';
 import { FreeCodeError } from '../domain/errors';
 import type { Sandbox } from '../domain/sandbox';
-import { newWork } from '../domain/task';
+import { isIdle, newWork } from '../domain/task';
 import { summarize } from '../edits/summary';
-import { askGit } from '../platform/git';
-import { newId } from '../platform/hash';
-import type { Core } from './core';
 import type { OpenTask } from './open-task';
 import type { SessionParts } from './parts';
 import { landingStep, stopCommands } from './sandbox-bench';
-import { assertReady, sendMessage } from './send';
 import { toolingFor } from './tooling';
-
-async function assertSandboxable({ core }: SessionParts, text: string): Promise<void> {
-  if (!text.trim()) throw new FreeCodeError('usage', 'Say what you want done after the command.');
-  await assertReady({ core });
-  if ((await askGit(core.folder, ['rev-parse', '--git-dir'])) === undefined) {
-    throw new FreeCodeError(
-      'usage',
-      'A sandbox needs a git repository. Run `git init` in the project first.',
-    );
-  }
-}
-
-export async function startInSandbox(parts: SessionParts, text: string): Promise<void> {
-  await assertSandboxable(parts, text);
-  await parts.desk.create({ sandboxId: newId() });
-  await sendMessage(parts, text);
-}
-
-export async function startTeam(
-  parts: SessionParts,
-  text: string,
-  candidates: number,
-  tryAll: boolean,
-): Promise<void> {
-  if (candidates < 1 || candidates > MAX_CANDIDATES)
-    throw new FreeCodeError('usage', `A team has 1 to ${MAX_CANDIDATES} candidates.`);
-  await assertSandboxable(parts, text);
-  if (parts.core.mode() === 'plan')
-    throw new FreeCodeError(
-      'usage',
-      'A team run edits and runs checks, which plan-only mode does not allow.',
-    );
-  const { runner } = await parts.desk.create();
-  await runner.write(text.trim(), newTeam(candidates, tryAll));
-}
 
 function sandboxOf({ bench }: OpenTask): Sandbox {
   if (!bench.sandbox)
@@ -84,7 +43,7 @@ export async function applySandbox(parts: SessionParts): Promise<void> {
   const open = desk.require();
   const { task, chat } = open;
   const sandbox = sandboxOf(open);
-  if (task.phase.kind !== 'ended' && task.phase.kind !== 'paused')
+  if (!isIdle(task.phase))
     throw new FreeCodeError('busy', 'The task is still under way. Let it finish, or stop it.');
   const { guard } = toolingFor({ ...core, mode: () => 'ask' }, core.bench, { id: task.id, grants: [] });
   const { set, decisions } = await landingStep(guard, await sandbox.changes());
@@ -133,13 +92,4 @@ export async function discardSandbox(parts: SessionParts): Promise<void> {
   tell(task, 'The user discarded the sandbox, and with it your changes that they had not applied.');
   await leaveSandbox(parts, open);
   parts.desk.notify(reason);
-}
-
-/** Removes sandboxes that no task holds any more. */
-export async function pruneSandboxes({ tasks, sandboxes }: Core): Promise<void> {
-  const held = (await tasks.all()).flatMap(({ sandboxId, teamId }) => [
-    ...(sandboxId ? [sandboxId] : []),
-    ...(teamId ? memberSandboxIds(teamId) : []),
-  ]);
-  await sandboxes.prune(held);
 }

@@ -1,0 +1,64 @@
+import { Command, type CommandOptions, InvalidArgumentError } from 'commander';
+import { description, version } from '../../package.json';
+
+function wholeNumber(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(text);
+}
+
+function portNumber(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError('It must be a port number.');
+  return Number(text);
+}
+
+/** The commands and their flags. Scripts depend on them: add to them, and change none. */
+export function buildProgram(chosen: (command: Command) => Promise<void>): Command {
+  const program = new Command('freecode').description(description).version(version).exitOverride();
+  const subcommand = (usage: string, about: string, options?: CommandOptions) =>
+    program
+      .command(usage, options)
+      .description(about)
+      .option('--cwd <dir>', 'the project folder')
+      .option('--trust-project', "use the project's own endpoints, approvals, checks, hooks and MCP servers")
+      .option('--verbose', 'write the log to standard error')
+      .action((...args) => chosen(args.at(-1)));
+  const withProvider = (command: Command) =>
+    command.option('--provider <id>', 'use only this provider').option('--model <name>', 'use this model');
+
+  withProvider(subcommand('exec [task...]', 'run a task; - reads it from standard input'))
+    .option('-y, --yes', 'approve whatever the policy does not deny')
+    .option('--dry-run', 'plan and show; change and run nothing')
+    .option('--max-requests <n>', 'ceiling for this run', wholeNumber)
+    .option('--resume <id|last>', 'go on with a stored task')
+    .option('--sandbox', 'work in a git worktree; see diff, apply and discard')
+    .option('--team <n>', 'try up to n candidates, each in a sandbox', wholeNumber)
+    .option('--all', 'with --team: go on after the first candidate that passes')
+    .option('--json', 'one JSON event a line');
+  withProvider(subcommand('prompt <task...>', 'print the first prompt and send nothing')).option(
+    '--json',
+    'with its size, its files and the ranking',
+  );
+  withProvider(subcommand('models', "list each provider's models"));
+  subcommand('undo', "take back the last task's changes").option(
+    '--force',
+    'also where that loses later edits',
+  );
+  subcommand('diff', "show the last sandbox's changes");
+  subcommand('apply', 'bring them into the project');
+  subcommand('discard', 'drop the last sandbox');
+  subcommand('pr', "open a GitHub pull request with the last task's files").option(
+    '-y, --yes',
+    'confirm without asking',
+  );
+  subcommand('mcp', 'serve the tools over standard input and output')
+    .option('--http [port]', 'serve them on loopback, with a bearer token', portNumber)
+    .option('-y, --yes', 'also serve the tools that write and run');
+  subcommand('doctor', 'check settings, providers and tools');
+  withProvider(
+    subcommand('chat', 'the interactive prompt; what `freecode` alone starts', { isDefault: true }),
+  )
+    .option('-y, --yes', 'approve whatever the policy does not deny')
+    .allowExcessArguments();
+  return program;
+}
