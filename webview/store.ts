@@ -12,3 +12,6 @@ export const isBusy = computed(() => !['idle', 'paused'].includes(task.value?.ac
 export const view = signal<View>('chat');
 /** Why the host refused the user's last request. */
 export const problem = signal<string | undefined>(undefined);
+
+// A refusal is about what was on show when it came.
+computed(() => `${view.value} ${task.value?.id}`).subscribe(() => (problem.value = undefined));

@@ -65,6 +65,15 @@ describe('an approval', () => {
     expect([answers.map(({ status }) => status), ran()]).toEqual([['fulfilled', 'rejected'], ['a']]);
   });
 
+  it('can grant the commands for good, and leave edits asking', async () => {
+    const replies = [done(fix, step('a')), done(create('b.txt'), step('a'))];
+    const { ask, answer, task } = await asking({ replies });
+    await ask(GOAL);
+    await answer({ scope: 'project-commands' });
+    await ask('Again.');
+    expect(task().approval.items).toMatchObject([{ kind: 'file', allowed: false }, { allowed: true }]);
+  });
+
   it('grants for the task or the project, until that is revoked', async () => {
     const { ask, answer, dispatch, session, ran } = await asking({ replies: [done(step('a'))] });
     const inNewTask = () => dispatch('newTask').then(() => ask('Run it.'));

@@ -30,6 +30,16 @@ describe('a reloaded window', () => {
     expect([first.read('src/range.js').includes(FIX), first.prompts.length]).toEqual([true, 1]);
   });
 
+  it('names the tasks that it cannot take up yet, and takes them once they are let go', async () => {
+    const first = await unchecked({ mode: 'ask', replies: [done(fix)] });
+    await first.ask(GOAL);
+    const { id } = first.task();
+    const second = await first.reopen();
+    expect(await second.session.restore()).toEqual([id]);
+    await first.session.dispose();
+    expect([await second.session.restore(), second.task().id]).toEqual([[], id]);
+  });
+
   it('has the cooldown and the unsent message', async () => {
     const first = await unchecked({ delaySeconds: 600, replies: [goOn(read('src/price.js'))] });
     await first.write(GOAL);

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { answerOf, stepsToConfirm } from '../../src/domain/card-choices';
 import { baseWith, hunkNear, hunksOf, proposalWithout } from '../../src/vscode/review/hunks';
 import { outcomeOf, revisionOf, untouched } from '../../src/vscode/review/outcome';
 
@@ -52,4 +53,26 @@ test.each([
   const proposal = { itemId: 'item', path: 'a.txt', before, after };
   const progress = { ...untouched(proposal), ...change };
   expect([outcomeOf(proposal, progress), revisionOf(proposal, progress)]).toEqual([outcome, revision]);
+});
+
+test('a confirmation names the steps as they would run, and leaves out those unticked or allowed before', () => {
+  const command = (id, allowed) => ({ id, kind: 'command', command: id, allowed });
+  const items = [
+    { id: 'file', kind: 'file' },
+    ...[command('asks'), command('unticked'), command('allowed', true), command('edited', true)],
+    { id: 'tool', kind: 'other', title: 'Call\u202E' },
+  ];
+  const revisions = { unticked: null, edited: 'as edited' };
+  expect(stepsToConfirm({ items }, { revisions })).toEqual(['asks', 'as edited', 'Call\\u{202E}']);
+});
+
+test('a rejection carries the note, and grants nothing', () => {
+  const card = { scope: 'project', note: 'No', revisions: { a: 'b' } };
+  expect(answerOf('id', false, card)).toEqual({
+    approvalId: 'id',
+    accept: false,
+    scope: 'once',
+    note: 'No',
+    revisions: {},
+  });
 });

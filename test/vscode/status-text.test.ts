@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { asPlainText, statusText } from '../../src/vscode/status-text';
+import { asPlainText, newsSince, statusText } from '../../src/vscode/status-text';
 
 test.each([
   ['cooldown', 19_200, '$(watch) Cooldown 20s'],
@@ -12,4 +12,17 @@ test.each([
 
 test('text in a notification makes no link', () => {
   expect(asPlainText('See [this](command:x) and [that](https://example.invalid)')).not.toMatch(/\]\(/);
+});
+
+test('news is told once, of every task but the one that is being watched', () => {
+  const all = (activity) => ['watched', 'other'].map((id) => ({ id, activity }));
+  const working = all({ kind: 'working' });
+  const waiting = all({ kind: 'needs-you', what: 'approval' });
+  const ended = all({ kind: 'idle', result: { reason: 'Verified' } });
+  const told = (...args) => newsSince(...args).map(({ task }) => task.id);
+  expect(told(working, waiting, 'watched')).toEqual(['other']);
+  expect(told(working, ended)).toEqual(['watched', 'other']);
+  expect(told(waiting, waiting)).toEqual([]);
+  // After a reload.
+  expect([told([], ended), told([], waiting, 'watched')]).toEqual([[], ['other']]);
 });

@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
-import { browserTest, eventually, shareBrowser, show } from './fixture';
+import { browserTest, eventually, sharePage, show } from './fixture';
 import { budget, cooldown, during, ready, user } from './samples';
 
-shareBrowser();
+sharePage();
 
 browserTest('Enter sends; Shift+Enter, a blank message and an input method’s Enter do not', async () => {
   const { page, message, requests, asked } = await show({ state: ready() });

@@ -1,8 +1,21 @@
-import { expect } from 'vitest';
-import { browserTest, eventually, shareBrowser, show } from './fixture';
-import { APPROVAL, command, cooldown, during, longChat, NOW, ready, reply, result, user } from './samples';
+import { expect, onTestFinished } from 'vitest';
+import { browserTest, eventually, sharePage, show } from './fixture';
+import {
+  APPROVAL,
+  command,
+  cooldown,
+  during,
+  FILES,
+  item,
+  longChat,
+  NOW,
+  ready,
+  reply,
+  result,
+  user,
+} from './samples';
 
-shareBrowser();
+sharePage();
 
 const idle = during({ kind: 'idle' });
 const approving = (approval = APPROVAL) => during({ kind: 'needs-you', what: 'approval' }, { approval });
@@ -36,10 +49,12 @@ browserTest('Markdown that is too long or too deep is still shown', async () => 
 
 browserTest('places and addresses open through the host, and code is highlighted and copied', async () => {
   const text =
-    'See src/é.ts:14, `lib/b.py` and [docs](https://example.com/a).\n\n```js\nconst a = "&amp;";\n```';
+    'See src/é.ts:14, pkg/__init__.py:3, `lib/b.py` and [docs](https://example.com/a).\n\n```js\nconst a = "&amp;";\n```';
   const { page, button, asked } = await show({ state: idle, chat: [reply(text)] });
   await page.getByRole('link', { name: 'src/é.ts:14' }).click();
   await asked({ type: 'openFile', path: 'src/é.ts', line: 14 });
+  await page.getByRole('link', { name: 'pkg/__init__.py:3' }).click();
+  await asked({ type: 'openFile', path: 'pkg/__init__.py', line: 3 });
   await page.getByRole('link', { name: 'lib/b.py' }).click();
   await asked({ type: 'openFile', path: 'lib/b.py' });
   await page.getByRole('link', { name: 'docs' }).click();
@@ -52,8 +67,9 @@ browserTest('places and addresses open through the host, and code is highlighted
 browserTest('a proposal can be revised and accepted by keyboard alone', async () => {
   const { page, button, message, asked } = await show({ state: approving(), chat: [user('Fix it')] });
   const tabTo = async (target) => {
+    const handle = await target.elementHandle();
     for (let presses = 0; presses < 30; presses++) {
-      if (await target.evaluate((element) => element.matches(':focus'))) return;
+      if (await handle.evaluate((element) => element.matches(':focus'))) return;
       await page.keyboard.press('Tab');
     }
     throw new Error(`Tab never reaches ${target}`);
@@ -65,6 +81,7 @@ browserTest('a proposal can be revised and accepted by keyboard alone', async ()
   await page.keyboard.type(' -- range');
   await page.keyboard.press('Enter');
   await tabTo(page.getByRole('combobox', { name: 'Permission' }));
+  await page.keyboard.press('ArrowDown');
   await page.keyboard.press('ArrowDown');
   await page.getByText(APPROVAL.grantWarning).waitFor();
   await tabTo(button('Accept'));
@@ -95,7 +112,7 @@ browserTest(
     const box = page.getByRole('checkbox', { name: 'Include npm test' });
     const isTicked = (ticked: boolean) => eventually(async () => expect(await box.isChecked()).toBe(ticked));
     await box.click();
-    await asked({ type: 'reviseCard', approvalId: APPROVAL.id, revisions: { check: null } });
+    await asked({ type: 'reviseCard', approvalId: APPROVAL.id, choices: { revisions: { check: null } } });
     await reload();
     await isTicked(false);
     await setState(approving({ ...APPROVAL, id: 'next' }));
@@ -113,6 +130,50 @@ browserTest('only the latest closing card offers Undo and Commit', async () => {
   expect(await button('Undo').count()).toBe(0);
 });
 
+browserTest('the host hears the note, the scope, and whether the commands are in view', async () => {
+  const { page, button, send, requests, asked } = await show({ state: approving(), chat: longChat(30) });
+  const inView = (approvalId?: string) =>
+    eventually(() => expect(requests('stepsInView').at(-1)).toEqual({ type: 'stepsInView', approvalId }));
+  await page.getByRole('textbox', { name: 'Note for the model' }).fill('Mind UTC');
+  await page.getByRole('combobox', { name: 'Permission' }).selectOption('Always allow the commands');
+  await asked({ type: 'reviseCard', choices: { note: 'Mind UTC', scope: 'project-commands' } });
+  await inView(APPROVAL.id);
+  await send({ type: 'reveal', what: 'history' });
+  await inView(undefined);
+  await button('Back to chat').click();
+  await inView(APPROVAL.id);
+  await page.getByRole('article').first().scrollIntoViewIfNeeded();
+  await inView(undefined);
+});
+
+browserTest(
+  "a follow-up's changes are undone apart from the task's, and nothing is undone twice",
+  async () => {
+    const changes = (id: string, state: 'ok' | 'undone') =>
+      item({ kind: 'changes', changeSetId: id, state, files: FILES, problems: [] }, id);
+    const chat = [changes('first', 'ok'), result(), user('More'), changes('second', 'ok'), result()];
+    const { page, button, put, requests, asked } = await show({ state: idle, chat });
+    const offered = (...labels: string[]) =>
+      eventually(async () => expect(await page.locator('vscode-button').allTextContents()).toEqual(labels));
+    await button('Undo last change').click();
+    await asked({ type: 'undo', changeSetId: 'second' });
+    await put(changes('second', 'undone'));
+    await offered('Commit', 'Undo whole task');
+    await button('Undo whole task').click();
+    await eventually(() => expect(requests('undo').at(-1)).toEqual({ type: 'undo' }));
+    await put(changes('first', 'undone'));
+    await offered();
+  },
+);
+
+browserTest('a failure is unfolded only until it is rerun or answered', async () => {
+  const failed = (output: string) => command({ state: 'failed', output });
+  const { page, put } = await show({ state: idle, chat: [failed('First run'), failed('Second run')] });
+  expect(await page.locator('pre.output').allTextContents()).toEqual(['Second run']);
+  await put(reply('Mended.'));
+  await eventually(async () => expect(await page.locator('pre.output').count()).toBe(0));
+});
+
 browserTest('the countdown ticks without being announced, and an idle panel runs nothing', async () => {
   const { page, setState } = await show({ state: ready(), chat: [command(), result()] });
   await page.evaluate(() => {
@@ -128,6 +189,7 @@ browserTest('the countdown ticks without being announced, and an idle panel runs
   await setState(during(cooldown('Running npm test')));
   expect(await page.getByRole('timer').textContent()).toBe('14s');
   await page.clock.setFixedTime(NOW + 5000);
+  onTestFinished(() => page.clock.setFixedTime(NOW));
   await page.getByText('9s', { exact: true }).waitFor();
   expect(await page.getByRole('status').textContent()).toBe('Cooldown. Meanwhile: Running npm test');
   expect(await running()).toBe(1);
@@ -136,9 +198,11 @@ browserTest('the countdown ticks without being announced, and an idle panel runs
 });
 
 browserTest('5,000 messages stay within 200 rows, and earlier pages can be reached', async () => {
-  const { page, button, put } = await show({ state: idle, chat: longChat(5000) });
-  const rows = page.getByRole('article');
-  const row = (text: string) => page.getByText(text, { exact: true });
+  const { page, put } = await show({ state: idle, chat: longChat(5000) });
+  // Finding by role is slow among this many rows.
+  const button = (name: string) => page.locator(`xpath=//button[.="${name}" or @aria-label="${name}"]`);
+  const rows = page.locator('article');
+  const row = (text: string) => page.locator(`xpath=//p[.="${text}"]`);
   const topOf = async (text: string) => (await row(text).boundingBox()).y;
   expect(await rows.count()).toBe(100);
 
@@ -158,7 +222,7 @@ browserTest('5,000 messages stay within 200 rows, and earlier pages can be reach
   await button('Jump to latest').click();
   await eventually(async () => expect(await topOf('Came in meanwhile')).toBeLessThan(720));
 
-  await Promise.all(Array.from({ length: 150 }, (_, n) => put(user(`New ${n}`))));
+  await put(...Array.from({ length: 150 }, (_, n) => user(`New ${n}`)));
   expect(await rows.count()).toBe(200);
   await eventually(async () => expect(await topOf('New 149')).toBeLessThan(720));
 });

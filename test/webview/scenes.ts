@@ -154,7 +154,7 @@ export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page
         places: [],
       }),
     ],
-    shows: 'Model is thinking',
+    shows: 'Edit src/dates/range.ts',
   },
   approval: {
     state: during({ kind: 'needs-you', what: 'approval' }, { approval: APPROVAL }),

@@ -66,8 +66,8 @@ export async function openPanel(
     timezoneId: 'UTC',
     locale: 'en-US',
   });
-  const chat = [...(scene.chat ?? [])];
-  let { state } = scene;
+  let chat = [...(scene.chat ?? [])];
+  let { state, answers: sceneAnswers } = scene;
   let onReady = () => {};
   const requests: { type: string }[] = [];
   /** Script errors, policy violations, and messages that the real host would refuse. */
@@ -76,13 +76,21 @@ export async function openPanel(
   /** The largest message of each type, in bytes. */
   const traffic: Record<string, number> = {};
 
-  const send = (message: HostMessage) => {
-    const json = JSON.stringify(message);
-    traffic[message.type] = Math.max(traffic[message.type] ?? 0, Buffer.byteLength(json));
-    return page.evaluate(
-      (text) => window.dispatchEvent(new MessageEvent('message', { data: JSON.parse(text) })),
-      json,
-    );
+  const send = (...messages: HostMessage[]) => {
+    const texts = messages.map((message) => {
+      const json = JSON.stringify(message);
+      traffic[message.type] = Math.max(traffic[message.type] ?? 0, Buffer.byteLength(json));
+      return json;
+    });
+    return page.evaluate((all) => {
+      for (const text of all) window.dispatchEvent(new MessageEvent('message', { data: JSON.parse(text) }));
+    }, texts);
+  };
+  const place = (item: ChatItem): HostMessage => {
+    const known = chat.findIndex(({ id }) => id === item.id);
+    const position = known < 0 ? chat.length : known;
+    chat[position] = item;
+    return { type: 'chatItem', position, item };
   };
   const pageBefore = (end: number) => {
     const start = Math.max(0, end - CHAT_PAGE_SIZE);
@@ -96,7 +104,6 @@ export async function openPanel(
       await send({ type: 'chatReset', page: pageBefore(chat.length) });
       onReady();
     },
-    ...scene.answers,
   };
 
   await page.exposeFunction('toHost', async (json: string) => {
@@ -105,7 +112,7 @@ export async function openPanel(
     const { requestId, request } = parsed.data;
     requests.push(request);
     const outcome = await Promise.resolve()
-      .then(() => answers[request.type]?.(request))
+      .then(() => ({ ...answers, ...sceneAnswers })[request.type]?.(request))
       .then(
         (value) => ({ value }),
         (error) => ({ error: error.message }),
@@ -140,17 +147,21 @@ export async function openPanel(
     traffic,
     send,
     reload: load,
+    /** Starts afresh in the same page, which costs a fifth of a new one. */
+    async restart(next: Scene) {
+      // Messages of the page that is going must not count as the next one's.
+      await page.evaluate('sessionStorage.clear(), (window.toHost = () => {})');
+      ({ state, answers: sceneAnswers } = next);
+      chat = [...(next.chat ?? [])];
+      requests.length = 0;
+      await load();
+    },
     requests: (type: string) => requests.filter((request) => request.type === type),
     setState(next: PanelState) {
       state = next;
       return send({ type: 'state', state });
     },
-    put(item: ChatItem) {
-      const known = chat.findIndex(({ id }) => id === item.id);
-      const position = known < 0 ? chat.length : known;
-      chat[position] = item;
-      return send({ type: 'chatItem', position, item });
-    },
+    put: (...items: ChatItem[]) => send(...items.map(place)),
     /** As VS Code does when the user picks another theme. */
     setTheme: (theme: Theme) =>
       page.evaluate(async ({ bodyClass, style }) => {

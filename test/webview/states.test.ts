@@ -1,13 +1,13 @@
 import axe from 'axe-core';
 import { expect } from 'vitest';
-import { browserTest, eventually, shareBrowser, show } from './fixture';
+import { browserTest, eventually, sharePage, show } from './fixture';
 import { SCENES, settle } from './scenes';
 import { THEMES } from './stand-in-host';
 
-shareBrowser();
+sharePage({ width: 260, height: 1000 });
 
 async function showScene(name: string) {
-  const panel = await show(SCENES[name], { width: 260, height: 1000 });
+  const panel = await show(SCENES[name]);
   await settle(panel.page, name);
   return panel;
 }
@@ -43,7 +43,9 @@ browserTest.for(Object.keys(SCENES))('%s fits 260 px and has no serious axe find
       preload: false,
       runOnly: theme === THEMES[0] ? undefined : ['color-contrast'],
     };
-    const { violations } = await page.evaluate<axe.AxeResults>(`axe.run(${JSON.stringify(options)})`);
+    const violations = await page.evaluate<axe.Result[]>(
+      `axe.run(${JSON.stringify(options)}).then(({ violations }) => violations)`,
+    );
     const findings = violations
       .filter(({ impact }) => impact === 'serious' || impact === 'critical')
       .flatMap(({ nodes }) =>
@@ -96,9 +98,10 @@ browserTest('memory adds and deletes facts, and Escape goes back to the composer
   await eventually(async () => expect(await message.evaluate((field) => field.matches(':focus'))).toBe(true));
 });
 
-browserTest('a pasted reply is passed on as it is', async () => {
+browserTest('a reply that is pasted after the prompt was copied is passed on as it is', async () => {
   const { page, button, asked } = await showScene('paste');
-  await page.getByRole('textbox', { name: 'Paste reply' }).fill(' {"status":\n"done"}');
+  await button('Copy prompt').click();
+  await page.keyboard.insertText(' {"status":\n"done"}');
   await button('Use reply').click();
   await asked({ type: 'pasteReply', text: ' {"status":\n"done"}' });
 });

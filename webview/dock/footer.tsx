@@ -12,6 +12,8 @@ import { BudgetBar, BudgetDetails, percentUsed } from './budget';
 
 /** Compiling a prompt is real work, so it waits for a pause in the typing. */
 const BUDGET_DELAY = 700;
+/** The few files of each write are read at once, and a line about them would only make the composer jump. */
+const FEW_FILES = 50;
 
 export const quotaWords = ({ usedToday, leftToday }: ProviderStatus) =>
   dotted(`${usedToday} used today`, leftToday !== undefined && `${leftToday} left`);
@@ -20,7 +22,7 @@ function IndexProgress({ state, done, total, limit }: IndexStatus) {
   const count = total > 0 ? `${done.toLocaleString('en')} of ${total.toLocaleString('en')}` : '';
   return (
     <>
-      {state !== 'ready' && (
+      {(state === 'scanning' || (state !== 'ready' && total - done > FEW_FILES)) && (
         <p class="line small muted caution">
           <Icon name="loading" />
           {state === 'scanning' ? 'Indexing files' : 'Reading symbols'} {count}

@@ -1,7 +1,9 @@
+import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import type { OpenSession } from '../../app/session';
 import { FreeCodeError } from '../../domain/errors';
 import { offerProviders } from '../../llm/offers';
+import { relativeInside } from '../../platform/workspace/locate';
 import { uriOf } from '../adapters/documents';
 import type { EditorParts } from '../parts';
 import { chooseModel, setUpProvider } from '../provider-setup';
@@ -16,13 +18,21 @@ export async function openSettings({ context }: EditorParts): Promise<void> {
   await vscode.commands.executeCommand('workbench.action.openSettings', `@ext:${context.extension.id}`);
 }
 
-async function openFile({ parts: { core, desk } }: OpenSession, path: string, line?: number): Promise<void> {
-  const { workspace } = desk.current?.bench ?? core.bench;
+/** A file of the project, or one that the task has stored, such as a team's manifest. */
+async function locate({ parts: { core, desk } }: OpenSession, path: string) {
+  const open = desk.current;
+  if (open && isAbsolute(path) && relativeInside(core.tasks.folderOf(open.task.id), path))
+    return { uri: vscode.Uri.file(path), isFolder: false };
+  const { workspace } = open?.bench ?? core.bench;
   const stat = await workspace.stat(path);
   if (!stat) throw new FreeCodeError('not-found', `${path} does not exist.`);
-  const uri = uriOf((await workspace.locate(path)).absolute);
+  return { uri: uriOf((await workspace.locate(path)).absolute), isFolder: stat.kind === 'folder' };
+}
+
+async function openFile(session: OpenSession, path: string, line?: number): Promise<void> {
+  const { uri, isFolder } = await locate(session, path);
   const at = line === undefined ? undefined : new vscode.Position(Math.max(0, line - 1), 0);
-  if (stat.kind === 'folder') await vscode.commands.executeCommand('revealInExplorer', uri);
+  if (isFolder) await vscode.commands.executeCommand('revealInExplorer', uri);
   else
     await vscode.commands.executeCommand('vscode.open', uri, { selection: at && new vscode.Range(at, at) });
 }
