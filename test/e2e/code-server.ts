@@ -1,12 +1,12 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { createVSIX } from '@vscode/vsce';
 import { build } from 'esbuild';
 import which from 'which';
 import { killTree } from '../../src/platform/commands/process';
-import { writeFiles } from '../support/project';
 
 const ROOT = path.join(__dirname, '../..');
 const MISSING =
@@ -50,6 +50,11 @@ export function lacksCodeServer() {
   return true;
 }
 
+function writeJson(file, value) {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, JSON.stringify(value));
+}
+
 async function packageFreeCode() {
   if (process.env.FREECODE_VSIX) return path.resolve(process.env.FREECODE_VSIX);
   await execute(process.execPath, ['scripts/package.mjs'], { cwd: ROOT });
@@ -69,7 +74,7 @@ async function packageProbe(folder) {
     enabledApiProposals: ['chatProvider'],
     capabilities: { untrustedWorkspaces: { supported: true } },
   };
-  writeFiles(folder, { 'package.json': JSON.stringify(manifest) });
+  writeJson(path.join(folder, 'package.json'), manifest);
   const entryPoints = [path.join(__dirname, 'probe.ts')];
   await build({ entryPoints, outdir: folder, bundle: true, platform: 'node', external: ['vscode'] });
   const packagePath = `${folder}.vsix`;
@@ -83,11 +88,15 @@ async function packageProbe(folder) {
   return packagePath;
 }
 
-/** VS Code with the packaged extension installed. It keeps all its state in `folder`, and inherits no key. */
-export async function startCodeServer(folder, variables) {
+/**
+ * VS Code with the packaged extension installed, and the probe if `variables` names its PROBE_FILE.
+ * It keeps all its state in `folder`, and inherits no key.
+ */
+export async function startCodeServer(folder, variables, settings = {}) {
   const program = findCodeServer();
+  if (!program) throw new Error(MISSING);
   const inFolder = (name) => path.join(folder, name);
-  writeFiles(folder, { 'data/User/settings.json': JSON.stringify(SETTINGS) });
+  writeJson(inFolder('data/User/settings.json'), { ...SETTINGS, ...settings });
   // The launcher runs the first Node on PATH, and ships the right one beside itself.
   const PATH = [path.dirname(program), process.env.PATH].join(path.delimiter);
   const env = {
@@ -101,7 +110,8 @@ export async function startCodeServer(folder, variables) {
     ...['--user-data-dir', inFolder('data'), '--extensions-dir', inFolder('extensions')],
     ...['--config', inFolder('config.yaml')],
   ];
-  const packages = await Promise.all([packageFreeCode(), packageProbe(inFolder('probe'))]);
+  const probe = variables.PROBE_FILE ? [packageProbe(inFolder('probe'))] : [];
+  const packages = await Promise.all([packageFreeCode(), ...probe]);
   await execute(program, [...places, ...packages.flatMap((file) => ['--install-extension', file])], { env });
 
   const server = spawn(program, [...places, ...FLAGS], { env, detached: true });
