@@ -86,6 +86,12 @@ describe('ranking', () => {
     expect((await ask(`\`a ${operator} b\` is wrong`)).ranked[0]).toBe(path);
   });
 
+  it('puts the English messages before their translations', async () => {
+    const text = 'export const tooShort = 1;\n';
+    const { ask } = await openProject({ ...filler, 'src/locales/de.ts': text, 'src/locales/en.ts': text });
+    expect((await ask('reword tooShort')).ranked[0]).toBe('src/locales/en.ts');
+  });
+
   it('puts code before a list of keywords that holds the same words', async () => {
     const { ask } = await openProject({
       ...filler,

@@ -15,7 +15,7 @@ const MINIFIED_LINE_CHARS = 400;
 const TEST =
   /(^|\/)(tests?|__tests__|specs?|e2e|testdata)\/|[._-](test|spec)\.\w+$|(^|\/)test[_.-][^/]*$|[a-z]Tests?\.\w+$/;
 const ASIDE =
-  /(^|\/)(dist|build|out|vendor|third[_-]party|examples?|fixtures?|__snapshots__|locales?|benchmarks?)\/|\.d\.[cm]?ts$|\.pyi$|(^|\/)(change(log|s)|history|news|licen[cs]e(-\w+)?|copying|authors)(\.(md|rst|txt))?$/i;
+  /(^|\/)(dist|build|out|vendor|third[_-]party|examples?|fixtures?|__snapshots__|benchmarks?)\/|(^|\/)locales?\/(?!en\b)|\.d\.[cm]?ts$|\.pyi$|(^|\/)(change(log|s)|history|news|licen[cs]e(-\w+)?|copying|authors)(\.(md|rst|txt))?$/i;
 const MANIFEST =
   /^(package\.json|pyproject\.toml|setup\.py|requirements\.txt|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|Gemfile|composer\.json|CMakeLists\.txt|.+\.csproj)$/;
 
@@ -67,7 +67,7 @@ export function languageOf(path: string): string | undefined {
   return LANGUAGES.get(/\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '');
 }
 
-/** `aside` is text that is seldom what a task changes: copies, examples, declarations and change logs. */
+/** `aside` is text that is seldom what a task changes: copies, examples, translations, declarations and change logs. */
 export type Role = 'source' | 'test' | 'text' | 'aside';
 
 export function roleOf(path: string): Role {

@@ -4,12 +4,12 @@ export function workingRules(replyTokens: number | undefined): string {
     ? `Your reply is cut off after ${replyTokens} tokens`
     : 'A long reply may be cut off';
   return [
-    "You are a coding agent in the user's project. The actions in your reply are carried out for you.",
+    "You are a coding agent in the user's project. The actions in your reply are carried out in order.",
     'Requests are scarce: finish in this reply if you can.',
     '- The code below is current. If it is enough, send all your edits now with status done. The checks then run by themselves, and you hear back only if they fail.',
     '- If you need other code, ask for all of it at once with read and search, and status continue. Never guess at code or invent results.',
     '- The text to replace must be copied exactly from the file and match once. Keep it short. No placeholders like "rest unchanged".',
-    '- rename changes a symbol in every file. move leaves imports as they are: add a replace for them.',
+    '- rename changes a symbol in every file, not paths. move leaves imports as they are: add a replace for them.',
     '- Add a short test with new behaviour, last. Never weaken or remove existing tests.',
     '- Answer a question in the message, with status done. Use needs_input only for what the user must decide.',
     `- ${limit}. If the work is larger, send a whole part of it with status continue.`,

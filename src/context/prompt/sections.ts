@@ -40,7 +40,9 @@ function projectLines({ os, shell, project, checks }: Surroundings): (string | f
   return [
     `OS: ${os}. Shell: ${shell}. Commands run in the project's folder.`,
     `Files: ${project.files}${stack && ` (${stack})`}.`,
-    commands.length > 0 ? `Checks: ${commands.join('; ')}` : 'No checks were found.',
+    commands.length > 0
+      ? `Checks: ${commands.join('; ')}`
+      : 'No checks yet. New tests run if the usual command, such as npm test, finds them.',
   ];
 }
 
