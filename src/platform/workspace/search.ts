@@ -30,13 +30,12 @@ export async function search(
   signal.throwIfAborted();
   const expression = compile(query);
   const files = await candidates(source, query, signal);
-  const context = vm.createContext();
   const matches: SearchMatch[] = [];
   for (let start = 0; start < files.length && matches.length < query.limit; start += FILES_AT_ONCE) {
     signal.throwIfAborted();
     const batch = files.slice(start, start + FILES_AT_ONCE);
     const texts = await Promise.all(batch.map((file) => source.read(file.absolute)));
-    withinTimeLimit(context, () => {
+    withinTimeLimit(() => {
       for (const [index, file] of batch.entries()) {
         for (const [line, text] of linesOf(texts[index]).entries()) {
           if (matches.length >= query.limit) return;
@@ -81,12 +80,18 @@ function absoluteOf(roots: readonly WorkspaceRoot[], listed: string): string {
   return path.join(roots.find((root) => root.name === name)?.folder ?? '', ...parts);
 }
 
+/** One for all searches: each takes most of a megabyte, which only a full collection gives back. */
+let context: vm.Context | undefined;
+
 /** Only vm's timeout can interrupt a regular expression that backtracks without end. */
-function withinTimeLimit(context: vm.Context, work: () => void): void {
+function withinTimeLimit(work: () => void): void {
+  context ??= vm.createContext();
   context.work = work;
   try {
     vm.runInContext('work()', context, { timeout: MAX_MATCH_MILLISECONDS });
   } catch (cause) {
     throw new FreeCodeError('usage', 'The pattern takes too long to match. Simplify it.', { cause });
+  } finally {
+    context.work = undefined;
   }
 }
