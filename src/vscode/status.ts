@@ -66,7 +66,7 @@ export class Status implements Disposable {
 
   private async notify({ id, title }: TaskSummary, news: string): Promise<void> {
     const name = title.length > MAX_TITLE ? `${title.slice(0, MAX_TITLE)}…` : title;
-    if (!(await vscode.window.showInformationMessage(asPlainText(`${news} Task: ${name}`), 'Show'))) return;
+    if (!(await vscode.window.showInformationMessage(asPlainText(`"${name}": ${news}`), 'Show'))) return;
     await this.project.session?.dispatch({ type: 'openTask', id });
     await this.panels.show({ focus: true });
   }

@@ -231,6 +231,55 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       expect(runGit(code.folder, 'status', '--porcelain')).toBe(` M ${PRICES}\n?? NOTES.md\n`);
     });
 
+    test("Accept All names commands that are out of view, and keeps the card's note and scope", async () => {
+      const command = { type: 'command', command: 'git add -A' };
+      const model = await code.useModel(
+        (_prompt, index) => (index === 0 ? done('Fixed.', FIX, command) : 'Noted.'),
+        {
+          settings: NO_CHECKS,
+        },
+      );
+      await code.send(GOAL);
+      await proposed('day <= range.end').waitFor();
+      await code.card.getByRole('textbox', { name: 'Note for the model' }).fill('Mind the time zone.');
+      await code.card.getByLabel('Permission').selectOption('task');
+      await code.viewButton('History').click();
+      await code.panel.getByRole('list', { name: 'Tasks' }).waitFor();
+      await code.titleButton('Accept All').click();
+      const dialog = code.page.locator('.monaco-dialog-box', { hasText: 'git add -A' });
+      await dialog.getByRole('button', { name: 'Accept and Run' }).click();
+      await code.button('Back to chat').click();
+      await code.panel.getByText('Noted.').waitFor();
+      expect(model.prompts[1]).toContain('Mind the time zone.');
+      expect(runGit(code.folder, 'status', '--porcelain')).toBe(`M  ${RANGE}\n`);
+      await code.button('Permissions').click();
+      await code.button('Revoke Editing files').waitFor();
+    });
+
+    test('Explain and Write Tests start tasks, whose prompt, reply and export open in the editor', async () => {
+      const model = await code.useModel(() => ({ status: 'done', message: 'It compares days.' }));
+      const showsText = (text) =>
+        eventually(async () => expect(await code.probe('activeText')).toContain(text));
+      await code.probe('open', RANGE, [9, 0, 13, 0]);
+      for (const [index, name] of ['explain', 'writeTests'].entries()) {
+        await code.probe('command', `freecode.${name}`);
+        await eventually(() => expect(model.prompts[index]).toContain(`@${RANGE}:10-13`));
+      }
+      await code.heading('Done, not verified').waitFor();
+      await code.panel.getByText('It compares days.').hover();
+      await code.button('Show raw reply').click();
+      await showsText('"status":"done"');
+      const meter = code.panel.getByRole('button', { name: /^Prompt budget/ });
+      await meter.click();
+      await code.button('Show prompt').click();
+      await showsText(BUG);
+      await code.viewButton('History').click();
+      await code.panel.getByRole('listitem').filter({ hasText: 'Write tests for' }).hover();
+      await code.panel.getByRole('button', { name: /^Export Write tests for/ }).click();
+      await showsText('It compares days.');
+      await code.probe('command', 'workbench.action.revertAndCloseActiveEditor');
+    });
+
     test('what is typed during a cooldown reaches the model, and survives the edit', async () => {
       const read = { actions: [{ type: 'read', file: PRICES }], status: 'continue' };
       const model = await code.useModel((prompt, index) => (index === 0 ? read : fixIfShown(prompt)), {
@@ -417,7 +466,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       expect(await code.probe('workspace', 'readText', PRICES)).toBeUndefined();
     });
 
-    test('a provider is added with its URL, its key and a model from its list', async () => {
+    test('a provider is added with its URL, its key and a model from its list, and removed again', async () => {
       await code.useModel(() => 'Not the one that was added.');
       const chats = [];
       const service = await serve((request, response, body) => {
@@ -438,6 +487,10 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await code.send('Who is there?');
       await code.panel.getByText('Large speaking.').waitFor();
       expect(chats.map(({ model }) => model)).toEqual(['large']);
+      await code.button('Model: large').click();
+      await pick('Remove a provider').click();
+      await answerBox('Remove a provider', new URL(service.url).host);
+      await code.button('Model: apifreellm').waitFor();
     });
 
     test("the editor's own model is used once the user consents", async () => {

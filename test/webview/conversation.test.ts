@@ -166,6 +166,17 @@ browserTest(
   },
 );
 
+browserTest('asking for the edits leaves Plan mode first', async () => {
+  const chat = [result({ files: [], offers: ['ask-for-edits'] })];
+  const { button, requests, asked } = await show({
+    state: during({ kind: 'idle' }, {}, { mode: 'plan' }),
+    chat,
+  });
+  await button('Carry out the plan').click();
+  await asked({ type: 'takeOffer', offer: 'ask-for-edits' });
+  expect(requests('setMode')).toEqual([{ type: 'setMode', mode: 'ask' }]);
+});
+
 browserTest('a failure is unfolded only until it is rerun or answered', async () => {
   const failed = (output: string) => command({ state: 'failed', output });
   const { page, put } = await show({ state: idle, chat: [failed('First run'), failed('Second run')] });

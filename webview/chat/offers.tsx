@@ -3,7 +3,7 @@ import type { Offer } from '../../src/domain/chat';
 import type { PanelRequest } from '../../src/domain/panel';
 import { Button } from '../controls/toolkit';
 import { act } from '../host';
-import { isBusy } from '../store';
+import { isBusy, session } from '../store';
 
 const LABELS: Record<Offer, string> = {
   resume: 'Resume',
@@ -24,17 +24,21 @@ function requestFor(offer: Offer): PanelRequest {
   return offer === 'open-settings' ? { type: 'openSettings' } : { type: 'takeOffer', offer };
 }
 
+/** In Plan mode the edits would cost a request and then be skipped. */
+const leavesPlan = (offer: Offer) => offer === 'ask-for-edits' && session.value?.mode === 'plan';
+
+async function take(offer: Offer): Promise<void> {
+  if (leavesPlan(offer) && !(await act({ type: 'setMode', mode: 'ask' }))) return;
+  await act(requestFor(offer));
+}
+
 export function Offers({ offers, children }: { offers: Offer[]; children?: ComponentChildren }) {
   if (isBusy.value || (offers.length === 0 && !children)) return null;
   return (
     <div class="buttons">
       {offers.map((offer, index) => (
-        <Button
-          key={offer}
-          primary={index === 0 && !NEVER_URGED.includes(offer)}
-          onClick={() => act(requestFor(offer))}
-        >
-          {LABELS[offer]}
+        <Button key={offer} primary={index === 0 && !NEVER_URGED.includes(offer)} onClick={() => take(offer)}>
+          {leavesPlan(offer) ? 'Carry out the plan' : LABELS[offer]}
         </Button>
       ))}
       {children}

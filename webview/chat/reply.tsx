@@ -47,8 +47,8 @@ export function StreamingReply({ text, reasoning }: { text: string; reasoning: s
   return (
     <section class="stack tight" aria-label="Incoming reply" aria-busy="true">
       <Reasoning text={reasoning} />
-      {steps.slice(-MAX_STEPS).map((step) => (
-        <p class="line muted">
+      {[...new Set(steps)].slice(-MAX_STEPS).map((step) => (
+        <p key={step} class="line muted">
           <Icon name="circle-large" />
           <span class="grow clip">{step}</span>
         </p>
