@@ -4,6 +4,7 @@ import { messageOf } from '../domain/errors';
 import { type Disposable, DisposableStore } from '../domain/lifecycle';
 import type { Redactor } from '../domain/policy';
 import { createRedactor } from '../policy/redactor';
+import { openKeyStore } from './adapters/keys';
 import { createCommands } from './commands';
 import { offerQuickFixes } from './editor-actions';
 import type { CommandName } from './manifest';
@@ -39,7 +40,8 @@ export function start(context: vscode.ExtensionContext): FrontEnd {
     }),
   );
   windowState.prune(Date.now());
-  const project = owned.add(new Project(context, windowState, log));
+  const keys = owned.add(openKeyStore(context.secrets));
+  const project = owned.add(new Project(keys, windowState, log));
   owned.add(project.onOpen(({ session }) => (redactor = session.parts.core.redactor)));
   const viewer = owned.add(new Viewer());
   const terminals = owned.add(new Terminals(project));

@@ -3,6 +3,7 @@ import { type OpenSession, openSession } from '../app/session';
 import { FreeCodeError, messageOf } from '../domain/errors';
 import { type Disposable, DisposableStore, Emitter } from '../domain/lifecycle';
 import type { PanelState } from '../domain/panel';
+import type { KeyStore } from '../domain/providers';
 import { Queue } from '../domain/queue';
 import type { Log } from '../domain/runtime';
 import type { SessionEvent } from '../domain/session';
@@ -33,7 +34,7 @@ export class Project implements Disposable {
   private readonly opening = new Queue();
 
   constructor(
-    private readonly context: vscode.ExtensionContext,
+    private readonly keys: KeyStore,
     private readonly windowState: WindowState,
     private readonly log: Log,
   ) {
@@ -90,7 +91,7 @@ export class Project implements Disposable {
     if (folders.length === 0) return { kind: 'no-folder' };
     if (!vscode.workspace.isTrusted) return { kind: 'restricted' };
     const owned = this.ofSession;
-    const host = await createHost(this.context, folders, this.log);
+    const host = await createHost(folders, this.keys, this.log);
     const session = owned.add(await openSession(host));
     this.log.info(`Opened ${host.workspace.roots.map((root) => root.folder).join(', ')}`);
     owned.add(watchFiles(session));

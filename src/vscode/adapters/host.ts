@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Host } from '../../app/host';
 import { freecodeHome } from '../../config/home';
 import { isTable } from '../../config/layer';
+import type { KeyStore } from '../../domain/providers';
 import type { Log } from '../../domain/runtime';
 import { systemClock } from '../../platform/clock';
 import { makePrivateFolder } from '../../platform/private-files';
@@ -30,11 +31,7 @@ async function githubToken(): Promise<string> {
   return (await vscode.authentication.getSession('github', ['repo'], { createIfNone: true })).accessToken;
 }
 
-export async function createHost(
-  { secrets }: vscode.ExtensionContext,
-  folders: vscode.WorkspaceFolder[],
-  log: Log,
-): Promise<Host> {
+export async function createHost(folders: vscode.WorkspaceFolder[], keys: KeyStore, log: Log): Promise<Host> {
   const workspace = await openEditorWorkspace(folders.map(({ uri }) => uri.fsPath));
   // A folder can be watched only once it exists.
   await makePrivateFolder(freecodeHome(process.env));
@@ -42,10 +39,7 @@ export async function createHost(
     env: process.env,
     workspace,
     editor: createEditor(workspace),
-    keys: {
-      get: async (origin) => secrets.get(`key:${origin}`),
-      set: async (origin, key) => secrets.store(`key:${origin}`, key),
-    },
+    keys,
     editorModels,
     clock: systemClock,
     log,
