@@ -6,7 +6,7 @@ import { readMcpJson } from './mcp-json';
 import { settingsSchema } from './schema';
 import { isHarmless, type SourcedEntry, trustRequest } from './trust';
 
-export interface SettingsSources {
+interface SettingsSources {
   home: string;
   projectFolder?: string;
   /** VS Code's user settings or the CLI's flags, nested as in config.toml. Trusted. */
@@ -16,7 +16,7 @@ export interface SettingsSources {
   isTrusted(digest: string): Promise<boolean>;
 }
 
-export interface LoadedSettings {
+interface LoadedSettings {
   settings: Settings;
   /** Present while some of the project's settings are left out for want of consent. */
   trust?: TrustRequest;

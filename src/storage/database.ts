@@ -9,7 +9,7 @@ import { withLock } from '../platform/lock';
 import { readIfPresent, unlessMissing, writePrivateFile } from '../platform/private-files';
 import { newerVersionError } from '../platform/stored-json';
 
-export interface DatabaseSpec {
+interface DatabaseSpec {
   file: string;
   /** Entry n takes the schema from version n to n + 1. Released entries never change. */
   migrations: string[];

@@ -22,7 +22,7 @@ const SAFE_ID = /^[\w-]{1,64}$/;
 const KEPT_TASKS = 200;
 const KEPT_MILLISECONDS = 90 * 24 * 60 * 60_000;
 
-export type ListedTask = TaskListing & { id: string };
+type ListedTask = TaskListing & { id: string };
 
 function listingOf({ title, updatedAt, folder, phase, sandboxId }: Task): TaskListing {
   return {

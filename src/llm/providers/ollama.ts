@@ -54,7 +54,7 @@ export const ollama: Provider = {
       stream: true,
       truncate: false,
       shift: false,
-      format: call.extras && replyFormat !== 'blocks' ? replyJsonSchema : undefined,
+      format: call.extras && replyFormat !== 'blocks' ? replyJsonSchema() : undefined,
       options: { ...(await sizeWindow(connection, call)), temperature, top_p: topP },
     };
     const response = await request(connection, { path: '/api/chat', body, signal: call.signal });

@@ -23,7 +23,7 @@ function requestBody({ model, preset, settings }: Connection, call: Call): objec
     [preset.outputLimitField ?? 'max_tokens']: call.replyTokens,
     ...(uses('stream_options') && { stream_options: { include_usage: true } }),
     ...(wantsSchema && {
-      response_format: { type: 'json_schema', json_schema: { name: 'reply', schema: replyJsonSchema } },
+      response_format: { type: 'json_schema', json_schema: { name: 'reply', schema: replyJsonSchema() } },
     }),
   };
 }

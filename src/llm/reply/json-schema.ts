@@ -12,15 +12,16 @@ const replySchema = z.object({
     .optional(),
 });
 
-const { $schema: _dialect, ...schema } = z.toJSONSchema(replySchema, {
-  io: 'input',
-  override: ({ jsonSchema }) => {
-    // Services that compile the schema to a grammar seldom know tuples.
-    if (!jsonSchema.prefixItems) return;
-    delete jsonSchema.prefixItems;
-    Object.assign(jsonSchema, { items: { type: 'integer', minimum: 1 }, minItems: 2, maxItems: 2 });
-  },
-});
-
 /** The reply contract for providers' schema modes. It has optional fields, so it is not for strict mode. */
-export const replyJsonSchema: Record<string, unknown> = schema;
+export function replyJsonSchema(): Record<string, unknown> {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(replySchema, {
+    io: 'input',
+    override: ({ jsonSchema }) => {
+      // Services that compile the schema to a grammar seldom know tuples.
+      if (!jsonSchema.prefixItems) return;
+      delete jsonSchema.prefixItems;
+      Object.assign(jsonSchema, { items: { type: 'integer', minimum: 1 }, minItems: 2, maxItems: 2 });
+    },
+  });
+  return schema;
+}

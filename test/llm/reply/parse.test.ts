@@ -172,7 +172,7 @@ describe('a parsed reply', () => {
 });
 
 it('has a JSON Schema that takes the contract and no unknown action', () => {
-  const schema = z.fromJSONSchema(replyJsonSchema);
+  const schema = z.fromJSONSchema(replyJsonSchema());
   expect(schema.safeParse(JSON.parse(written.json)).success).toBe(true);
   expect(schema.safeParse({ ...said, actions: [{ type: 'dance' }] }).success).toBe(false);
 });
