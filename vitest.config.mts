@@ -18,6 +18,7 @@ export default defineConfig({
         hookTimeout: 300_000,
         fileParallelism: false,
       }),
+      project('fixture', ['test/storage/record-fixture.ts']),
       project('live', ['test/live/**/*.test.ts'], { testTimeout: 300_000, hookTimeout: 1_200_000 }),
     ],
   },

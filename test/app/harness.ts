@@ -22,6 +22,7 @@ module.exports = (name) => {
 };
 if (require.main === module) module.exports(process.argv[2]);
 `;
+export const PROJECT = { ...DATE_RANGE, 'step.js': STEP };
 /** A test file that makes the checks a step named "check". */
 export const HELD_CHECK = { 'test/held.test.js': "require('../step')('check');\n" };
 

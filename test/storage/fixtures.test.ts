@@ -1,56 +1,176 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { projectFolder, workspaceLayout } from '../../src/storage/layout';
+import { readManifest } from '../../src/edits/sandbox/manifest';
+import { systemClock } from '../../src/platform/clock';
 import { openProviderDatabase } from '../../src/storage/provider-database';
-import { CHECKS, openWindow } from '../app/harness';
+import { SavedProgress } from '../../src/vscode/review/saved-progress';
+import { WindowState } from '../../src/vscode/window-state';
+import { CHECKS, openWindow, PROJECT } from '../app/harness';
 import { FIX, GOAL } from '../support/date-range';
-import { writeFiles } from '../support/project';
+import { initRepository, runGit, tempFolder } from '../support/project';
 import { scenario } from '../support/scenario';
+import { copyReplacing, editDatabase, FIXTURES, filesBelow, placeholders } from './fixture-files';
 
-const FIXTURES = path.join(__dirname, 'fixtures');
-const TASK = '0123456789ab';
+const YEAR = 365 * 24 * 60 * 60_000;
 
-// A fixture is never regenerated: it is what that version left on a user's disk.
-describe.each(fs.readdirSync(FIXTURES))('what %s stored', (version) => {
-  async function opened() {
-    const world = await scenario({ replies: [], settings: CHECKS });
-    const stored = (...names) =>
-      Object.fromEntries(names.map((name) => [name, fs.readFileSync(path.join(FIXTURES, version, name))]));
-    writeFiles(world.home, stored('providers.db'));
-    writeFiles(await projectFolder(world.home, world.folder), stored('project.db'));
-    writeFiles(
-      path.join(workspaceLayout(world.home, world.folder).tasks, TASK),
-      stored('task.db', 'chat.jsonl'),
-    );
-    return { ...world, ...(await openWindow({ ...world, mode: 'ask' })) };
+/** A project and a home folder as `version` left them. */
+async function unpack(version, { interrupted = false } = {}) {
+  const world = await scenario({ replies: [], files: PROJECT, settings: `${CHECKS}[memory]\nshare = true` });
+  initRepository(world.folder);
+  for (const [part, target] of Object.entries({ home: world.home, project: world.folder })) {
+    const source = path.join(FIXTURES, version, part);
+    const names = filesBelow(source).filter((name) => interrupted || !name.endsWith('journal.json'));
+    await copyReplacing(source, target, names, placeholders(world));
   }
+  const all = [world.home, world.folder].flatMap((top) => filesBelow(top).map((name) => `${top}/${name}`));
+  const stored = (pattern) => all.filter((file) => pattern.test(file));
+  const { at } = JSON.parse(fs.readFileSync(stored(/audit\.jsonl/)[0], 'utf8').split('\n')[0]);
+  const started = Date.now();
+  // Stored tasks expire, so the clock goes on from the day when they were recorded.
+  const clock = { ...systemClock, now: () => Date.parse(at) + 60 * 60_000 + Date.now() - started };
+  const env = { CONTROL: tempFolder() };
+  async function open() {
+    const window = await openWindow({ ...world, mode: 'ask', env, host: { clock } });
+    const show = (title) => window.ask(`/load ${title}`);
+    return { ...window, show, core: window.session.parts.core };
+  }
+  return { ...world, stored, open };
+}
 
-  it('resumes the task at its pending approval', async () => {
-    const { session, task, cards, answer, read, model } = await opened();
-    await session.restore();
-    expect(task()).toMatchObject({
-      id: TASK,
-      plan: [{ step: 'Compare inclusively' }],
-      spend: { requests: 1 },
-    });
-    expect(cards('user')).toMatchObject([{ text: GOAL }]);
+// A released fixture is never recorded again: it is what that version left on a user's disk.
+describe.each(fs.readdirSync(FIXTURES))('what %s stored', (version) => {
+  it('resumes a task at its pending approval, with its chat, outputs and undo copies', async () => {
+    const { open, read, model, folder } = await unpack(version);
+    const { show, session, task, cards, answer, ask } = await open();
+    await show('Write notes.');
+    expect(task()).toMatchObject({ plan: [{ step: 'Compare inclusively' }], spend: { requests: 1 } });
+    expect(cards('user')).toMatchObject([{ text: 'Write notes.' }, { text: GOAL }]);
+    expect(await session.output(cards('reply')[0].id)).toContain('notes.txt');
+    expect(await answer()).toMatchObject({ status: 'done', verified: true });
+    expect([read('src/range.js').includes(FIX), model.prompts]).toEqual([true, []]);
+    await ask('/undo');
+    expect(fs.existsSync(path.join(folder, 'notes.txt'))).toBe(false);
+  });
+
+  it("resumes a team run at a member's approval, in its sandbox", async () => {
+    const { open, stored, read, model, folder } = await unpack(version);
+    const [manifest] = stored(/sandboxes.*manifest\.json/);
+    runGit(folder, 'worktree', 'add', '-q', '--detach', path.join(manifest, '../tree'));
+    const { show, answer } = await open();
+    await show('A run under way.');
+    await answer();
     expect(await answer()).toMatchObject({ status: 'done', verified: true });
     expect([read('src/range.js').includes(FIX), model.prompts]).toEqual([true, []]);
   });
 
-  it('keeps memory, grants, trust, known failures, providers and slots', async () => {
-    const { session, home } = await opened();
-    const { grants, trust, knownFailures } = session.parts.core.database;
-    expect((await session.facts('')).facts).toMatchObject([
-      { text: 'Dates are whole days.', source: 'user' },
-    ]);
-    expect(await grants.get('/project')).toEqual([{ class: 'command', subject: 'npm test' }]);
-    expect([await trust.get('/project'), await knownFailures.get('known')]).toEqual([
-      'digest',
-      ['an old test'],
-    ]);
-    expect(session.state().providers.map(({ profile }) => profile.id)).toEqual(['by-hand', 'free']);
-    expect((await openProviderDatabase(home).slots.all()).size).toBeGreaterThan(0);
+  it('rolls back an interrupted write', async () => {
+    const { open, folder } = await unpack(version, { interrupted: true });
+    await open();
+    expect(fs.existsSync(path.join(folder, 'notes.txt'))).toBe(false);
   });
+
+  it('keeps memory, grants, trust, known failures, providers and slots', async () => {
+    const { open, folder } = await unpack(version);
+    const { session, core } = await open();
+    const { grants, trust, knownFailures, checkRuns } = core.database;
+    expect((await session.facts('')).facts.map(({ text }) => text)).toEqual(
+      expect.arrayContaining(['Dates are whole days.', 'Prices are in cents.']),
+    );
+    expect([await grants.get(folder), await trust.get(folder), await knownFailures.get('known')]).toEqual([
+      [{ class: 'command', subject: 'node --test' }],
+      'digest',
+      ['includes the last day'],
+    ]);
+    expect((await checkRuns.get(folder)).runs).toMatchObject([{ outcome: 'failed' }]);
+    expect(session.state().providers.map(({ profile }) => profile.id)).toEqual(['free', 'by-hand']);
+    expect((await openProviderDatabase(core.home).slots.all()).size).toBeGreaterThan(0);
+  });
+
+  it("gives a window its draft and its review's progress", async () => {
+    const { home, folder, stored } = await unpack(version);
+    expect(new WindowState({ home, workspace: folder }).current.draft).toBe('Half a thought');
+    const [review] = stored(/review\.json/);
+    const { approvalId } = JSON.parse(fs.readFileSync(review, 'utf8'));
+    expect(new SavedProgress().read(path.dirname(review), approvalId)).toEqual({
+      item: { base: 'a', text: 'b', verdict: 'accepted' },
+    });
+  });
+
+  it('names its version in every JSON file and line', () => {
+    const folder = path.join(FIXTURES, version);
+    for (const name of filesBelow(folder).filter((each) => /\.jsonl?$/.test(each))) {
+      const text = fs.readFileSync(path.join(folder, name), 'utf8');
+      for (const json of name.endsWith('.jsonl') ? text.trim().split('\n') : [text])
+        expect(JSON.parse(json), name).toHaveProperty('version');
+    }
+  });
+});
+
+describe('what a newer version stored is left untouched', () => {
+  /** `use` gets a home in which the files that match come from a far later version. */
+  async function withNewer(pattern, use) {
+    const world = await unpack('v1', { interrupted: pattern.test('journal.json') });
+    const files = world.stored(pattern);
+    for (const file of files) {
+      const bytes = fs.readFileSync(file);
+      const newer = file.endsWith('.db')
+        ? await editDatabase(bytes, (database) => database.run('PRAGMA user_version = 99'))
+        : String(bytes).replace(/"version": ?1/g, '"version":99');
+      fs.writeFileSync(file, newer);
+    }
+    const contents = () => files.map((file) => fs.readFileSync(file, 'base64'));
+    const before = contents();
+    await use(world);
+    expect([files.length > 0, contents()]).toEqual([true, before]);
+  }
+  const REFUSAL = /written by a newer FreeCode and was left untouched/;
+  const load = async ({ open, stored }) => {
+    const id = path.basename(path.dirname(stored(/review\.json/)[0]));
+    const window = await open();
+    await window.dispatch('openTask', { id });
+    return window;
+  };
+  const undo = async (world) => {
+    const { dispatch } = await load(world);
+    await dispatch('stop');
+    await dispatch('undo');
+  };
+
+  it.each([
+    [/providers\.db/, load],
+    [/project\.db/, async ({ open }) => (await open()).session.history('')],
+    [/task\.db/, load],
+    [/chat\.jsonl/, load],
+    [/journal\.json/, load],
+    [/ledgers/, undo],
+    [/sandboxes.*manifest/, ({ stored }) => readManifest(stored(/sandboxes.*manifest/)[0])],
+  ])('and refused: %s', (pattern, use) =>
+    withNewer(pattern, (world) => expect(use(world)).rejects.toThrow(REFUSAL)),
+  );
+
+  it('by the pruning of tasks and sandboxes', () =>
+    withNewer(/task\.db|sandboxes.*manifest/, async ({ open }) => {
+      const { core } = await open();
+      await core.sandboxes.prune([]);
+      await core.tasks.prune(await core.tasks.all(), Date.now() + 100 * YEAR);
+    }));
+
+  it('by memory, which names the file', () =>
+    withNewer(/memory/, async ({ open }) => {
+      expect((await (await open()).session.facts('')).conflicts).toEqual([
+        expect.stringContaining('.freecode/memory/'),
+      ]);
+    }));
+
+  it('by a window, which starts afresh', () =>
+    withNewer(/windows/, async ({ home, folder }) => {
+      const warnings = [];
+      const warn = (error) => warnings.push(error.message);
+      const window = new WindowState({ home, workspace: folder, mask: async (text) => text, warn });
+      expect(window.current.draft).toBe('');
+      window.update({ draft: 'Another' });
+      await window.dispose();
+      expect(warnings).toEqual([expect.stringMatching(REFUSAL)]);
+    }));
 });

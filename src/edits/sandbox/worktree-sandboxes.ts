@@ -85,7 +85,7 @@ export function createWorktreeSandboxes(options: SandboxOptions): Sandboxes {
       return locked(async () => {
         const layout = layoutOf(id);
         const existing = await unlessMissing(readdir(layout.home));
-        if (await readManifest(layout.manifest))
+        if ((await readManifest(layout.manifest)) && existing?.includes(path.basename(layout.tree)))
           throw new FreeCodeError('conflict', `The sandbox ${id} exists.`);
         if (existing) await remove(layout);
         try {
