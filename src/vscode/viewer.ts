@@ -72,9 +72,9 @@ export class Viewer implements Disposable {
   }
 
   async showChanges(changes: FileProposal[]): Promise<void> {
-    const files = changes.map(({ path, before, after }) => ({
+    const files = changes.map(({ path, movedFrom, before, after }) => ({
       path,
-      left: this.add(path, before ?? ''),
+      left: this.add(movedFrom ?? path, before ?? ''),
       right: this.add(path, after ?? ''),
     }));
     this.retain(files.flatMap(({ left, right }) => [left, right]));

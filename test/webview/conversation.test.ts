@@ -121,7 +121,10 @@ browserTest(
 );
 
 browserTest('only the latest closing card offers Undo and Commit', async () => {
-  const { button, put, asked } = await show({ state: idle, chat: [result(), user('More'), result()] });
+  const { button, put, asked } = await show({
+    state: idle,
+    chat: [result(), user('More'), result(), result()],
+  });
   await button('Commit').click();
   await asked({ type: 'commit' });
   await button('Undo').click();

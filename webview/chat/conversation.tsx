@@ -25,21 +25,26 @@ function Present() {
   );
 }
 
+/** A command that is run again, or a result that is judged again. */
+function replaces(later: ChatItem, item: ChatItem): boolean {
+  if (item.kind === 'command') return later.kind === 'command' && later.command === item.command;
+  return item.kind === 'result' && later.kind === 'result';
+}
+
 function Rows() {
   const { items } = chat.value;
   const approving = useComputed(() => task.value?.approval !== undefined).value;
   const lastTurn = hasLater.value
     ? items.length
     : items.findLastIndex((item) => item.kind === 'user' || item.kind === 'reply');
-  const isRerunLater = (item: ChatItem, index: number) =>
-    item.kind === 'command' &&
-    items.slice(index + 1).some((later) => later.kind === 'command' && later.command === item.command);
+  const isCurrent = (item: ChatItem, index: number) =>
+    index > lastTurn && !items.slice(index + 1).some((later) => replaces(later, item));
   return (
     <>
       {items.map((item, index) =>
         // The approval card lists the proposed steps.
         approving && 'state' in item && item.state === 'proposed' ? null : (
-          <Row key={item.id} item={item} current={index > lastTurn && !isRerunLater(item, index)} />
+          <Row key={item.id} item={item} current={isCurrent(item, index)} />
         ),
       )}
     </>

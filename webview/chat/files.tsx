@@ -28,10 +28,10 @@ export function FileRow({ file, onOpen }: { file: FileSummary; onOpen?(): void }
       <button type="button" class="line list-button" disabled={!onOpen} onClick={onOpen}>
         <Icon name={ICONS[kind]} tone="plain" label={VERBS[kind]} />
         <PathLabel path={path} />
-        <span class="added small">+{added}</span>
-        <span class="removed small">-{removed}</span>
+        {added > 0 && <span class="added small">+{added}</span>}
+        {removed > 0 && <span class="removed small">-{removed}</span>}
       </button>
-      {movedFrom && <p class="line small muted">Moved from {makeVisible(movedFrom)}</p>}
+      {movedFrom && <p class="small muted indented">Moved from {makeVisible(movedFrom)}</p>}
       {flags.map((flag) => (
         <Caution key={flag.text} text={flag.text} />
       ))}

@@ -11,13 +11,14 @@ import { Offers } from './offers';
 import { chat } from './window';
 
 /** After a follow-up, Undo would take the earlier turns' work with it, so the two are offered apart. */
-function CommitOrUndo({ cardId, urged }: { cardId: string; urged: boolean }) {
+function CommitOrUndo({ urged }: { urged: boolean }) {
   const { start, items } = chat.value;
   const changes = items.filter((item) => item.kind === 'changes');
   const standing = changes.filter(({ state }) => state === 'ok');
   const [first, last] = [standing[0], standing.at(-1)];
   if (!first && changes.some(({ state }) => state === 'undone')) return null;
-  const earlierEnd = items.findLastIndex(({ kind, id }) => kind === 'result' && id !== cardId);
+  const lastMessage = items.findLastIndex(({ kind }) => kind === 'user');
+  const earlierEnd = items.findLastIndex(({ kind }, index) => kind === 'result' && index < lastMessage);
   const hasEarlier = start > 0 || (first !== undefined && items.indexOf(first) < earlierEnd);
   const undo = (changeSetId?: string) => () => act({ type: 'undo', changeSetId });
   return (
@@ -34,7 +35,7 @@ function CommitOrUndo({ cardId, urged }: { cardId: string; urged: boolean }) {
 }
 
 export function ResultCard(card: Extract<ChatItem, { kind: 'result' }> & { current: boolean }) {
-  const { id, result, files, remaining, spend, milliseconds, offers, current } = card;
+  const { result, files, remaining, spend, milliseconds, offers, current } = card;
   const { icon, tone, label } = resultLook(result);
   const landed = files.length > 0 && !offers.includes('apply-sandbox');
   const cost = dotted(
@@ -65,7 +66,7 @@ export function ResultCard(card: Extract<ChatItem, { kind: 'result' }> & { curre
       <p class="small muted">{cost}</p>
       {current && (
         <Offers offers={offers}>
-          {landed && <CommitOrUndo cardId={id} urged={offers.length === 0 && result.verified} />}
+          {landed && <CommitOrUndo urged={offers.length === 0 && result.verified} />}
         </Offers>
       )}
     </div>

@@ -25,13 +25,17 @@ export class FileReview implements Comparison, Disposable {
     this.path = proposal.path;
     this.base = base;
     this.verdict = verdict;
-    this.left = viewer.add(this.path, base);
+    this.left = viewer.add(proposal.movedFrom ?? this.path, base);
     this.right = vscode.Uri.from({ scheme: PROPOSAL_SCHEME, path: `/${this.path}`, query: newId() });
     files.add(this.right, text);
   }
 
   get decided(): boolean {
     return this.verdict !== undefined;
+  }
+
+  get differs(): boolean {
+    return this.base !== this.files.text(this.right);
   }
 
   get touched(): boolean {

@@ -58,7 +58,8 @@ export class ReviewTabs implements Disposable {
       Date.now() - this.lastTouched < AT_WORK_MILLISECONDS || active?.input instanceof vscode.TabInputWebview;
     const other = vscode.window.tabGroups.all.find((group) => !group.isActive)?.viewColumn;
     const viewColumn = active && inUse ? (other ?? vscode.ViewColumn.Beside) : vscode.ViewColumn.Active;
-    const shown = files.slice(0, MAX_TABS);
+    // A file that is only moved, or new and empty, has nothing to show.
+    const shown = files.filter((file) => file.differs).slice(0, MAX_TABS);
     // The first one again, so that it ends up in front.
     for (const file of shown.length > 1 ? [...shown, ...shown.slice(0, 1)] : shown) {
       await openDiff(file, 'proposed', { viewColumn, preserveFocus: true, preview: false });
