@@ -180,6 +180,15 @@ browserTest('asking for the edits leaves Plan mode first', async () => {
   expect(requests('setMode')).toEqual([{ type: 'setMode', mode: 'ask' }]);
 });
 
+browserTest('a long message shows its two ends until it is unfolded', async () => {
+  const text = `The log:\n${'A line of it\n'.repeat(200)}Make it stop`;
+  const { page, button } = await show({ state: idle, chat: [user(text)] });
+  const shown = () => page.getByRole('article', { name: 'You' }).textContent();
+  expect(await shown()).toMatch(/^The log:.{400,600}Make it stop$/s);
+  await button('Show the whole message').click();
+  await eventually(async () => expect(await shown()).toBe(text));
+});
+
 browserTest('a failure is unfolded only until it is rerun or answered', async () => {
   const failed = (output: string) => command({ state: 'failed', output });
   const { page, put } = await show({ state: idle, chat: [failed('First run'), failed('Second run')] });

@@ -7,6 +7,7 @@ import { Offers } from './offers';
 import { Reply } from './reply';
 import { ResultCard } from './result';
 import { ChangesCard, ToolCard } from './steps';
+import { UserMessage } from './user-message';
 
 const NAMES: Record<ChatItem['kind'], string> = {
   user: 'You',
@@ -27,7 +28,7 @@ interface Props {
 function body({ item, current }: Props) {
   switch (item.kind) {
     case 'user':
-      return <p class="bubble verbatim">{item.text}</p>;
+      return <UserMessage text={item.text} />;
     case 'reply':
       return <Reply {...item} />;
     case 'tool':

@@ -104,6 +104,8 @@ export function Composer() {
   const recall = useRecall();
   useFocusWithPanel();
   const placeholder = useComputed(() => {
+    const isPlan = task.value?.approval?.items.every(({ kind }) => kind !== 'other');
+    if (isPlan) return 'A message drops this proposal and asks again';
     if (isBusy.value) return 'Add to the next request';
     return task.value ? 'Ask for a follow-up' : 'Describe a task. @ adds context, / runs a command';
   });
