@@ -6,6 +6,7 @@ import path from 'node:path';
 import type { Page } from 'playwright-core';
 import { startCodeServer } from '../../test/e2e/code-server';
 import { launchChromium } from '../../test/support/browser';
+import { median } from './statistics';
 
 const PATIENCE = 120_000;
 const TRUSTING = { 'security.workspace.trust.enabled': false };
@@ -44,8 +45,7 @@ async function main(loads: number) {
   const server = await startCodeServer(base, { FREECODE_HOME: path.join(base, 'home') }, TRUSTING);
   try {
     const times = await measureLoads(`${server.url}/?folder=${encodeURIComponent(project)}`, loads);
-    const median = times.toSorted((a, b) => a - b)[Math.floor(loads / 2)];
-    console.log(`Activation: median ${median} ms of ${loads} loads (${times.join(', ')})`);
+    console.log(`Activation: median ${median(times)} ms of ${loads} loads (${times.join(', ')})`);
   } finally {
     await server.close();
     fs.rmSync(base, { recursive: true, force: true, maxRetries: 10 });

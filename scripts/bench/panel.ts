@@ -5,6 +5,7 @@ import type { Browser } from 'playwright-core';
 import { launchChromium } from '../../test/support/browser';
 import { command, cooldown, during, longChat } from '../../test/webview/samples';
 import { buildPanel, openPanel } from '../../test/webview/stand-in-host';
+import { percentile } from './statistics';
 
 const SENTENCE = 'The quick brown fox jumps over the lazy dog while the tests are running. '.repeat(2);
 const UPDATES = 200;
@@ -16,8 +17,6 @@ const WATCH_KEYS = `window.delays = [];
     requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - timeStamp))), true)`;
 
 const round = (value: number) => Number(value.toFixed(1));
-const percentile = (values: number[], share: number) =>
-  round(values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)]);
 
 async function measure(browser: Browser, messages: number) {
   const scene = { state: during({ kind: 'idle' }), chat: longChat(messages) };
@@ -62,8 +61,8 @@ async function measure(browser: Browser, messages: number) {
     'largest row update, kB': round(traffic.chatItem / 1000),
     'CPU for a row update, ms': round(updates / UPDATES),
     'CPU for a key while a command prints, ms': round(typing / SENTENCE.length),
-    'key to frame while a command prints, median ms': percentile(delays, 0.5),
-    'key to frame while a command prints, 95th percentile ms': percentile(delays, 0.95),
+    'key to frame while a command prints, median ms': round(percentile(delays, 0.5)),
+    'key to frame while a command prints, 95th percentile ms': round(percentile(delays, 0.95)),
     [`CPU in ${IDLE_SECONDS} idle seconds, ms`]: round(idle),
   };
   await page.close();

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { createWorktreeSandboxes } from '../../src/edits/sandbox/worktree-sandboxes';
+import { median } from './statistics';
 
 const FILES = 10_000;
 const ROUNDS = 7;
@@ -47,8 +48,6 @@ async function timed<T>(times: number[], work: () => T | Promise<T>): Promise<T>
   times.push(performance.now() - start);
   return result;
 }
-
-const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN;
 
 async function main(scratch: string): Promise<void> {
   const projectFolder = path.join(scratch, 'project');

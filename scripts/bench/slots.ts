@@ -6,6 +6,7 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { startModelServer } from '../../test/support/model-server';
+import { median } from './statistics';
 
 const SENDER = path.join(__dirname, '../../test/llm/sender.ts');
 const KEY = 'apf_bench';
@@ -46,7 +47,7 @@ async function measure(delaySeconds: number, processes: number, each: number) {
   return {
     requests: times.length,
     refusals,
-    medianLateMs: late.toSorted((a, b) => a - b)[late.length >> 1],
+    medianLateMs: median(late),
     worstLateMs: Math.max(...late),
     ratio: Number((took / (took - late.reduce((sum, ms) => sum + ms))).toFixed(4)),
     order: prompts.map((sender) => 'ABC'[order.indexOf(sender)]).join(''),

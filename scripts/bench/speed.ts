@@ -7,17 +7,16 @@ import path from 'node:path';
 import { providerToml, startCli } from '../../test/support/cli';
 import { DATE_RANGE, fixIfShown, GOAL } from '../../test/support/date-range';
 import { startModelServer } from '../../test/support/model-server';
+import { median } from './statistics';
 
 const LAUNCHES = 7;
 const LONG_TASK = 200;
 const SPAN = 20;
 /** Where each span of a long task that is reported begins. */
-const SPANS = [SPAN, LONG_TASK / 2, LONG_TASK - SPAN];
+const SPANS = [SPAN, 3 * SPAN, 6 * SPAN, LONG_TASK - SPAN];
 const PROBE = path.join(__dirname, 'retention-probe.cjs');
 
 type Answer = (prompt: string, index: number, cli: Child) => object | Promise<object>;
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 function megabytes(pid: number | undefined, field: 'VmHWM' | 'VmRSS'): number {
   try {

@@ -96,29 +96,41 @@ async function runTask(nextKill: (kills: number) => KillPoint | undefined) {
   }
 }
 
-/** Kills the built CLI `count` times at seeded random points, also while it recovers from the last kill. */
-export async function killAtRandom(count: number, seed: number) {
+function seededRandom(seed: number) {
   let state = seed;
-  const random = () => {
+  return () => {
     state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
     return state / 2 ** 32;
   };
+}
+
+/** Kills the built CLI `count` times at seeded random points, also while it recovers from the last kill. */
+export async function killAtRandom(count: number, seed: number) {
   // An undisturbed run tells how long each stretch takes on this machine.
   const { faults, strays, times } = await runTask(() => undefined);
   const [launch = 0] = times;
   const plan = ((times.at(-1) ?? 0) - launch) / 2;
   let [kills, tasks] = [0, 0];
-  while (kills < count && faults.length === 0) {
-    const task = await runTask((made) => {
-      if (kills + made >= count) return undefined;
-      const events = [0, 1, 2, 2][Math.floor(random() * 4)] ?? 0;
-      const milliseconds = [launch * (0.5 + random()), (plan * random()) / 4, plan * random()][events] ?? 0;
-      return { events, milliseconds };
-    });
-    faults.push(...task.faults);
-    strays.push(...task.strays);
-    kills += task.kills;
-    tasks++;
+
+  async function lane(share: number, random: () => number) {
+    let left = share;
+    while (left > 0 && faults.length === 0) {
+      const task = await runTask((made) => {
+        if (made >= left) return undefined;
+        const events = [0, 1, 2, 2][Math.floor(random() * 4)] ?? 0;
+        const milliseconds = [launch * (0.5 + random()), (plan * random()) / 4, plan * random()][events] ?? 0;
+        return { events, milliseconds };
+      });
+      faults.push(...task.faults);
+      strays.push(...task.strays);
+      left -= task.kills;
+      kills += task.kills;
+      tasks++;
+    }
   }
+
+  // Two tasks at a time, as a run spends much of its time waiting for the disk and for its commands.
+  const half = count >> 1;
+  await Promise.all([lane(count - half, seededRandom(seed)), lane(half, seededRandom(~seed))]);
   return { kills, tasks, faults, strays };
 }

@@ -21,8 +21,11 @@ const PLAN = { status: 'done', message: '1. Compare inclusively. 2. Add a day.' 
 const RIGHT = done(edit(BUG, FIX));
 const WRONG = done(edit(BUG, 'day >= start'));
 
+/** Half the processes of `node --test`, for the many checks of a team run. */
+const ONE_FILE = '[checks]\ncommands = ["node test/range.test.js"]\n';
+
 async function repository(options) {
-  const window = await project(options);
+  const window = await project({ settings: ONE_FILE, ...options });
   initRepository(window.folder);
   return window;
 }
@@ -37,7 +40,7 @@ async function secondProvider(answer, more = '') {
   const model = await startModelServer({ delaySeconds: 0, answer });
   onTestFinished(model.close);
   const table = `[[providers]]\nid = "second"\nkind = "apifreellm"\nendpoint = "${model.endpoint}"\ncooldownSeconds = 0`;
-  return { model, settings: `${table}\n${more}\n${CHECKS}` };
+  return { model, settings: `${table}\n${more}\n${ONE_FILE}` };
 }
 
 describe('the members of a team', { timeout: 120_000 }, () => {
@@ -155,7 +158,7 @@ describe('a team run', { timeout: 120_000 }, () => {
 
   it('takes a new passing test as proof, also from a candidate with no request left', async () => {
     const tested = done(create('test/price.test.js', "require('node:test').test('total', () => {});\n"));
-    const team = await startTeam({ replies: [PLAN, goOn(read('src/price.js')), tested] });
+    const team = await startTeam({ replies: [PLAN, goOn(read('src/price.js')), tested], settings: CHECKS });
     await team.answer();
     expect(await team.answer()).toMatchObject({ status: 'done', verified: false });
     expect([team.exists('test/price.test.js'), team.prompts.length]).toEqual([true, 3]);
