@@ -6,6 +6,8 @@ export type View = 'chat' | 'history' | 'permissions' | 'memory' | 'connections'
 /** The host's state, as last sent. The panel never changes it. */
 export const panel = signal<PanelState>({ kind: 'starting' });
 export const session = computed(() => (panel.value.kind === 'ready' ? panel.value.session : undefined));
+/** What the user has made of the pending approval's files in the diffs, by item id. */
+export const reviewed = computed(() => (panel.value.kind === 'ready' ? panel.value.reviewed : {}));
 export const task = computed(() => session.value?.task);
 export const isBusy = computed(() => !['idle', 'paused'].includes(task.value?.activity.kind ?? 'idle'));
 
