@@ -4,7 +4,7 @@ import { FreeCodeError } from '../domain/errors';
 import { writeCommitMessage } from './commit-message';
 import { addToChat, explain, fix, writeTests } from './editor-actions';
 import type { CommandName } from './manifest';
-import { openSettings } from './panel/requests';
+import { openSettings } from './open-settings';
 import type { EditorParts } from './parts';
 import { chooseModel } from './provider-setup';
 

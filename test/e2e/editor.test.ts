@@ -418,6 +418,14 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await modeIs('ask');
     });
 
+    test('an error in a settings file leads to that file', async () => {
+      await code.useModel(() => 'Unused.', { settings: 'promptTokens = "many"' });
+      await code.button('Open settings').click();
+      await hasTabs('config.toml');
+      await code.useModel(() => 'Unused.');
+      await code.button('Open settings').waitFor({ state: 'detached' });
+    });
+
     test('the chat opens as a tab, and Report Problem writes a local file', async () => {
       await code.useModel(() => 'Seen in both.');
       await code.probe('command', 'freecode.openInEditor');

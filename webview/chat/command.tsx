@@ -69,7 +69,7 @@ export function CommandCard(card: Extract<ChatItem, { kind: 'command' }> & { cur
   const facts = dotted(
     check?.stage === 'before' && 'Before the changes',
     check?.summary && checkWords(check.summary),
-    ending ?? (!check?.summary && look.label),
+    check?.summary?.outcome !== 'passed' && (ending ?? (!check?.summary && look.label)),
     milliseconds !== undefined && duration(milliseconds),
   );
   return (

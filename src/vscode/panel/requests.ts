@@ -5,6 +5,7 @@ import { FreeCodeError } from '../../domain/errors';
 import { offerProviders } from '../../llm/offers';
 import { relativeInside } from '../../platform/workspace/locate';
 import { uriOf } from '../adapters/documents';
+import { openSettings } from '../open-settings';
 import type { EditorParts } from '../parts';
 import { chooseModel, setUpProvider } from '../provider-setup';
 import type { EditorRequest } from './bridge';
@@ -13,10 +14,6 @@ type SessionRequest = Exclude<
   EditorRequest,
   { type: 'copy' | 'openLink' | 'openSettings' | 'openFolder' | 'manageTrust' }
 >;
-
-export async function openSettings({ context }: EditorParts): Promise<void> {
-  await vscode.commands.executeCommand('workbench.action.openSettings', `@ext:${context.extension.id}`);
-}
 
 /** A file of the project, or one that the task has stored, such as a team's manifest. */
 async function locate({ parts: { core, desk } }: OpenSession, path: string) {
