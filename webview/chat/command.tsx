@@ -112,7 +112,7 @@ export function CommandCard(card: Extract<ChatItem, { kind: 'command' }> & { cur
         {reason && <p class="small muted">{reason}</p>}
         <p class="small muted">{facts}</p>
         {process?.kind === 'running' && <TimeLimit id={id} deadline={process.deadline} />}
-        <Failures names={check?.summary?.failures ?? []} />
+        {(current || showsOutput) && <Failures names={check?.summary?.failures ?? []} />}
       </div>
       {tail && showsOutput && <pre class="output">{withFileLinks(tail)}</pre>}
     </div>
