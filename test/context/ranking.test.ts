@@ -86,6 +86,29 @@ describe('ranking', () => {
     expect((await ask(`\`a ${operator} b\` is wrong`)).ranked[0]).toBe(path);
   });
 
+  it("still shows what the task's words match while an unrelated file is being worked on", async () => {
+    const open = 'src/other/part3.ts';
+    const { ask } = await openProject({ ...shop, 'src/ledger.ts': functions('refund', 150) });
+    const result = await ask('refunds are too high, not shifted', {
+      editor: { active: { path: open, selection: [1, 3] }, openPaths: [open], unsaved: [] },
+      git: { changed: [open], recent: [open] },
+      touched: [{ path: open }],
+    });
+    expect(result.files.find(({ path }) => path === 'src/ledger.ts')?.whole).toBe(true);
+  });
+
+  it('follows a test that imports the top of the project', async () => {
+    const { ask } = await openProject({
+      ...filler,
+      'test/all.test.js': "require('..').bounded(2);\n",
+      'index.js': "module.exports = require('./limits');\n",
+      'limits.js': functions('limit', 20),
+    });
+    expect(pathsOf(await ask('it fails', { evidence: ['FAIL test/all.test.js:1:5'] }))).toContain(
+      'limits.js',
+    );
+  });
+
   it('puts the English messages before their translations', async () => {
     const text = 'export const tooShort = 1;\n';
     const { ask } = await openProject({ ...filler, 'src/locales/de.ts': text, 'src/locales/en.ts': text });

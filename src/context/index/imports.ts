@@ -61,7 +61,7 @@ export class PathFinder {
   }
 
   resolveImport(importer: string, specifier: string): string[] {
-    const beside = posix.join('/', folderOf(importer), specifier).replace(/\/$/, '');
+    const beside = posix.join('/', folderOf(importer), specifier).replace(/(?<=.)\/$/, '');
     for (const module of [withoutExtension(beside), beside]) {
       const exact = this.modules.get(nameOf(module))?.filter((entry) => entry.module === module) ?? [];
       if (exact.length > 0) return exact.map(({ path }) => path);

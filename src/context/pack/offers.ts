@@ -1,7 +1,7 @@
 import { CHARS_PER_TOKEN } from '../budget/tokens';
 import type { Piece } from '../rank/pieces';
 import type { Ranking } from '../rank/rank';
-import type { RankedFile } from '../rank/ranked-file';
+import { type RankedFile, scoreByWords } from '../rank/ranked-file';
 
 /** A part of a file, and the chance that the task needs it for each token that it takes. */
 export interface Offer extends Pick<Piece, 'from' | 'to' | 'chars'> {
@@ -17,17 +17,26 @@ const HEADER_TOKENS = 50;
 /** Below this, a piece is noise, even if there is room for it. */
 const LEAST_WORTH = 5e-7;
 const POINTED_AT_CHANCE = 0.15;
+/** The open file or the failing test may be beside the point, so what matches the task's words keeps this much. */
+const HINTS_MISLEAD = 0.25;
+/** A file that likely by its words is offered even if hints have pushed it out of the first `MOST_FILES`. */
+const LEADING_CHANCE = 0.1;
 
 /** The pieces of the ranked files, the most worthwhile first. */
 export function makeOffers(ranking: Ranking, textOf: (path: string) => string | undefined): Offer[] {
-  const files = ranking.files.filter((file, at) => at < MOST_FILES || file.pointedAt);
-  const odds = files.map(({ score }) => Math.exp(score - (files[0]?.score ?? 0)));
-  const total = odds.reduce((sum, value) => sum + value, 0);
+  const { files } = ranking;
+  const byAllSigns = chances(files.slice(0, MOST_FILES).map(({ score }) => score));
+  const byWords = chances(files.map(scoreByWords));
   return files
     .flatMap((file, at) => {
+      if (at >= MOST_FILES && !file.pointedAt && (byWords[at] ?? 0) < LEADING_CHANCE) return [];
       const text = textOf(file.path);
       if (text === undefined) return [];
-      const chance = Math.max((odds[at] ?? 0) / total, file.pointedAt ? POINTED_AT_CHANCE : 0);
+      const chance = Math.max(
+        byAllSigns[at] ?? 0,
+        HINTS_MISLEAD * (byWords[at] ?? 0),
+        file.pointedAt ? POINTED_AT_CHANCE : 0,
+      );
       const pieces = ranking.piecesOf(file.path, text);
       const whole = { from: 0, to: pieces.at(-1)?.to ?? 0, chars: text.length, share: 1 };
       return (text.length <= SHORT_FILE_CHARS ? [whole] : pieces).map((piece) => ({
@@ -38,6 +47,14 @@ export function makeOffers(ranking: Ranking, textOf: (path: string) => string | 
     })
     .filter((offer) => offer.worth >= LEAST_WORTH)
     .sort((a, b) => b.worth - a.worth);
+}
+
+/** From log-odds. Those of -Infinity get none. */
+function chances(scores: number[]): number[] {
+  const best = Math.max(-Number.MAX_VALUE, ...scores);
+  const odds = scores.map((score) => Math.exp(score - best));
+  const total = odds.reduce((sum, value) => sum + value, Number.MIN_VALUE);
+  return odds.map((value) => value / total);
 }
 
 const estimate = ({ chars }: { chars: number }) => chars / CHARS_PER_TOKEN + HEADER_TOKENS;

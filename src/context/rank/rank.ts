@@ -116,15 +116,10 @@ function rankByIndex(
       place * (terms.isAddition ? 1 + weights.placeOfAddition : 1);
     if (match + hint === 0) return [];
     // What is pointed at is wanted whatever kind of file it is.
-    const role = Math.min(0, ROLE_ODDS[contents[at]?.role ?? 'aside'] + hint / 2);
-    return [
-      {
-        path,
-        score: match + hint + weights.role * role,
-        why: hinted[0]?.why ?? 'matches the task',
-        pointedAt: hint >= 3,
-      },
-    ];
+    const roleOdds = ROLE_ODDS[contents[at]?.role ?? 'aside'];
+    const lift = hint + weights.role * Math.min(-roleOdds, hint / 2);
+    const score = match + weights.role * roleOdds + lift;
+    return [{ path, score, lift, why: hinted[0]?.why ?? 'matches the task', pointedAt: hint >= 3 }];
   });
   return { files: files.sort(byScore), wordValues };
 }

@@ -5,7 +5,11 @@ export interface RankedFile {
   why: string;
   /** The user, the editor or a failure points at it. */
   pointedAt?: boolean;
+  /** How much of the score comes from hints and relatives, and not from its match with the task. Absent if all does. */
+  lift?: number;
 }
+
+export const scoreByWords = ({ score, lift = Infinity }: RankedFile) => score - lift;
 
 export const byScore = (a: RankedFile, b: RankedFile) => b.score - a.score;
 
@@ -13,5 +17,6 @@ export const byScore = (a: RankedFile, b: RankedFile) => b.score - a.score;
 export function raise(ranked: Map<string, RankedFile>, file: RankedFile): void {
   const known = ranked.get(file.path);
   if (known && known.score >= file.score) return;
-  ranked.set(file.path, known?.pointedAt ? { ...known, score: file.score } : file);
+  const lift = file.lift ?? (known?.lift === undefined ? undefined : known.lift + file.score - known.score);
+  ranked.set(file.path, { ...(known?.pointedAt ? known : file), score: file.score, lift });
 }

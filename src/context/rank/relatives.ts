@@ -9,7 +9,7 @@ import {
   withoutExtension,
 } from '../index/file-kinds';
 import type { ProjectIndex } from '../index/project-index';
-import { type RankedFile, raise } from './ranked-file';
+import { type RankedFile, raise, scoreByWords } from './ranked-file';
 
 const LEADERS = 5;
 /** Files this far below the best do not bring their relatives. */
@@ -44,13 +44,15 @@ export function addRelatives(
   const hasTest = [...leaders, ...partners].some(({ path }) => family.isTest(path));
   // With nothing better to go on, the files that introduce a project, and those that it is built on, stand for it.
   const isVague = best < GOOD_MATCH && !files.some((file) => file.pointedAt);
+  const bestByWords = Math.max(0, ...files.map(scoreByWords));
   const relatives = [
     ...leaders.flatMap((leader) => family.importedBy(leader)),
     ...partners,
     ...(hasTest ? [] : family.exampleTestFor(first)),
     ...(isAddition ? family.exporting(first) : []),
     ...family.manifestOf(first),
-    ...(isVague ? [...family.introductions(best - 1), ...family.foundations(files, best + 1)] : []),
+    ...(isVague ? family.introductions(best - 1) : []),
+    ...(bestByWords < GOOD_MATCH ? family.foundations(files, bestByWords + 1) : []),
   ];
   const ranked = new Map(files.map((file) => [file.path, file]));
   for (const relative of relatives) raise(ranked, relative);
@@ -140,7 +142,7 @@ class Family {
       .filter(([path, count]) => this.eligible.has(path) && count >= FOUNDATION_IMPORTERS)
       .sort((a, b) => b[1] - a[1])
       .slice(0, MOST_FOUNDATIONS)
-      .map(([path]) => ({ path, score, why: 'much of the project imports it' }));
+      .map(([path]) => ({ path, score, lift: 0, why: 'much of the project imports it' }));
   }
 
   introductions(score: number): RankedFile[] {
