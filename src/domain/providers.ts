@@ -83,8 +83,6 @@ export interface ModelRequest {
   /** Asked again whenever a slot is given out: a waiting request rises when the user writes. */
   priority(): Priority;
   role?: Role;
-  /** Keeps the request to one provider. */
-  providerId?: string;
   /** Takes whichever provider is ready first, whatever the pool's strategy. */
   firstReady?: boolean;
   /** False reports a spent quota as a failure. */

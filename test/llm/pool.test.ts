@@ -82,13 +82,6 @@ describe('the pool', () => {
     expect(await askInTurn({}, {}, { role: 'reasoning' }, { role: 'fast' })).toEqual(['b', 'b', 'a', 'b']);
   });
 
-  it('keeps a request to the provider that it names', async () => {
-    const { ask, counts } = await pool([[{}], [{}, SPENT]]);
-    expect((await ask('q', { providerId: 'b' })).failure.kind).toBe('quota');
-    expect((await ask('q', { providerId: 'z' })).failure.message).toMatch(/No provider has the id "z"/);
-    expect(counts()).toEqual([0, 1]);
-  });
-
   it.each([
     [[], /No provider is set up/],
     [[{ id: 'p', kind: 'openai', preset: 'github' }], /unknown preset "github".*openrouter, groq/],

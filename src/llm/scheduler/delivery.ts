@@ -7,14 +7,7 @@ import { attempt, estimateTokens, replyOf } from './attempt';
 import { quotaClosure } from './closures';
 import { type Ledger, type Member, slotName } from './ledger';
 import { type Lessons, MIN_PROMPT_TOKENS, shrunk, withAnswer } from './lessons';
-import {
-  combineFailures,
-  contenders,
-  inRoleOrder,
-  noProviderFailure,
-  type Strategy,
-  withOneKeyEach,
-} from './pool';
+import { combineFailures, contenders, inRoleOrder, NO_PROVIDER, type Strategy, withOneKeyEach } from './pool';
 import { isSetback, MAX_TRIES, settle } from './settle';
 import { MINUTE } from './slot';
 import type { Claim, Turns } from './turns';
@@ -79,8 +72,7 @@ export class Delivery {
 
   private async members(): Promise<Member[]> {
     const { providers, ledger, refusedUntil, clock } = this.parts;
-    const { providerId, role } = this.claim.request;
-    const chosen = inRoleOrder(providers(), role).filter(({ id }) => !providerId || id === providerId);
+    const chosen = inRoleOrder(providers(), this.claim.request.role);
     const members = withOneKeyEach(await ledger.survey(chosen));
     const refused = (member: Member) => Number((refusedUntil.get(refusalName(member)) ?? 0) > clock.now());
     return members.sort((a, b) => refused(a) - refused(b));
@@ -104,7 +96,7 @@ export class Delivery {
       const known = this.givenUp.get(id) ?? failure;
       return known ? [{ ...known, providerId: id }] : [];
     });
-    return combineFailures(failures) ?? noProviderFailure(this.claim.request);
+    return combineFailures(failures) ?? NO_PROVIDER;
   }
 
   private show(wait: Wait): void {

@@ -42,12 +42,11 @@ export function contenders(
   return open.filter((member, index) => firstHealthy < 0 || index <= firstHealthy || races(member));
 }
 
-export function noProviderFailure({ providerId }: ModelRequest): ProviderFailure {
-  const message = providerId
-    ? `No provider has the id "${providerId}". \`freecode models\` lists them.`
-    : 'No provider is set up. Set APIFREELLM_API_KEY, choose a provider, or add [[providers]] to config.toml.';
-  return { kind: 'no-provider', message };
-}
+export const NO_PROVIDER: ProviderFailure = {
+  kind: 'no-provider',
+  message:
+    'No provider is set up. Set APIFREELLM_API_KEY, choose a provider, or add [[providers]] to config.toml.',
+};
 
 /** One failure that tells of them all. A quota leads, since work can go on when it ends. */
 export function combineFailures(failures: ProviderFailure[]): ProviderFailure | undefined {
