@@ -264,8 +264,8 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       for (const [index, name] of ['explain', 'writeTests'].entries()) {
         await code.probe('command', `freecode.${name}`);
         await eventually(() => expect(model.prompts[index]).toContain(`@${RANGE}:10-13`));
+        await code.heading('Done, not verified').waitFor();
       }
-      await code.heading('Done, not verified').waitFor();
       await code.panel.getByText('It compares days.').hover();
       await code.button('Show raw reply').click();
       await showsText('"status":"done"');
@@ -276,7 +276,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await code.viewButton('History').click();
       await code.panel.getByRole('listitem').filter({ hasText: 'Write tests for' }).hover();
       await code.panel.getByRole('button', { name: /^Export Write tests for/ }).click();
-      await showsText('It compares days.');
+      await showsText('## FreeCode\n\nIt compares days.');
       await code.probe('command', 'workbench.action.revertAndCloseActiveEditor');
     });
 
