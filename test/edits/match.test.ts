@@ -152,6 +152,9 @@ test.each([
 test.each([
   ['a new backslash', r`a = '\t' + '\\'`],
   ['a character that may have been an escape', r`a = '\t\u00e9'`],
+  ['two lines that end in paths', `${r`a = '\t'`}\nSRC=/opt\nOUT=/tmp`],
+  ['two keys with paths', `${r`a = '\t'`}\ninput: /data\noutput: /out`],
+  ['a string over two lines', `${r`a = '\t'`}\n<p className="wide\n  tall" />`],
   ['a line break in a template', 'a = `\\t\\n`'],
 ])('lost escapes are not guessed where the replacement has %s', (_name, now) => {
   expect(outcome(r`a = '\t'`, underEscaped(r`a = '\t'`), underEscaped(now))).toBe('not-found');

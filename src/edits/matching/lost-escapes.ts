@@ -20,10 +20,21 @@ function withEscapes(code: string): string {
   return code.replace(TOKEN, (token, literal?: string) => (literal ? escapeControls(literal) : token));
 }
 
+const brokenLiterals = (code: string) =>
+  [...code.matchAll(TOKEN)].flatMap(([, literal]) => (literal?.includes('\n') ? [literal] : []));
+
+/** A string may really run over several lines, and so may what only looks like a regular expression, as two paths do. */
+function mayBeRealBreak(literal: string, old: string): boolean {
+  if (old.includes(literal)) return false;
+  if (literal.startsWith('/')) return !brokenLiterals(old).some((known) => known.startsWith('/'));
+  return !/^[^\n]*\n[\r\n]*["']$/.test(literal);
+}
+
 /** Whether the replacement holds nothing whose spelling `old` leaves open. */
 function isSettled({ old, replacement }: Edit): boolean {
   const hasLooseQuote = /["']/.test(replacement.replace(TOKEN, ''));
   if (hasLooseQuote || UNCLEAR.test(replacement)) return false;
+  if (brokenLiterals(replacement).some((literal) => mayBeRealBreak(literal, old))) return false;
   return (replacement.match(DOUBTFUL) ?? []).every((part) => old.includes(part));
 }
 
