@@ -3,8 +3,9 @@
 // Its first prompt holds no code, and it takes `done` at its word.
 import type { Core } from '../../src/app/core';
 import { toolingFor } from '../../src/app/tooling';
-import { eventLine, printJson, resultLine } from '../../src/cli/json-events';
+import { eventLine, resultLine } from '../../src/cli/json-events';
 import { withSession } from '../../src/cli/open';
+import { printJson } from '../../src/cli/output';
 import { countTokens, takeTokens } from '../../src/context/budget/tokens';
 import type { TaskResult } from '../../src/domain/chat';
 import type { ProviderProfile } from '../../src/domain/providers';
