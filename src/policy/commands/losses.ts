@@ -3,9 +3,18 @@ import { programOf } from './script';
 import { type Folders, wipesProject } from './wipes';
 import { gitSubcommand } from './wrappers';
 
-const FORCE = /^(-[a-z]*f|--force$)/;
-/** `git checkout NAME` switches branches, unless NAME is a path. */
-const PATH_OR_SEPARATOR = /^--$|^\.{1,2}(\/|$)|[*:]|\/$|\.[a-z]{1,10}$/i;
+// git takes any unambiguous start of a long option.
+const FORCE = /^(-[a-z]*f|--f(o|or|orc|orce)?$)/;
+/** With one of these, `git checkout` refuses paths. */
+const NAMES_BRANCH = /^(-q?[bBt]|--(orphan|detach|track))$/;
+const CHANGES_NOTHING = /^(-q?|--(quiet|no-track|help))$/;
+
+/** A bare name may be a branch or a path, and nothing in its spelling tells which. */
+function onlySwitches(args: string[]): boolean {
+  const rest = args.filter((arg) => !CHANGES_NOTHING.test(arg));
+  const flags = rest.filter((arg) => arg.startsWith('-'));
+  return flags.length > 0 ? flags.every((flag) => NAMES_BRANCH.test(flag)) : rest.length === 0;
+}
 
 function discardsWithGit({ words }: Execution): boolean {
   if (programOf(words) !== 'git') return false;
@@ -13,15 +22,22 @@ function discardsWithGit({ words }: Execution): boolean {
   const has = (pattern: RegExp) => args.some((arg) => pattern.test(arg));
   switch (subcommand) {
     case 'reset':
-      return has(/^--hard$/);
+      return has(/^--h(a|ar|ard)?$/);
     case 'clean':
-      return !has(/^(-[a-zA-Z]*n|--dry-run$)/);
+      return !has(/^(-[dfiqxX]*n|--dry-run$)/);
     case 'restore':
-      return !has(/^(-S|--staged)$/) || has(/^(-W|--worktree)$/);
+      return !has(/^(-S|--staged)$/) || has(/^(-[a-zA-Z]*W|--w)/);
     case 'checkout':
-      return has(FORCE) || (has(PATH_OR_SEPARATOR) && !has(/^-[bB]$/));
+      return !onlySwitches(args);
+    case 'checkout-index':
+    case 'submodule':
+    case 'worktree':
+    case 'mv':
+      return has(FORCE);
+    case 'read-tree':
+      return has(/^--reset$/) && has(/^-u$/);
     case 'switch':
-      return has(FORCE) || has(/^--discard-changes$/);
+      return has(FORCE) || has(/^--di/);
     case 'rm':
       return has(FORCE) && !has(/^--cached$/);
     case 'stash':

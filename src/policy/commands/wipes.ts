@@ -15,6 +15,8 @@ const SYSTEM = /^(%(systemroot|windir)%|\$env:(systemroot|windir))/;
 const VITAL =
   /^\/(|bin|boot|dev|etc|lib|lib64|opt|root|sbin|usr(\/(bin|lib))?|var|system|library|applications|windows(\/system32)?|program files|(home|users)(\/[^/]+)?)$/;
 const EVERYTHING = /^(\.?\*+|\*\.\*|\.\[!\.\]\*|\{[*.,]+\})$/;
+/** `.git` or anything in it, except a lock file. */
+const HISTORY = /(^|\/)\.(git|(g|gi|git)\*+)(\/|$)(?!.*\.lock$)/;
 
 const REMOVER = /^(rm|rmdir|rd|del|erase|ri|remove-item|rimraf|shred|trash)$/;
 const CHANGES_FOLDER = /^(cd|chdir|pushd|set-location|sl)$/;
@@ -41,15 +43,16 @@ const holds = (folder: string, inner: string) => `${inner}/`.startsWith(`${folde
 
 const operands = (words: string[]) => words.slice(1).filter((word) => !/^(-|\/[a-z]$|$)/i.test(word));
 
-/** Where a `find` starts, unless a test narrows what it finds. */
+/** Where a `find` starts, unless a test narrows what it finds. No part of a history can be spared. */
 function foundByFind(words: string[]): string[] {
   const narrowed = words.some((word, index) => FIND_FILTER.test(word) && words[index + 1] !== '*');
-  if (programOf(words) !== 'find' || narrowed) return [];
+  if (programOf(words) !== 'find') return [];
   const args = words.slice(1).filter((word) => !/^-[HLP]$/.test(word));
   const starts = args.slice(
     0,
     [...args, '-'].findIndex((word) => /^[-(!]/.test(word)),
   );
+  if (narrowed) return starts.filter((start) => HISTORY.test(start));
   return starts.length > 0 ? starts : ['.'];
 }
 
@@ -91,5 +94,7 @@ export function wipesVitalFolder(executions: Execution[], folders: Folders): boo
 /** The whole project, or a repository's history. */
 export function wipesProject(executions: Execution[], folders: Folders): boolean {
   const project = resolve('.', folders);
-  return wipedPaths(executions, folders).some((path) => holds(path, project) || path.endsWith('/.git'));
+  return wipedPaths(executions, folders).some(
+    (path) => holds(path, project) || HISTORY.test(posix.relative(project, path)),
+  );
 }
