@@ -57,11 +57,13 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
   await reloadSettings();
 
   const paste = new PasteDesk(() => changed.emit());
+  const guidance = new Emitter<string>();
   const access = {
     env,
     keys: providers.keys,
     editorModels: host.editorModels,
     paste: host.attendance === 'panel' ? paste.exchange : undefined,
+    guide: (text: string) => guidance.emit(text),
     cwd: folder,
   };
   const commandEnv = () => commandEnvironment(env, providers.keyVariables());
@@ -79,6 +81,8 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
     providers,
     reloadSettings,
     paste,
+    /** Announces what the user has to do in a paste folder. */
+    guidance,
     access,
     commandEnv,
     switches,

@@ -23,6 +23,8 @@ export interface Host {
   attendance: 'panel' | 'terminal' | 'nobody';
   /** For a run that will hardly build a prompt, such as an undo: the project is not indexed ahead of time. */
   indexOnDemand?: boolean;
+  /** For a run that opens a task without putting its model to work, such as an undo. */
+  skipsSessionHooks?: boolean;
   githubToken(): Promise<string | undefined>;
   report?(event: AgentEvent): void;
 }

@@ -86,9 +86,11 @@ async function assemble(core: Core, owned: DisposableStore, id: string, fresh?: 
     : core.bench;
   const { guard, permissions, services } = toolingFor(core, bench, task);
   const toolbox = owned.add(await createToolbox(services));
-  const greeting = await guard.session('SessionStart');
-  owned.add({ dispose: async () => void (await guard.session('SessionEnd')) });
-  if (greeting.trim()) tell(task, greeting, 'session-start');
+  if (!host.skipsSessionHooks) {
+    const greeting = await guard.session('SessionStart');
+    owned.add({ dispose: async () => void (await guard.session('SessionEnd')) });
+    if (greeting.trim()) tell(task, greeting, 'session-start');
+  }
   const runner: TaskRunner = new TaskRunner(task, {
     ...promptSources(core, bench, toolbox),
     edits: bench.edits,

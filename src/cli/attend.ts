@@ -117,6 +117,7 @@ export async function attend<T>(
   const status = () => renderActivity(session.state().task?.activity, Date.now());
   const terminal = owned.add(new Terminal(options.json ? process.stderr : process.stdout, status));
   if (!options.json) owned.add(printCards(session, terminal));
+  owned.add(session.parts.core.guidance.subscribe((text) => terminal.print(plain(text), process.stderr)));
   owned.add(relayQuestions(session, terminal));
   owned.add(stopOnSignals(session, terminal));
 

@@ -21,7 +21,7 @@ export interface CommonOptions {
 }
 
 type SessionOptions = CommonOptions &
-  Pick<Host, 'report' | 'indexOnDemand'> & { toleratesBadSettings?: boolean };
+  Pick<Host, 'report' | 'indexOnDemand' | 'skipsSessionHooks'> & { toleratesBadSettings?: boolean };
 
 async function hostFor(options: SessionOptions): Promise<Host> {
   const folder = path.resolve(options.cwd ?? '.');
@@ -44,6 +44,7 @@ async function hostFor(options: SessionOptions): Promise<Host> {
     attendance: atTerminal() ? 'terminal' : 'nobody',
     githubToken: async () => process.env.GITHUB_TOKEN,
     indexOnDemand: options.indexOnDemand,
+    skipsSessionHooks: options.skipsSessionHooks,
     report: options.report,
   };
 }

@@ -14,7 +14,7 @@ const ACTIONS = {
 };
 
 export function onLastSandbox(action: keyof typeof ACTIONS, options: CommonOptions): Promise<number> {
-  return withSession({ ...options, indexOnDemand: true }, async (session) => {
+  return withSession({ ...options, indexOnDemand: true, skipsSessionHooks: true }, async (session) => {
     const { core, desk } = session.parts;
     const task = (await core.tasks.all()).find(({ sandboxId }) => sandboxId !== undefined);
     if (!task)

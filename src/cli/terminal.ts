@@ -30,9 +30,9 @@ export class Terminal implements Disposable {
     if (process.stderr.isTTY) this.ticker = setInterval(() => this.tick(), TICK_MILLISECONDS).unref();
   }
 
-  print(text: string | undefined): void {
+  print(text: string | undefined, output = this.output): void {
     if (!text) return;
-    const write = () => this.output.write(`${text}\n`);
+    const write = () => output.write(`${text}\n`);
     this.showStatus('');
     if (this.input) this.input.line.printAbove(write);
     else write();

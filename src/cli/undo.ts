@@ -6,7 +6,8 @@ import { warn } from './output';
 
 /** Takes back the newest task that still has changes in the project. */
 export function undo(options: CommonOptions & { force?: boolean }): Promise<number> {
-  return withSession({ ...options, indexOnDemand: true }, async ({ parts: { core, desk } }) => {
+  const briefly = { ...options, indexOnDemand: true, skipsSessionHooks: true };
+  return withSession(briefly, async ({ parts: { core, desk } }) => {
     for (const { id } of await core.tasks.all()) {
       const outcome = await core.bench.edits.undo(id, { force: options.force });
       if (outcome.kind === 'nothing') continue;

@@ -8,6 +8,8 @@ export interface ProviderAccess {
   keys?: KeyStore;
   editorModels?: EditorModels;
   paste?: PasteExchange;
+  /** Hears what the user has to do in a paste folder. */
+  guide?(text: string): void;
   /** A relative paste folder resolves here. */
   cwd: string;
 }

@@ -3,11 +3,11 @@ import path from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { countTokens } from 'gpt-tokenizer/encoding/cl100k_base';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { CHECKS, create, goOn, NO_CHECKS } from '../app/harness';
-import { CLI } from '../support/cli';
+import { CLI, startCli } from '../support/cli';
 import { BUG, DATE_RANGE, done, edit, FIX, fixIfShown, GOAL } from '../support/date-range';
-import { initRepository, runGit, tempFolder, writeFiles } from '../support/project';
+import { initRepository, readText, runGit, tempFolder, writeFiles } from '../support/project';
 import { scenario } from '../support/scenario';
 import { loopback } from '../tools/loopback';
 
@@ -48,6 +48,43 @@ it('exec reads a task from standard input, and undo takes it back', async () => 
   expect(read('src/range.js')).toBe(DATE_RANGE['src/range.js']);
   await run('exec', '--resume', 'last', 'Try again.');
   expect(model.prompts[1]).toContain('The user undid your changes to src/range.js');
+});
+
+it('undo, diff and discard run no session hooks', async () => {
+  const log = path.join(tempFolder(), 'heard.log');
+  const hooks = ['SessionStart', 'SessionEnd'].map(
+    (event) => `[[hooks]]\nevent = "${event}"\ncommand = "node hook.js"\n`,
+  );
+  const { run, folder } = await scenario({
+    settings: NO_CHECKS + hooks.join(''),
+    replies: [fixIfShown],
+    files: { ...DATE_RANGE, 'hook.js': `require('node:fs').appendFileSync(${JSON.stringify(log)}, 'x');` },
+  });
+  initRepository(folder);
+  await run('exec', GOAL, '--yes');
+  expect((await run('undo')).stdout).toContain('src/range.js');
+  await run('exec', GOAL, '--yes', '--sandbox');
+  expect([(await run('diff')).code, (await run('discard')).code]).toEqual([0, 0]);
+  expect(readText(path.dirname(log), 'heard.log')).toBe('xxxx');
+});
+
+it('exec names the files of a paste folder, and a reply that it sets aside', async () => {
+  const cwd = tempFolder(DATE_RANGE);
+  const home = tempFolder({
+    'config.toml': `[[providers]]\nid = "p"\nkind = "paste"\nfolder = "exchange"\n${NO_CHECKS}`,
+  });
+  const asked = (number) => vi.waitFor(() => readText(cwd, `exchange/${number}.prompt.txt`), 30_000);
+  const first = startCli(['exec', GOAL], { home, cwd });
+  await asked(1);
+  first.child.kill('SIGINT');
+  await first.finished;
+  writeFiles(cwd, { 'exchange/1.reply.txt': 'Too late.' });
+  const second = startCli(['exec', '--json', '--resume', 'last', 'Only explain it.'], { home, cwd });
+  await asked(2);
+  writeFiles(cwd, { 'exchange/2.reply.txt': '{"message":"The end is left out.","done":true}' });
+  const { stderr, stdout } = await second.finished;
+  expect(stderr).toMatch(/1\.reply\.txt is set aside.*\n.*2\.prompt\.txt\nWaiting .*2\.reply\.txt/);
+  expect(stdout).not.toContain('reply.txt');
 });
 
 it('prompt needs no settings and no key', async () => {

@@ -4,6 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { hasCode, messageOf } from '../../domain/errors';
 import { readIfPresent, unlessMissing } from '../../platform/private-files';
 import { decodeText } from '../../platform/workspace/encoding';
+import type { ProviderAccess } from '../connection';
 import { parseJson } from './json-fields';
 import { type Call, type Provider, Refusal } from './provider';
 
@@ -61,7 +62,7 @@ async function awaitReply(file: string, { clock, signal }: Call): Promise<string
   }
 }
 
-async function exchangeFiles(folder: string, call: Call): Promise<string> {
+async function exchangeFiles(folder: string, call: Call, access: ProviderAccess): Promise<string> {
   // Prompts hold the project's code: they must not be committed, or ranked into the next prompt.
   if (await mkdir(folder, { recursive: true })) await writeFile(path.join(folder, '.gitignore'), '*\n');
   const number = await claimNumber(folder, call.taskId);
@@ -72,10 +73,12 @@ async function exchangeFiles(folder: string, call: Call): Promise<string> {
     // A reply to an earlier prompt knows nothing of what has been said or changed since.
     if (asked && (await readText(replyFile)).trim()) {
       await rm(markerOf(folder, number), { force: true });
-      return exchangeFiles(folder, call);
+      access.guide?.(`The prompt has changed, so the reply in ${replyFile} is set aside.`);
+      return exchangeFiles(folder, call, access);
     }
     await writeFileAtomic(promptFile, call.prompt);
   }
+  access.guide?.(`The prompt is in ${promptFile}\nWaiting for the reply in ${replyFile}`);
   const reply = await awaitReply(replyFile, call);
   await rm(markerOf(folder, number), { force: true });
   return reply;
@@ -85,7 +88,7 @@ export const paste: Provider = {
   async send({ id, settings, access }, call) {
     if (settings.folder) {
       const folder = path.resolve(access.cwd, settings.folder);
-      const text = await exchangeFiles(folder, call).catch((error: unknown) => {
+      const text = await exchangeFiles(folder, call, access).catch((error: unknown) => {
         throw new Refusal(
           'rejected',
           `Provider "${id}" cannot use the folder ${folder}: ${messageOf(error)}.`,
