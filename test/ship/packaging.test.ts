@@ -1,0 +1,35 @@
+import path from 'node:path';
+import { expect, it } from 'vitest';
+import { thirdPartyNotices } from '../../scripts/notices.mjs';
+import { readmeForVsix } from '../../scripts/readme.mjs';
+import { tempFolder } from '../support/project';
+
+it.each([
+  ['node-html-parser/dist/index.mjs', /^css-select .*\n\nCopyright \(c\) Felix Böhm/m],
+  ['@secretlint/secretlint-rule-preset-recommend/module/index.js', /^lodash.uniq .*\n\nCopyright jQuery/m],
+  ['@vscode/tree-sitter-wasm/wasm/tree-sitter-ruby.wasm', /Copyright \(c\) 2016 Rob Rix/],
+  ['imurmurhash/imurmurhash.js', /Gary Court[\s\S]*Permission is hereby granted/],
+])('gives notice of all that is in %s', async (file, notice) => {
+  expect(await thirdPartyNotices([`node_modules/${file}`])).toMatch(notice);
+});
+
+it.each([
+  ['bare', { LICENSE: '\n', code: '' }],
+  ['hidden', { LICENSE: 'Terms', code: '//#region node_modules/hidden/index.js\n' }],
+])('refuses to bundle a %s package, which has no licence text', async (name, { LICENSE, code }) => {
+  const folder = tempFolder({
+    'node_modules/bare/package.json': '{"name":"bare"}',
+    'node_modules/bare/LICENSE': LICENSE,
+    'node_modules/bare/index.js': code,
+  });
+  const file = `${folder.replaceAll(path.sep, '/')}/node_modules/bare/index.js`;
+  await expect(thirdPartyNotices([file])).rejects.toThrow(`${name} is bundled without a licence text`);
+});
+
+it("leaves only links to the web in the extension's readme", () => {
+  const readme =
+    '![A diff](docs/a.png)\n\nSee [Tasks](docs/tasks.md#teams) and [Node](https://nodejs.org).\n';
+  expect(readmeForVsix(readme).split('\n')[0]).toBe(
+    'See Tasks (`docs/tasks.md`) and [Node](https://nodejs.org).',
+  );
+});
