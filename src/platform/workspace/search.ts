@@ -35,14 +35,17 @@ export async function search(
     signal.throwIfAborted();
     const batch = files.slice(start, start + FILES_AT_ONCE);
     const texts = await Promise.all(batch.map((file) => source.read(file.absolute)));
-    withinTimeLimit(() => {
+    const matchBatch = () => {
       for (const [index, file] of batch.entries()) {
         for (const [line, text] of linesOf(texts[index]).entries()) {
           if (matches.length >= query.limit) return;
           if (expression.test(text)) matches.push({ path: file.path, line: line + 1, text });
         }
       }
-    });
+    };
+    // Plain text cannot backtrack, so a stalled machine is no reason to refuse it.
+    if (query.regex) withinTimeLimit(matchBatch);
+    else matchBatch();
   }
   return matches;
 }
