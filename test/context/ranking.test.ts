@@ -109,6 +109,19 @@ describe('ranking', () => {
     );
   });
 
+  it("pairs a Python package with the test that bears its folder's name", async () => {
+    const { ask } = await openProject({
+      ...filler,
+      'planner/__init__.py': 'def postpone(job):\n    pass\n',
+      'tests/__init__.py': '',
+      'tests/test_planner.py': 'def test_it():\n    pass\n',
+    });
+    const { files } = await ask('postpone does nothing');
+    expect(files.filter(({ why }) => why.startsWith('tests ')).map(({ path }) => path)).toEqual([
+      'tests/test_planner.py',
+    ]);
+  });
+
   it('puts the English messages before their translations', async () => {
     const text = 'export const tooShort = 1;\n';
     const { ask } = await openProject({ ...filler, 'src/locales/de.ts': text, 'src/locales/en.ts': text });

@@ -20,6 +20,7 @@ const ENTRY_POINT = /^(index|main|app|cli|server|lib|program|__main__|__init__)\
 const MOST_ENTRY_POINTS = 4;
 const FOUNDATION_IMPORTERS = 20;
 const MOST_FOUNDATIONS = 2;
+const TEST_AFFIX = /^test[_-]|[._-](test|spec)$|Tests?$/;
 const MOST_BARRELS = 3;
 /** A shorter test file is a stub, and shows nothing. */
 const LEAST_EXAMPLE_BYTES = 200;
@@ -106,7 +107,7 @@ class Family {
     const sizeOf = (test: string) => this.index.records.get(test)?.size ?? 0;
     const examples = this.tests
       .filter((test) => languageOf(test) === languageOf(path) && sizeOf(test) >= LEAST_EXAMPLE_BYTES)
-      .filter((test) => subjectOf(test) !== withoutExtension(nameOf(test)).toLowerCase())
+      .filter((test) => TEST_AFFIX.test(withoutExtension(nameOf(test))))
       .sort((a, b) => sizeOf(a) - sizeOf(b));
     return closest(path, examples).map((test) => ({
       path: test,
@@ -158,10 +159,10 @@ class Family {
   }
 }
 
-/** `cart` for cart.ts, cart.test.ts, test_cart.py and CartTest.java. */
+/** `cart` for cart.ts, cart.test.ts, test_cart.py, cart/__init__.py and CartTest.java. */
 function subjectOf(path: string): string {
-  const name = withoutExtension(nameOf(path));
-  return name.replace(/^test[_-]|[._-](test|spec)$|Tests?$/g, '').toLowerCase();
+  const name = withoutExtension(nameOf(path.replace(/\/__init__\.py$/, '')));
+  return name.replace(TEST_AFFIX, '').toLowerCase();
 }
 
 /** The one whose folders are most like those of `path`, if there is any. */
