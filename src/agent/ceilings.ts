@@ -12,6 +12,15 @@ export function ceilingsFor(settings: CeilingSettings, profile: ProviderProfile 
   };
 }
 
+/** What counts against the ceilings: all since the user last wrote or resumed. */
+export function spendUnderCeilings({ spend, spentAtResume }: Turn): Spend {
+  return {
+    requests: spend.requests - spentAtResume.requests,
+    tokens: spend.tokens - spentAtResume.tokens,
+    dollars: spend.dollars - spentAtResume.dollars,
+  };
+}
+
 /** Says which ceiling a request with this many tokens would pass. */
 export function ceilingReached(
   turn: Turn,
@@ -23,12 +32,12 @@ export function ceilingReached(
 }
 
 function passedCeiling(turn: Turn, ceilings: Partial<Spend>, promptTokens: number): string | undefined {
-  const used = (what: keyof Spend) => turn.spend[what] - turn.spentAtResume[what];
+  const used = spendUnderCeilings(turn);
   const { requests = Infinity, tokens = Infinity, dollars = Infinity } = ceilings;
   if (turn.spend.requests >= (turn.mostRequests ?? Infinity)) return `${turn.mostRequests} requests`;
-  if (used('requests') >= requests) return `${requests} ${requests === 1 ? 'request' : 'requests'}`;
-  if (used('tokens') + promptTokens > tokens) return `${tokens.toLocaleString('en')} tokens`;
-  if (used('dollars') > 0 && used('dollars') >= dollars) return `$${dollars}`;
+  if (used.requests >= requests) return `${requests} ${requests === 1 ? 'request' : 'requests'}`;
+  if (used.tokens + promptTokens > tokens) return `${tokens.toLocaleString('en')} tokens`;
+  if (used.dollars > 0 && used.dollars >= dollars) return `$${dollars}`;
   return undefined;
 }
 

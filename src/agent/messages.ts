@@ -33,7 +33,10 @@ export async function deliver(
   message: string,
   now: number,
 ): Promise<void> {
-  task.turn = newTurn(now, task.turn.firstMessage);
+  const { firstMessage, spend, startedAt } = task.turn;
+  // The closing card counts all that the work took, also before a message that steered it.
+  const carried = task.phase.kind === 'ended' ? {} : { spend, spentAtResume: spend, startedAt };
+  task.turn = { ...newTurn(now, firstMessage), ...carried };
   task.messages.push(message);
   task.title ||= await sources.redactor.mask(message).then(titleOf);
   await attachMentions(task, sources, message);

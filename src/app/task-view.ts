@@ -1,4 +1,4 @@
-import { ceilingsFor } from '../agent/ceilings';
+import { ceilingsFor, spendUnderCeilings } from '../agent/ceilings';
 import type { ProviderProfile } from '../domain/providers';
 import type { Activity, TaskSummary, TaskView } from '../domain/session';
 import type { WorkingPhase } from '../domain/task';
@@ -46,7 +46,7 @@ export function viewOf(parts: SessionParts, open: OpenTask, profile: ProviderPro
       (task.phase.kind === 'approving' ? task.phase.approval : undefined),
     queued: task.inbox,
     streaming: runner.progress.current.streaming,
-    spend: task.turn.spend,
+    spend: spendUnderCeilings(task.turn),
     ceilings: ceilingsFor(parts.core.settings.current.ceilings, profile),
   };
 }

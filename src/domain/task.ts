@@ -100,7 +100,7 @@ export type RestingPhase =
 
 export type Phase = WorkingPhase | RestingPhase;
 
-/** Counts that start again with each message from the user. */
+/** Counts that start again with each message from the user. The time and the spend run on until the task ends. */
 export interface Turn {
   startedAt: number;
   /** Position in `messages` of the first one that this turn answers. */

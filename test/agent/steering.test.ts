@@ -70,6 +70,8 @@ describe('the next request', () => {
     await rest();
     expect(cards('user').map(({ text }) => text)).toEqual([GOAL, 'Use spaces.', 'Keep it short.']);
     expect(prompts.slice(1)).toEqual([expect.stringMatching(/Use spaces\.[\s\S]*Keep it short\./)]);
+    // The closing card counts both requests, and the ceiling only the one since the user wrote.
+    expect([cards('result')[0].spend.requests, task().spend.requests]).toEqual([2, 1]);
     await expect(dispatch('editQueued', { id: tabs.id, text: 'Late' })).rejects.toThrow('already been sent');
   });
 

@@ -1,7 +1,7 @@
 import type { ApprovalAnswer } from '../../domain/approval';
 import type { Spend } from '../../domain/chat';
 import { NO_SPEND, type Phase, type Task, type Team } from '../../domain/task';
-import { ceilingReached, ceilingsFor } from '../ceilings';
+import { ceilingReached, ceilingsFor, spendUnderCeilings } from '../ceilings';
 import type { LoopContext } from '../context';
 import { pause } from '../endings';
 import { leftOf, type Member, type MemberSpec, REQUESTS_A_MEMBER } from './crew';
@@ -117,12 +117,7 @@ export async function runMembers(
   const reached = needsRequests && ceilingReached(task.turn, ceilings, 0);
   if (reached) return pause(context, 'ceiling', reached, { kind: 'team', team });
 
-  const { spend, spentAtResume } = task.turn;
-  const left = leftOf(ceilings, {
-    requests: spend.requests - spentAtResume.requests,
-    tokens: spend.tokens - spentAtResume.tokens,
-    dollars: spend.dollars - spentAtResume.dollars,
-  });
+  const left = leftOf(ceilings, spendUnderCeilings(task.turn));
   // A paid fallback has no cooldown, so it would win every race.
   const spread = !profiles.slice(1).some(({ costsMoney }) => costsMoney);
   const slots = spread ? profiles.filter(({ kind }) => kind !== 'paste').length : 1;
