@@ -1,4 +1,4 @@
-import { nameOf, withoutExtension } from '../index/file-kinds';
+import { folderOf, nameOf, withoutExtension } from '../index/file-kinds';
 import { countOf, pairOf, partsOf, type Term, type TermCounts, wordsOf } from '../index/terms';
 import type { QueryTerms } from './query-terms';
 
@@ -41,18 +41,17 @@ export function scoreFiles(files: TermCounts[], query: Map<Term, number>, length
   return { scores, values: new Map(terms.map((term, column) => [term, values[column] ?? 0])) };
 }
 
+const UNSAID = { path: 0, fileName: 0, folder: 0 };
 const MOST_CACHED_PATHS = 50_000;
-const pathParts = new Map<string, { name: Term[]; folders: Term[][]; all: Term[] }>();
+const pathParts = new Map<string, { name: Term[]; all: Term[] }>();
 
 function partsOfPath(path: string) {
   let parts = pathParts.get(path);
   if (!parts) {
     const module = withoutExtension(path).replace(/\/(index|__init__|mod)$/, '');
     const name = partsOf(nameOf(module));
-    const folders = path.split('/').slice(0, -1).map(partsOf);
     parts = {
       name,
-      folders,
       all: [...new Set(wordsOf(module).flatMap((word) => [word.whole, ...word.parts]))],
     };
     if (pathParts.size >= MOST_CACHED_PATHS) pathParts.clear();
@@ -61,7 +60,7 @@ function partsOfPath(path: string) {
   return parts;
 }
 
-/** For each path: how much of the task it holds, and how fully the task says the file's name. */
+/** For each path: how much of the task it holds, and how fully the task says the names of the file and its folders. */
 export function scorePaths(paths: string[], { words, pairs }: QueryTerms) {
   const parts = paths.map(partsOfPath);
   const holding = new Map<Term, number>();
@@ -74,13 +73,26 @@ export function scorePaths(paths: string[], { words, pairs }: QueryTerms) {
     );
     return said.length > 0 ? Math.min(...said) : 0;
   };
-  const folderWorth = (name: Term[]) =>
-    howFullySaid(name) * Math.max(0, ...name.map((term) => rarity(holding.get(term) ?? 0, paths.length)));
-  return parts.map(({ name, folders, all }) => ({
-    path: all.reduce((sum, term) => (words.has(term) ? sum + worth(term) : sum), 0),
-    fileName: howFullySaid(name) * Math.sqrt(name.length),
-    folder: Math.max(0, ...folders.map(folderWorth)),
-  }));
+  const folders = new Map([['', 0]]);
+  const folderWorth = (folder: string): number => {
+    let best = folders.get(folder);
+    if (best === undefined) {
+      const name = partsOf(nameOf(folder.slice(0, -1)));
+      const rarest = Math.max(0, ...name.map((term) => rarity(holding.get(term) ?? 0, paths.length)));
+      best = Math.max(howFullySaid(name) * rarest, folderWorth(folderOf(folder.slice(0, -1))));
+      folders.set(folder, best);
+    }
+    return best;
+  };
+  return parts.map(({ name, all }, at) => {
+    const path = all.reduce((sum, term) => (words.has(term) ? sum + worth(term) : sum), 0);
+    if (path === 0) return UNSAID;
+    return {
+      path,
+      fileName: howFullySaid(name) * Math.sqrt(name.length),
+      folder: folderWorth(folderOf(paths[at] ?? '')),
+    };
+  });
 }
 
 /** Each score as a part of the best one, or of a fair match when even the best is poor. */
