@@ -4,10 +4,10 @@ import type { ProviderProfile } from '../domain/providers';
 import type { Task } from '../domain/task';
 import type { EditorView, Workspace } from '../domain/workspace';
 import { describeFormat } from '../llm/reply/formats';
-import { hashOf } from '../platform/hash';
 import { listOf, tell } from './coalescer';
 import { type GitState, readGitState } from './git-state';
 import type { PromptSources } from './ports';
+import { hashOfFile } from './shown';
 import { findChecks } from './verifier';
 
 const OS_NAMES: Partial<Record<NodeJS.Platform, string>> = {
@@ -40,7 +40,7 @@ function describeFocus(view: EditorView | undefined): string | undefined {
 async function noticeOutsideChanges(task: Task, workspace: Workspace, git: GitState): Promise<void> {
   const changed: string[] = [];
   for (const { path, hash } of task.shown.files) {
-    if (hash && hash !== hashOf((await textOf(workspace, path)) ?? '')) changed.push(path);
+    if (hash && hash !== (await hashOfFile(workspace, path))) changed.push(path);
   }
   if (changed.length > 0)
     tell(task, `Changed by someone else since your last reply: ${listOf(changed)}.`, 'files');
@@ -117,7 +117,7 @@ export async function brief(task: Task, sources: PromptSources, profile: Provide
     compiled.files.map(async ({ path, whole }) => ({
       path,
       whole,
-      hash: hashOf((await textOf(workspace, path)) ?? ''),
+      hash: await hashOfFile(workspace, path),
     })),
   );
   return { compiled, events, shown: { files, head: git.head } };

@@ -33,6 +33,11 @@ export async function findChecks(sources: PromptSources, changed: string[]): Pro
   });
 }
 
+/** Those in the settings, and those that the user has marked. */
+export async function knownFailuresOf(services: TaskServices): Promise<string[]> {
+  return [...services.settings().checks.knownFailures, ...(await services.project.knownFailures())];
+}
+
 export interface JudgedCheck {
   check: Check;
   step: CallStep;

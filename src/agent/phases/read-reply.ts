@@ -4,13 +4,13 @@ import type { ParsedReply } from '../../domain/reply';
 import { newPlanRun, type Phase, type StoredReply } from '../../domain/task';
 import type { CallStep, Step } from '../../domain/tools';
 import { parseReply } from '../../llm/reply/parse';
-import { hashOf } from '../../platform/hash';
 import { withApproval } from '../approval';
 import { tell } from '../coalescer';
 import type { LoopContext } from '../context';
 import { finish } from '../endings';
 import { statusOf } from '../reply-status';
 import { fail, fileOf, screen } from '../screening';
+import { hashOfFile } from '../shown';
 import { callCard, changesCard, isAct, isCommand } from '../steps';
 
 const KEPT_ANSWERS = 3;
@@ -53,8 +53,7 @@ const hasMiss = (steps: Step[]) =>
 async function filesSeenWhole({ task, services }: LoopContext): Promise<Set<string>> {
   const seen = new Set<string>();
   for (const { path, hash } of task.shown.files.filter((file) => file.whole)) {
-    const now = await services.workspace.readText(path).catch(() => undefined);
-    if (hash === hashOf(now?.text ?? '')) seen.add(path);
+    if (hash === (await hashOfFile(services.workspace, path))) seen.add(path);
   }
   return seen;
 }

@@ -7,7 +7,7 @@ import type { LoopContext } from '../context';
 import { finish } from '../endings';
 import { noteAttempt, noteFailure } from '../loop-guard';
 import { remember } from '../remember';
-import { type JudgedCheck, keyOf, runOf } from '../verifier';
+import { type JudgedCheck, keyOf, knownFailuresOf, runOf } from '../verifier';
 import { weakenedChecks } from '../work';
 
 type Judging = Pick<LoopContext, 'task' | 'services'>;
@@ -30,7 +30,7 @@ export async function judge({ task, services }: Judging): Promise<Verdict> {
     changedPaths: work.changed,
     before: work.baseline,
     after: work.latest,
-    knownFailures: [...services.settings().checks.knownFailures, ...(await services.project.knownFailures())],
+    knownFailures: await knownFailuresOf(services),
     earlierReported: work.earlierReported,
     weakened: await weakenedChecks(work, services.workspace),
     leaks: services.leaks,

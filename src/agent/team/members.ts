@@ -1,5 +1,6 @@
 import { type MemberReport, newTask, type Task, type Team, type WorkingPhase } from '../../domain/task';
 import type { LoopContext } from '../context';
+import { knownFailuresOf } from '../verifier';
 import { maskedDiff } from './briefs';
 import { type Member, REQUESTS_A_MEMBER } from './crew';
 import { standingOf } from './standing';
@@ -52,8 +53,7 @@ export async function reportOf(
   const failed = work.latest.filter(({ outcome }) => outcome === 'failed');
   // What it would have been told next says more than that its requests ran out.
   const untold = phase.kind === 'paused' ? task.events : [];
-  const known = [...services.settings().checks.knownFailures, ...(await services.project.knownFailures())];
-  const standing = await standingOf(member, known);
+  const standing = await standingOf(member, await knownFailuresOf(services));
   const ranOut = standing !== 'failed' && phase.kind === 'paused';
   return {
     name: assignment.name,
