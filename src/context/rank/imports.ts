@@ -1,9 +1,8 @@
 import { isBarrel } from '../index/file-kinds';
 import type { ProjectIndex } from '../index/project-index';
-import { type RankedFile, raise } from './ranked-file';
+import { LEADERS, type RankedFile, raise } from './ranked-file';
 import type { Weights } from './weights';
 
-const LEADERS = 5;
 const BARREL_DEPTH = 3;
 /** A file with no more bytes than this for each import does little but hand them on. */
 const BYTES_OF_AN_IMPORT = 80;

@@ -53,7 +53,8 @@ export function rankFiles(index: ProjectIndex, query: ContextQuery, weights: Wei
   const gains = reading.fileScores();
   for (const [at, file] of candidates.entries()) file.score += gains[at] ?? 0;
   linkImports(index, candidates.sort(byScore), weights);
-  const linked = raiseTested(index, candidates.sort(byScore), new Set(paths));
+  const eligible = new Set(paths);
+  const linked = raiseTested(index, candidates.sort(byScore), eligible);
 
   const weighed = new Map<string, { text: string; pieces: Piece[] }>();
   const piecesOf = (path: string, text: string) => {
@@ -66,7 +67,7 @@ export function rankFiles(index: ProjectIndex, query: ContextQuery, weights: Wei
     return pieces;
   };
   return {
-    files: addRelatives(index, linked.sort(byScore), paths, terms.isAddition).sort(byScore),
+    files: addRelatives(index, linked.sort(byScore), eligible, terms.isAddition).sort(byScore),
     textOf,
     piecesOf,
   };

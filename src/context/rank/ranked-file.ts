@@ -9,6 +9,9 @@ export interface RankedFile {
   lift?: number;
 }
 
+/** So many of the best files raise others. */
+export const LEADERS = 5;
+
 export const scoreByWords = ({ score, lift = Infinity }: RankedFile) => score - lift;
 
 export const byScore = (a: RankedFile, b: RankedFile) => b.score - a.score;

@@ -9,9 +9,8 @@ import {
   withoutExtension,
 } from '../index/file-kinds';
 import type { ProjectIndex } from '../index/project-index';
-import { type RankedFile, raise, scoreByWords } from './ranked-file';
+import { LEADERS, type RankedFile, raise, scoreByWords } from './ranked-file';
 
-const LEADERS = 5;
 /** Files this far below the best do not bring their relatives. */
 const LEADING_MARGIN = 2;
 const GOOD_MATCH = 6;
@@ -29,7 +28,7 @@ const LEAST_EXAMPLE_BYTES = 200;
 export function addRelatives(
   index: ProjectIndex,
   files: RankedFile[],
-  paths: string[],
+  eligible: ReadonlySet<string>,
   isAddition: boolean,
 ): RankedFile[] {
   const best = files[0]?.score ?? 0;
@@ -39,7 +38,7 @@ export function addRelatives(
       ...files.filter((file) => file.pointedAt).slice(0, LEADERS),
     ]),
   ].map((file) => ({ ...file, score: Math.max(file.score, best - LEADING_MARGIN) }));
-  const family = new Family(index, paths);
+  const family = new Family(index, eligible);
   const partners = leaders.flatMap((leader) => family.partnerOf(leader));
   const [first = { path: '', score: 0, why: '' }] = leaders;
   const hasTest = [...leaders, ...partners].some(({ path }) => family.isTest(path));
@@ -62,15 +61,15 @@ export function addRelatives(
 
 /** Finds relatives among the files that may be shown. Each stands some way below the file that brings it. */
 class Family {
-  private readonly eligible: Set<string>;
+  private readonly paths: string[];
   private readonly tests: string[];
 
   constructor(
     private readonly index: ProjectIndex,
-    private readonly paths: string[],
+    private readonly eligible: ReadonlySet<string>,
   ) {
-    this.eligible = new Set(paths);
-    this.tests = paths.filter((path) => this.isTest(path));
+    this.paths = [...eligible];
+    this.tests = this.paths.filter((path) => this.isTest(path));
   }
 
   isTest(path: string): boolean {
