@@ -1,4 +1,15 @@
-const core = ['domain', 'platform', 'config', 'llm', 'context', 'edits', 'policy', 'storage', 'tools'];
+const core = [
+  'domain',
+  'platform',
+  'config',
+  'llm',
+  'context',
+  'edits',
+  'policy',
+  'storage',
+  'tools',
+  'verify',
+];
 const adapters = ['domain', 'platform'];
 
 /** What each folder of src/ may import besides itself. docs/architecture.md gives the reasons. */
@@ -12,6 +23,7 @@ const layers = {
   policy: adapters,
   storage: adapters,
   tools: [...adapters, 'edits', 'policy'],
+  verify: [...adapters, 'edits'],
   agent: core,
   app: [...core, 'agent'],
   vscode: [...core, 'agent', 'app'],

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { createWorktreeSandboxes } from '../../src/edits/sandbox/worktree-sandboxes';
+import { createSandboxes } from '../../src/edits/sandbox/sandboxes';
 import { median } from './statistics';
 
 const FILES = 10_000;
@@ -53,7 +53,7 @@ async function main(scratch: string): Promise<void> {
   const projectFolder = path.join(scratch, 'project');
   const git = (...args: string[]) => void execFileSync('git', args, { cwd: projectFolder });
   makeProject(projectFolder, git);
-  const sandboxes = createWorktreeSandboxes({ projectFolder, folder: path.join(scratch, 'sandboxes') });
+  const sandboxes = createSandboxes({ projectFolder, folder: path.join(scratch, 'sandboxes') });
   const [plain, create, changes]: [number[], number[], number[]] = [[], [], []];
   // Nothing is removed between rounds: the file system would charge that to whichever came next.
   for (let round = 0; round < ROUNDS; round++) {

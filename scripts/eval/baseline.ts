@@ -1,8 +1,8 @@
 // The plain loop that FreeCode is measured against: `baseline.ts FOLDER MAX_REQUESTS MESSAGE...`.
 // It has the same providers, reply contract, tools and policy, and prints the events of `exec --json`.
 // Its first prompt holds no code, and it takes `done` at its word.
-import type { Core } from '../../src/app/core';
-import { toolingFor } from '../../src/app/tooling';
+import type { Core } from '../../src/app/project/project';
+import { toolingFor } from '../../src/app/tasks/tooling';
 import { eventLine, resultLine } from '../../src/cli/json-events';
 import { withSession } from '../../src/cli/open';
 import { printJson } from '../../src/cli/output';

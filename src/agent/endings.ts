@@ -3,8 +3,8 @@ import type { Offer, TaskResult } from '../domain/chat';
 import type { PauseCause, Phase, WorkingPhase } from '../domain/task';
 import { summarize } from '../edits/summary';
 import { newId } from '../platform/hash';
-import { record } from './coalescer';
 import type { LoopContext } from './context';
+import { noteDone } from './prompt/next-prompt';
 
 type Ending = Pick<LoopContext, 'task' | 'services'>;
 
@@ -40,7 +40,7 @@ export async function finish(
 ): Promise<Phase> {
   const { task, services } = context;
   const canLand = task.sandboxId !== undefined && task.work.changed.length > 0;
-  if (result.status === 'done') record(task, `Finished message ${task.messages.length}. ${result.reason}`);
+  if (result.status === 'done') noteDone(task, `Finished message ${task.messages.length}. ${result.reason}`);
   services.chat.put(newId(), {
     kind: 'result',
     result,

@@ -1,7 +1,7 @@
 import { newTurn, newWork, type Task } from '../domain/task';
-import { touch } from './coalescer';
-import { attachMentions, type MentionSources } from './mentions';
 import type { TaskServices } from './ports';
+import { attachMentions, type MentionSources } from './prompt/mentions';
+import { markRelevant } from './prompt/next-prompt';
 
 const MAX_TITLE = 60;
 
@@ -18,7 +18,7 @@ function titleOf(message: string): string {
 
 /** A message after `done` opens a new piece of work, which inherits the files of the last. */
 export function beginWork(task: Task): void {
-  touch(task, task.views);
+  markRelevant(task, task.views);
   task.views = [];
   task.plan = [];
   task.held = [];

@@ -13,7 +13,7 @@ import type { RequestCause, Task } from '../domain/task';
 import type { Outputs, Toolbox } from '../domain/tools';
 import type { Tracer } from '../domain/tracing';
 import type { Editor, Workspace } from '../domain/workspace';
-import type { Crew } from './team/crew';
+import type { Crew } from './team/roster';
 import type { TreeReader } from './tree';
 
 export interface PromptCompiler extends CodeIndex {

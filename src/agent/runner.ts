@@ -4,7 +4,7 @@ import type { Disposable } from '../domain/lifecycle';
 import { Queue } from '../domain/queue';
 import { isIdle, isResting, type Phase, type Task, type WorkingPhase } from '../domain/task';
 import { newId } from '../platform/hash';
-import { auditAnswer, proceed } from './answer';
+import { auditAnswer, proceed } from './approval/answer';
 import { awaitUser, pause } from './endings';
 import { runLoop } from './loop';
 import { renewAllowance } from './loop-guard';

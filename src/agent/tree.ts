@@ -1,6 +1,6 @@
 import type { Workspace } from '../domain/workspace';
 import { hashOf } from '../platform/hash';
-import { weakensChecks } from './checks/tampering';
+import { weakensChecks } from '../verify/tampering/weakening';
 
 const MAX_HASHED_BYTES = 1024 * 1024;
 const FILES_AT_ONCE = 32;

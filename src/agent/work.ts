@@ -1,14 +1,14 @@
 import type { FileChange } from '../domain/changes';
 import type { Task, Work } from '../domain/task';
 import type { Workspace } from '../domain/workspace';
-import { weakensChecks } from './checks/tampering';
-import { touch } from './coalescer';
+import { weakensChecks } from '../verify/tampering/weakening';
+import { markRelevant } from './prompt/next-prompt';
 import { guardsChecks } from './tree';
 
 /** `before` is undefined where the earlier text is not known, and null for a new file. */
 export function noteChanged(task: Task, path: string, before: string | null | undefined): void {
   const { work } = task;
-  touch(task, [{ path }]);
+  markRelevant(task, [{ path }]);
   task.shown.files = task.shown.files.map((file) => (file.path === path ? { ...file, hash: '' } : file));
   work.testChangesAccepted = false;
   if (work.changed.includes(path)) return;

@@ -1,10 +1,10 @@
-import type { Confirmations } from './confirmations';
-import type { Core } from './core';
-import type { Desk } from './desk';
+import type { Core } from './project/project';
+import type { Confirmations } from './tasks/confirmations';
+import type { OpenTasks } from './tasks/open-tasks';
 
 /** What a user's request is carried out with. */
 export interface SessionParts {
   core: Core;
-  desk: Desk;
+  desk: OpenTasks;
   confirmations: Confirmations;
 }

@@ -1,24 +1,24 @@
-import { proposalsOf } from '../agent/approval';
-import { listOf } from '../agent/coalescer';
+import { proposalsOf } from '../agent/approval/ask';
+import { listOf } from '../agent/prompt/next-prompt';
 import type { FileProposal } from '../domain/approval';
 import { hasCode, messageOf } from '../domain/errors';
 import { type Disposable, DisposableStore } from '../domain/lifecycle';
 import { Queue } from '../domain/queue';
 import type { Session } from '../domain/session';
 import { joinMoves } from '../edits/summary';
-import { Confirmations } from './confirmations';
-import { openCore } from './core';
-import { Desk } from './desk';
-import { listGrants } from './grants';
-import { exportTask, searchHistory } from './history';
 import type { Host } from './host';
-import { tidyUp } from './housekeeping';
-import { carryOut } from './intents';
-import { searchMentions } from './mention-search';
-import type { OpenTask } from './open-task';
+import { listGrants } from './intents/grants';
+import { exportTask, searchHistory } from './intents/history';
+import { carryOut } from './intents/intents';
 import type { SessionParts } from './parts';
-import { previewPrompt } from './preview';
-import { StateFeed } from './state-feed';
+import { tidyUp } from './project/housekeeping';
+import { openCore } from './project/project';
+import { Confirmations } from './tasks/confirmations';
+import type { OpenTask } from './tasks/open-task';
+import { OpenTasks } from './tasks/open-tasks';
+import { searchMentions } from './views/mention-search';
+import { previewPrompt } from './views/preview';
+import { StateFeed } from './views/state-feed';
 
 export interface OpenSession extends Session, Disposable {
   parts: SessionParts;
@@ -84,7 +84,7 @@ async function assemble(host: Host, owned: DisposableStore): Promise<OpenSession
   const damage: string[] = [];
   let onDamage = (message: string) => void damage.push(message);
   const core = owned.add(await openCore(host, (message) => onDamage(message)));
-  const desk = owned.add(new Desk(core));
+  const desk = owned.add(new OpenTasks(core));
   onDamage = (message) => void desk.notify(message, 'warning');
   const confirmations = new Confirmations(() => core.changed.emit());
   const parts = { core, desk, confirmations };

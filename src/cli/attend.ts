@@ -1,6 +1,6 @@
 import colors from 'picocolors';
+import { isSlashCommand } from '../app/intents/slash/commands';
 import type { OpenSession } from '../app/session';
-import { isSlashCommand } from '../app/slash/commands';
 import type { Approval, ApprovalAnswer } from '../domain/approval';
 import type { Card } from '../domain/chat';
 import { messageOf } from '../domain/errors';

@@ -1,4 +1,4 @@
-import { writeDiagnostics } from '../app/doctor';
+import { writeDiagnostics } from '../app/project/doctor';
 import { EXIT } from './exit-codes';
 import { type CommonOptions, withSession } from './open';
 import { plain } from './render';

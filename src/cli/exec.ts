@@ -1,8 +1,8 @@
 import type { AgentEvent } from '../agent/ports';
-import { findTaskId } from '../app/history';
-import { tidyUp } from '../app/housekeeping';
+import { findTaskId } from '../app/intents/history';
+import { resumeTask, sendMessage, startInSandbox, startTeam } from '../app/intents/send';
 import type { SessionParts } from '../app/parts';
-import { resumeTask, sendMessage, startInSandbox, startTeam } from '../app/send';
+import { tidyUp } from '../app/project/housekeeping';
 import type { OpenSession } from '../app/session';
 import type { TaskResult } from '../domain/chat';
 import { FreeCodeError, messageOf } from '../domain/errors';

@@ -1,6 +1,6 @@
 import colors from 'picocolors';
-import { listGrants, revokeGrant } from '../app/grants';
-import { tidyUp } from '../app/housekeeping';
+import { listGrants, revokeGrant } from '../app/intents/grants';
+import { tidyUp } from '../app/project/housekeeping';
 import type { OpenSession } from '../app/session';
 import { FreeCodeError, messageOf } from '../domain/errors';
 import type { Reveal } from '../domain/session';

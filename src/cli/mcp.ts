@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { toolingFor } from '../app/tooling';
+import { toolingFor } from '../app/tasks/tooling';
 import { newTask } from '../domain/task';
 import { newId } from '../platform/hash';
 import { serveHttp } from '../tools/serve/http';

@@ -1,4 +1,4 @@
-import { assertReady } from '../app/send';
+import { assertReady } from '../app/intents/send';
 import { messageOf } from '../domain/errors';
 import { makeVisible } from '../domain/visible';
 import { listModels } from '../llm/models';

@@ -1,5 +1,5 @@
-import { findTaskId } from '../app/history';
-import { proposePullRequest } from '../app/publish';
+import { findTaskId } from '../app/intents/history';
+import { proposePullRequest } from '../app/intents/publish';
 import { FreeCodeError } from '../domain/errors';
 import { attend } from './attend';
 import { EXIT } from './exit-codes';

@@ -1,4 +1,4 @@
-import { applySandbox, discardSandbox } from '../app/sandbox-outcome';
+import { applySandbox, discardSandbox } from '../app/intents/sandbox';
 import type { OpenSession } from '../app/session';
 import { FreeCodeError } from '../domain/errors';
 import { attend } from './attend';

@@ -1,4 +1,4 @@
-import { describeUndo, noteUndone } from '../app/undo';
+import { describeUndo, noteUndone } from '../app/intents/undo';
 import { messageOf } from '../domain/errors';
 import { EXIT } from './exit-codes';
 import { type CommonOptions, withSession } from './open';

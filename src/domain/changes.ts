@@ -78,3 +78,25 @@ export interface Edits {
   /** Rolls back a transaction that a crash interrupted, and names its files. */
   recover(): Promise<string[]>;
 }
+
+export interface FileVersion {
+  bytes: Uint8Array;
+  mode?: number;
+}
+
+/** One write of a task to one file, by an edit or by a command. Where a version is null, there is no file. */
+export interface RecordedWrite {
+  absolute: string;
+  /** Absolute. The write that deletes that file is in the same list, just before or after this one. */
+  movedFrom?: string;
+  before: FileVersion | null;
+  after: FileVersion | null;
+}
+
+/** What a commit or a pull request is made from. */
+export interface RecordedWork {
+  /** Oldest first. Others may have written between two of them, and since the last. */
+  writes: RecordedWrite[];
+  /** Absolute. The task changed these too, but what they held before is not known. */
+  unrecorded: string[];
+}

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { writeDiagnostics } from '../app/doctor';
+import { writeDiagnostics } from '../app/project/doctor';
 import { FreeCodeError } from '../domain/errors';
 import { writeCommitMessage } from './commit-message';
 import { addToChat, explain, fix, writeTests } from './editor-actions';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { commitMessageOf } from '../app/publish';
+import { commitMessageOf } from '../app/intents/publish';
 import type { OpenSession } from '../app/session';
 import { FreeCodeError } from '../domain/errors';
 import { realPathOf } from './adapters/documents';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Desk } from '../app/desk';
+import type { OpenTasks } from '../app/tasks/open-tasks';
 import type { LiveCommand } from '../domain/commands';
 import type { Disposable } from '../domain/lifecycle';
 import { CommandScreen } from './command-screen';
@@ -15,7 +15,7 @@ interface CommandTerminal {
 }
 
 /** A run ahead of the model's reply, or for a task that is not on show, is no reason to cover the editor. */
-function isWatched({ current }: Desk, { request }: LiveCommand): boolean {
+function isWatched({ current }: OpenTasks, { request }: LiveCommand): boolean {
   const task = current?.task;
   return task?.id === request.taskId && ['running', 'verifying'].includes(task.phase.kind);
 }

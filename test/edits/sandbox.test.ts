@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { createWorktreeSandboxes } from '../../src/edits/sandbox/worktree-sandboxes';
+import { createSandboxes } from '../../src/edits/sandbox/sandboxes';
 import { initRepository, readText, runGit, tempFolder, writeFiles } from '../support/project';
 import { editsIn, snapshot } from './support';
 
@@ -11,7 +11,7 @@ const LINES = 'one\ntwo\nthree\nfour\nfive\n';
 
 async function sandboxed(projectFolder, editor?) {
   const folder = path.join(tempFolder(), 'with space');
-  const sandboxes = createWorktreeSandboxes({ projectFolder, folder, editor });
+  const sandboxes = createSandboxes({ projectFolder, folder, editor });
   const sandbox = await sandboxes.create('a');
   const { edits } = await editsIn(projectFolder);
   const apply = async () =>
@@ -142,7 +142,7 @@ test('says why there can be no sandbox', async () => {
   await expect(sandboxed(tempFolder())).rejects.toThrow('needs git');
   const real = initRepository(tempFolder({ '.gitignore': 'hidden\n', 'hidden/a.txt': '' }));
   await expect(sandboxed(path.join(real, 'hidden'))).rejects.toThrow('ignores this folder');
-  const inside = createWorktreeSandboxes({ projectFolder: real, folder: path.join(real, 'x') });
+  const inside = createSandboxes({ projectFolder: real, folder: path.join(real, 'x') });
   await expect(inside.create('a')).rejects.toThrow('inside the project');
   await expect(inside.open('../a')).rejects.toThrow('not a sandbox');
 });
@@ -154,7 +154,7 @@ test('survives a restart; orphans and unfinished ones are pruned', async () => {
   await Promise.all([sandboxes.create('orphan'), sandboxes.create('unfinished')]);
   fs.rmSync(path.join(folder, 'unfinished/manifest.json'));
 
-  const restarted = createWorktreeSandboxes({ projectFolder: real, folder });
+  const restarted = createSandboxes({ projectFolder: real, folder });
   expect(await restarted.open('unfinished')).toBeUndefined();
   await expect(restarted.create('a')).rejects.toThrow('exists');
   await restarted.prune(['a']);

@@ -5,7 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { contributes } from '../../package.json';
-import { BUILT_IN_COMMANDS } from '../../src/app/slash/built-in';
+import { BUILT_IN_COMMANDS } from '../../src/app/intents/slash/built-in';
 import { EXIT } from '../../src/cli/exit-codes';
 import { buildProgram } from '../../src/cli/program';
 import { settingsSchema } from '../../src/config/schema';

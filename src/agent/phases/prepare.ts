@@ -1,8 +1,8 @@
 import type { CheckRun } from '../../domain/checks';
 import type { Phase, Task } from '../../domain/task';
-import { withApproval } from '../approval';
-import { reportChecks, retractCheckReport } from '../coalescer';
+import { withApproval } from '../approval/ask';
 import type { LoopContext } from '../context';
+import { reportChecks, retractCheckReport } from '../prompt/next-prompt';
 
 /** How long checks may hold an open slot back when the goal is not about them. */
 const HOLD_MILLISECONDS = 2_000;

@@ -4,20 +4,20 @@ import type { ParsedReply } from '../../domain/reply';
 import { newPlanRun, type Phase, type StoredReply } from '../../domain/task';
 import type { CallStep, Step } from '../../domain/tools';
 import { parseReply } from '../../llm/reply/parse';
-import { withApproval } from '../approval';
-import { tell } from '../coalescer';
+import { withApproval } from '../approval/ask';
 import type { LoopContext } from '../context';
 import { finish } from '../endings';
+import { tell } from '../prompt/next-prompt';
+import { hashOfFile } from '../prompt/shown';
 import { statusOf } from '../reply-status';
-import { fail, fileOf, screen } from '../screening';
-import { hashOfFile } from '../shown';
 import { callCard, changesCard, isAct, isCommand } from '../steps';
+import { fail, fileOf, ruleOutDoomedSteps } from './rule-out';
 
 const KEPT_ANSWERS = 3;
 const MAX_FACTS_A_REPLY = 5;
 
 /** Takes in all of a reply but its actions. */
-async function absorb(
+async function takeInMessage(
   { task, services }: LoopContext,
   stored: StoredReply,
   reply: ParsedReply,
@@ -98,7 +98,7 @@ async function showDryRun(context: LoopContext, steps: Step[]): Promise<Phase> {
 export async function readReply(context: LoopContext, stored: StoredReply): Promise<Phase> {
   const { task, services, verifier } = context;
   const reply = parseReply(stored.text, { cutOff: stored.cutOff });
-  await absorb(context, stored, reply);
+  await takeInMessage(context, stored, reply);
   const seenWhole = await filesSeenWhole(context);
   const steps = await prepareSteps(context, reply, seenWhole);
   const looks = steps.filter((step): step is CallStep => step.kind === 'call' && !isAct(step));
@@ -107,7 +107,7 @@ export async function readReply(context: LoopContext, stored: StoredReply): Prom
   const { status, cause } = statusOf(reply, looks, seenWhole);
   const facts = services.mode() === 'plan' ? [] : reply.facts.slice(0, MAX_FACTS_A_REPLY);
   const run = { ...newPlanRun(status, cause), facts };
-  screen(task, services.chat, run, steps);
+  ruleOutDoomedSteps(task, services.chat, run, steps);
   for (const why of reply.invalid) fail(task, run, `An action was left out: ${why}`);
   run.skipCommands = false;
   const paths = run.steps.flatMap((step) =>

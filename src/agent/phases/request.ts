@@ -7,13 +7,13 @@ import type {
 } from '../../domain/providers';
 import type { Phase, RequestCause, Task, TaskEvent, WorkingPhase } from '../../domain/task';
 import { newId } from '../../platform/hash';
-import { brief } from '../briefing';
 import { addUsage, ceilingReached, ceilingsFor } from '../ceilings';
-import { markDelivered } from '../coalescer';
 import type { LoopContext } from '../context';
 import { pause } from '../endings';
 import { whyStuck } from '../loop-guard';
 import { deliverInbox } from '../messages';
+import { compilePrompt } from '../prompt/compile';
+import { markDelivered } from '../prompt/next-prompt';
 import { traceRequest } from '../request-span';
 
 type Ready = Extract<WorkingPhase, { kind: 'ready' }>;
@@ -54,7 +54,7 @@ async function send(context: LoopContext, cause: RequestCause): Promise<RequestO
     firstReady: services.firstReady,
     async compile(profile) {
       await emptyInbox(context);
-      const { compiled, shown, events } = await brief(task, services, profile);
+      const { compiled, shown, events } = await compilePrompt(task, services, profile);
       checkCeilings(context, profile, compiled.tokens);
       sent = { events, shown };
       trace.sending(profile, compiled.prompt);

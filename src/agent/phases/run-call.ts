@@ -1,15 +1,15 @@
 import type { Check } from '../../domain/checks';
 import type { PlanRun } from '../../domain/task';
 import type { CallStep, Step, ToolResult } from '../../domain/tools';
-import { sameCommand } from '../checks/detect';
-import { keepInView, listOf, record, reportChecks, tell, touch } from '../coalescer';
+import { sameCommand } from '../../verify/checks/detect';
 import type { LoopContext } from '../context';
 import { noteAttempt } from '../loop-guard';
-import { fail } from '../screening';
+import { keepInView, listOf, markRelevant, noteDone, reportChecks, tell } from '../prompt/next-prompt';
 import { callCard, isAct, isCommand, runStep } from '../steps';
 import { changedBetween, type Tree } from '../tree';
 import { findChecks, noteConsent } from '../verifier';
 import { noteChanged } from '../work';
+import { fail } from './rule-out';
 
 /** The project's check that this step spells, if any. */
 export async function checkBehind({ task, services }: LoopContext, step: Step): Promise<Check | undefined> {
@@ -29,7 +29,7 @@ async function runAsCheck(context: LoopContext, run: PlanRun, step: CallStep): P
     run.checkRuns.push(checkRun);
     run.skipCommands ||= checkRun.outcome !== 'passed';
     noteAttempt(task.turn, [step.title, checkRun.failures]);
-    record(task, `Ran \`${step.title}\`: ${checkRun.outcome}`);
+    noteDone(task, `Ran \`${step.title}\`: ${checkRun.outcome}`);
     const evidence = checkRun.outcome === 'passed' ? '' : `\n${checkRun.digest}`;
     reportChecks(task, `\`${step.title}\`: ${checkRun.outcome}.${evidence}`);
   }
@@ -48,8 +48,8 @@ async function noteSideEffects({ task, services }: LoopContext, run: PlanRun, be
 
 function noteResult({ task }: LoopContext, run: PlanRun, step: CallStep, result: ToolResult): void {
   const label = isCommand(step) ? `$ ${step.title}` : step.title;
-  record(task, `${label}${result.ok ? '' : ' (failed)'}`);
-  touch(task, result.mentions ?? []);
+  noteDone(task, `${label}${result.ok ? '' : ' (failed)'}`);
+  markRelevant(task, result.mentions ?? []);
   if (result.ok) noteAttempt(task.turn, { ...step.call.arguments, reason: undefined, tool: step.call.name });
   if (result.read) {
     keepInView(task, result.read, 'the model asked for it');

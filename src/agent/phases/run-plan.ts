@@ -1,14 +1,14 @@
 import type { Phase, PlanRun, Task } from '../../domain/task';
 import type { CallStep, Step } from '../../domain/tools';
-import { record, tell } from '../coalescer';
 import type { LoopContext } from '../context';
 import { awaitUser } from '../endings';
 import { noteFailure } from '../loop-guard';
 import type { TaskChat } from '../ports';
+import { noteDone, tell } from '../prompt/next-prompt';
 import { remember } from '../remember';
-import { showSettled, skip } from '../screening';
 import { callCard, commandCard, isAct, isCommand, stepCard } from '../steps';
 import { holdRequestFor, tellCheckResults } from './prepare';
+import { showSettled, skip } from './rule-out';
 import { checkBehind, runCall } from './run-call';
 import { writeChanges } from './write-changes';
 
@@ -48,7 +48,7 @@ export function abandon(
     .filter(Boolean)
     .join(' ');
   tell(task, text);
-  record(task, text);
+  noteDone(task, text);
 }
 
 /** An act that a crash interrupted may or may not have happened, so it never runs again by itself. */
@@ -58,7 +58,7 @@ function reportUnknownOutcome({ task, services }: LoopContext, run: PlanRun, ste
   run.failures.push(text);
   run.skipCommands = true;
   tell(task, text);
-  record(task, `Outcome unknown: ${step.title}`);
+  noteDone(task, `Outcome unknown: ${step.title}`);
 }
 
 async function runFirstStep(context: LoopContext, run: PlanRun, step: Step): Promise<void> {

@@ -1,11 +1,11 @@
 import type { CheckRun, Verdict } from '../../domain/checks';
 import type { Phase, WorkingPhase } from '../../domain/task';
-import { withApproval } from '../approval';
-import { judgeDone, suspectedFlakes } from '../checks/verdict';
-import { listOf, record, reportChecks, retractCheckReport } from '../coalescer';
+import { judgeDone, suspectedFlakes } from '../../verify/verdict';
+import { withApproval } from '../approval/ask';
 import type { LoopContext } from '../context';
 import { finish } from '../endings';
 import { noteAttempt, noteFailure } from '../loop-guard';
+import { listOf, noteDone, reportChecks, retractCheckReport } from '../prompt/next-prompt';
 import { remember } from '../remember';
 import { type JudgedCheck, keyOf, knownFailuresOf, runOf } from '../verifier';
 import { weakenedChecks } from '../work';
@@ -97,7 +97,7 @@ export async function verify(context: LoopContext, phase: Verifying): Promise<Ph
     task.work.latest.map((run) => [keyOf(run.check), run.failures]),
   );
   noteFailure(task.turn, verdict.failures);
-  record(task, `Checks failed: ${listOf(verdict.failures, 3)}`);
+  noteDone(task, `Checks failed: ${listOf(verdict.failures, 3)}`);
   reportChecks(task, verdict.evidence);
   return { kind: 'ready', cause: 'checks-failed' };
 }

@@ -2,12 +2,12 @@ import type { FileChange } from '../../domain/changes';
 import type { PlanRun } from '../../domain/task';
 import type { ChangeStep } from '../../domain/tools';
 import type { Diagnostic } from '../../domain/workspace';
-import { keepInView, listOf, record, retract, retractCheckReport, tell } from '../coalescer';
 import type { LoopContext } from '../context';
 import { noteAttempt } from '../loop-guard';
-import { fail } from '../screening';
+import { keepInView, listOf, noteDone, retract, retractCheckReport, tell } from '../prompt/next-prompt';
 import { changesCard, runStep } from '../steps';
 import { noteChanged } from '../work';
+import { fail } from './rule-out';
 
 const MAX_DIAGNOSED_FILES = 10;
 const MAX_NEW_PROBLEMS = 20;
@@ -44,7 +44,7 @@ function noteWritten(
     task.turn,
     files.map(({ path, after }) => [path, after]),
   );
-  record(task, `Changed ${listOf(paths)}`);
+  noteDone(task, `Changed ${listOf(paths)}`);
   const syntaxErrors = step.set.files.flatMap(({ path, flags }) =>
     flags.filter(({ kind }) => kind === 'syntax-error').map(({ text }) => `${path}: ${text}`),
   );

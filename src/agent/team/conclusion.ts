@@ -2,25 +2,25 @@ import type { FileChange } from '../../domain/changes';
 import { type MemberReport, newPlanRun, type Phase, type Team, type WorkingPhase } from '../../domain/task';
 import { hashOf } from '../../platform/hash';
 import { withVersion } from '../../platform/stored-json';
-import { withApproval } from '../approval';
-import { listOf, record } from '../coalescer';
+import { withApproval } from '../approval/ask';
 import type { LoopContext } from '../context';
 import { finish } from '../endings';
+import { ruleOutDoomedSteps } from '../phases/rule-out';
+import { listOf, noteDone } from '../prompt/next-prompt';
 import { remember } from '../remember';
-import { screen } from '../screening';
-import { mostRequests } from './crew';
 import { changesOf, diffOf } from './members';
+import { mostRequests } from './roster';
 
 /** The loop writes these changes and checks them, as if a reply had proposed them with `done`. */
 export async function landing({ task, services }: LoopContext, files: FileChange[]): Promise<WorkingPhase> {
   const run = newPlanRun('done', 'checks-failed');
-  screen(task, services.chat, run, [await services.crew.stepFor(files)]);
+  ruleOutDoomedSteps(task, services.chat, run, [await services.crew.stepFor(files)]);
   return { kind: 'running', run };
 }
 
 async function recordOutcome({ task, services }: LoopContext, outcome: string): Promise<void> {
   const text = `A team run on "${task.title}" used ${task.turn.spend.requests} requests. ${outcome}`;
-  record(task, text);
+  noteDone(task, text);
   await remember(services, { kind: 'team-run', text, source: 'check' });
 }
 

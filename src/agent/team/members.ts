@@ -1,8 +1,8 @@
 import { type MemberReport, newTask, type Task, type Team, type WorkingPhase } from '../../domain/task';
 import type { LoopContext } from '../context';
 import { knownFailuresOf } from '../verifier';
-import { maskedDiff } from './briefs';
-import { type Member, REQUESTS_A_MEMBER } from './crew';
+import { maskedDiff } from './assignments';
+import { type Member, REQUESTS_A_MEMBER } from './roster';
 import { standingOf } from './standing';
 
 export interface Assignment {

@@ -4,8 +4,8 @@ import { NO_SPEND, type Phase, type Task, type Team } from '../../domain/task';
 import { ceilingReached, ceilingsFor, spendUnderCeilings } from '../ceilings';
 import type { LoopContext } from '../context';
 import { pause } from '../endings';
-import { leftOf, type Member, type MemberSpec, REQUESTS_A_MEMBER } from './crew';
 import { type Assignment, freshMember, hasFinished, reportOf } from './members';
+import { leftOf, type Member, type MemberSpec, REQUESTS_A_MEMBER } from './roster';
 
 const CEILING_REACHED = 'The team run reached a ceiling for this message. Nothing is lost.';
 

@@ -1,7 +1,7 @@
 import type { CheckRun } from '../../domain/checks';
 import type { MemberReport, Task } from '../../domain/task';
 import { runOf } from '../verifier';
-import type { Member } from './crew';
+import type { Member } from './roster';
 
 /** Its last word was `done`, so its latest check runs are on its files as they are now. */
 function claimsDone({ phase }: Task): boolean {

@@ -1,12 +1,12 @@
 import type { MemberReport, Phase, Team, WorkingPhase } from '../../domain/task';
 import { newId } from '../../platform/hash';
-import { withApproval } from '../approval';
+import { withApproval } from '../approval/ask';
 import type { LoopContext } from '../context';
 import { awaitUser, finish } from '../endings';
-import { candidateBrief, mergeBrief, plannerBrief } from './briefs';
+import { candidateBrief, mergeBrief, plannerBrief } from './assignments';
 import { giveUp, handOver, landing } from './conclusion';
-import { candidateName, FINAL, MERGE, mostRequests, PLANNER } from './crew';
 import { type Assignment, changesOf, diffOf, withMember } from './members';
+import { candidateName, FINAL, MERGE, mostRequests, PLANNER } from './roster';
 import { runMembers } from './run-members';
 import { bestOf, nearest } from './standing';
 

@@ -1,0 +1,95 @@
+import { stripVTControlCharacters } from 'node:util';
+import { tell } from '../../agent/prompt/next-prompt';
+import { tailOf } from '../../agent/steps';
+import type { Card, ChatItem } from '../../domain/chat';
+import type { CommandState, LiveCommand } from '../../domain/commands';
+import type { Disposable } from '../../domain/lifecycle';
+import type { Redactor } from '../../domain/policy';
+import type { Task } from '../../domain/task';
+import { digestOutput } from '../../platform/digest';
+import type { Core } from '../project/project';
+import type { ChatLog } from './chat-log';
+
+const REFRESH_MILLISECONDS = 200;
+const DIGEST_CHARACTERS = 3_000;
+
+const isLive = (card: Card | undefined): card is Card & { kind: 'command' } =>
+  card?.kind === 'command' && (card.state === 'running' || card.process?.kind === 'background');
+
+const hasEnded = ({ kind }: CommandState) => kind === 'exited' || kind === 'stopped' || kind === 'timed-out';
+
+/** No process outlives the window that started it, whatever its stored card says. */
+export function withoutLiveCommands(items: ChatItem[]): ChatItem[] {
+  return items.map((item) =>
+    isLive(item)
+      ? { ...item, state: item.state === 'running' ? 'skipped' : item.state, process: { kind: 'stopped' } }
+      : item,
+  );
+}
+
+/** Keeps a command's card up to date while it runs, and tells the model when one in the background ends. */
+function followCommand(
+  command: LiveCommand,
+  { task, chat, redactor }: { task: Task; chat: ChatLog; redactor: Redactor },
+  onEnd: () => void,
+): Disposable {
+  const { id, command: text } = command.request;
+  let timer: NodeJS.Timeout | undefined;
+  let inBackground = false;
+  const refresh = (passing: boolean) => {
+    clearTimeout(timer);
+    timer = undefined;
+    const live = { process: command.state(), output: stripVTControlCharacters(tailOf(command.output())) };
+    chat.update(id, (card) => (isLive(card) ? { ...card, ...live } : undefined), { passing });
+  };
+  const subscriptions = [
+    command.onOutput(() => {
+      timer ??= setTimeout(() => refresh(true), REFRESH_MILLISECONDS);
+    }),
+    command.onState((state) => {
+      inBackground ||= state.kind === 'background';
+      refresh(!(inBackground && hasEnded(state)));
+      if (!hasEnded(state)) return;
+      const ending = state.kind === 'exited' ? `exited with code ${state.exitCode}` : 'was stopped';
+      // Masked before it is shortened, which could cut a secret in two.
+      if (inBackground)
+        void redactor
+          .mask(stripVTControlCharacters(command.output()))
+          .then(
+            (output) => digestOutput(output, DIGEST_CHARACTERS),
+            () => '',
+          )
+          .then((digest) => tell(task, `In the background, \`${text}\` ${ending}.\n${digest}`));
+      onEnd();
+    }),
+  ];
+  refresh(true);
+  return {
+    dispose() {
+      clearTimeout(timer);
+      for (const subscription of subscriptions) subscription.dispose();
+    },
+  };
+}
+
+export function followCommands(
+  core: Pick<Core, 'commands' | 'redactor'>,
+  task: Task,
+  chat: ChatLog,
+): Disposable {
+  const followed = new Set<Disposable>();
+  const starts = core.commands.onStart((command) => {
+    if (command.request.taskId !== task.id) return;
+    const following = followCommand(command, { task, chat, redactor: core.redactor }, () => {
+      followed.delete(following);
+      void following.dispose();
+    });
+    followed.add(following);
+  });
+  return {
+    dispose() {
+      starts.dispose();
+      for (const following of followed) void following.dispose();
+    },
+  };
+}

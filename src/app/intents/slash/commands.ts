@@ -1,0 +1,75 @@
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { FreeCodeError } from '../../../domain/errors';
+import { unlessMissing } from '../../../platform/private-files';
+import type { SessionParts } from '../../parts';
+import type { Core } from '../../project/project';
+import { sendMessage } from '../send';
+import { BUILT_IN_COMMANDS, type SlashCommand } from './built-in';
+
+const FOLDER = path.join('.freecode', 'commands');
+const FILE_NAME = /^([\p{L}\p{N}_-]+)\.md$/iu;
+// A message that begins with a path, such as /usr/bin, is no command.
+const INVOCATION = /^\/([\p{L}\p{N}_-]+)(?:\s+([\s\S]*))?$/u;
+const FRONT_MATTER = /^---\r?\n([\s\S]*?)\r?\n---\s*/;
+const MAX_DESCRIPTION = 80;
+
+function projectCommand(name: string, source: string): SlashCommand {
+  const template = source.replace(FRONT_MATTER, '').trim();
+  const declared = /^description:(.+)$/m.exec(FRONT_MATTER.exec(source)?.[1] ?? '')?.[1];
+  return {
+    name,
+    description: (declared ?? template.split('\n', 1)[0] ?? '')
+      .replace(/^#+/, '')
+      .trim()
+      .slice(0, MAX_DESCRIPTION),
+    run: (parts, argument) =>
+      sendMessage(
+        parts,
+        template.includes('$ARGUMENTS')
+          ? template.split('$ARGUMENTS').join(argument)
+          : `${template}\n\n${argument}`,
+      ),
+  };
+}
+
+async function projectCommands({ folder, bench, log }: Core): Promise<SlashCommand[]> {
+  const commands: SlashCommand[] = [];
+  for (const file of (await unlessMissing(readdir(path.join(folder, FOLDER)))) ?? []) {
+    const name = FILE_NAME.exec(file)?.[1];
+    const document =
+      name &&
+      (await bench.workspace
+        .readText(path.join(folder, FOLDER, file))
+        .catch((error) => log.warn(String(error))));
+    if (name && document) commands.push(projectCommand(name.toLowerCase(), document.text));
+  }
+  return commands;
+}
+
+/** A project cannot replace a built-in command. */
+export async function slashCommands(core: Core): Promise<SlashCommand[]> {
+  const help: SlashCommand = {
+    name: 'help',
+    description: 'List these commands',
+    run: ({ desk }) =>
+      desk.notify(all.map(({ name, description }) => `- \`/${name}\` ${description}`).join('\n')),
+  };
+  const builtIn = [help, ...BUILT_IN_COMMANDS];
+  const own = (await projectCommands(core)).filter(
+    ({ name }) => !builtIn.some((command) => command.name === name),
+  );
+  const all = [...builtIn, ...own];
+  return all;
+}
+
+export const isSlashCommand = (text: string) => INVOCATION.test(text.trim());
+
+/** Runs a slash command, or sends anything else as a message. */
+export async function submit(parts: SessionParts, text: string): Promise<void> {
+  const [, name, argument = ''] = INVOCATION.exec(text.trim()) ?? [];
+  if (!name) return sendMessage(parts, text);
+  const command = (await slashCommands(parts.core)).find((each) => each.name === name.toLowerCase());
+  if (!command) throw new FreeCodeError('usage', `There is no command /${name}. /help lists them.`);
+  await command.run(parts, argument.trim());
+}

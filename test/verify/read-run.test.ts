@@ -1,0 +1,56 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { readCheckRun } from '../../src/verify/checks/read-run';
+
+const read = (output, state = { kind: 'exited', exitCode: 1 }) =>
+  readCheckRun({ kind: 'test', command: 'check', folder: '' }, { state, output, milliseconds: 1 });
+const recorded = (runner) => fs.readFileSync(path.join(__dirname, 'outputs', `${runner}.txt`), 'utf8');
+const undefinedName = "error: /project/e/a.js: 'b' is not defined no-undef";
+
+test.each([
+  [
+    'jest',
+    [
+      'j/sum.test.js › sum › adds',
+      "error: j/broken.test.js: Cannot find module './missing' from 'broken.test.js'",
+    ],
+    2,
+  ],
+  ['mocha', ['at the top', 'sum > of two > adds'], 3],
+  ['maven', ['SumTest.adds'], 2],
+  ['django', ['test_adds (shop.tests.SumTests.test_adds)'], 2],
+  ['eslint', [undefinedName, `${undefinedName} (2)`], undefined],
+])('reads the recorded output of %s, with either line end', (runner, failures, ran) => {
+  for (const output of [recorded(runner), recorded(runner).replaceAll('\n', '\r\n')]) {
+    const run = read(output);
+    expect([run.outcome, run.failures.toSorted(), run.ran]).toEqual(['failed', failures.toSorted(), ran]);
+  }
+});
+
+test('the digest leaves out the tests that passed', () => {
+  const { digest } = read(recorded('mocha'));
+  expect(digest).toContain('m/a.js:2:76');
+  expect(digest).not.toContain('keeps zero');
+});
+
+test('reads Gradle', () => {
+  expect(read('> Task :test FAILED\n\nSumTest > adds() FAILED\n').failures).toEqual(['SumTest > adds()']);
+  expect(read('> Task :test NO-SOURCE', { kind: 'exited', exitCode: 0 }).outcome).toBe('no-tests');
+});
+
+test('a forced exit code of 0 does not hide failures', () => {
+  expect(read(recorded('mocha'), { kind: 'exited', exitCode: 0 }).outcome).toBe('failed');
+});
+
+test('an error after passing tests is a failure', () => {
+  expect(read('  3 passing (2ms)\nERROR: Coverage is too low').outcome).toBe('failed');
+});
+
+test("the project's own missing file is a failure, not a missing runner", () => {
+  expect(read('ok 1 - a\n# pass 1\nsh: 1: convert: not found\nError: Command failed').outcome).toBe('failed');
+});
+
+test('a run that did not end has no results', () => {
+  expect(read('not ok 1 - a', { kind: 'timed-out' })).toMatchObject({ outcome: 'timed-out', failures: [] });
+});
