@@ -1,8 +1,7 @@
 // Usage: node esbuild.mjs [TARGET...]   With no target, builds everything into dist/.
-import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { build } from 'esbuild';
-import writeFileAtomic from 'write-file-atomic';
 import { thirdPartyNotices } from './scripts/notices.mjs';
 
 const GRAMMARS = 'bash typescript tsx javascript python go rust java c-sharp cpp ruby php'.split(' ');
@@ -62,7 +61,9 @@ const BUNDLES = {
 // Atomic, so that a running editor or test never loads half a bundle.
 async function publish(file, contents, mode = 0o644) {
   await mkdir(path.dirname(file), { recursive: true });
-  await writeFileAtomic(file, contents, { fsync: false, mode });
+  const draft = `${file}.${process.pid}`;
+  await writeFile(draft, contents, { mode });
+  await rename(draft, file);
 }
 
 async function bundle(name) {

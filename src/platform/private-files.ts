@@ -1,7 +1,7 @@
-import { appendFile, mkdir, readFile } from 'node:fs/promises';
+import { appendFile, mkdir, open, readFile } from 'node:fs/promises';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { hasCode } from '../domain/errors';
+import { writeAtomically } from './safe-writes';
 
 export async function makePrivateFolder(folder: string): Promise<void> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -10,12 +10,26 @@ export async function makePrivateFolder(folder: string): Promise<void> {
 /** Atomic, and readable by the user alone. */
 export async function writePrivateFile(file: string, content: string | Uint8Array): Promise<void> {
   await makePrivateFolder(path.dirname(file));
-  await writeFileAtomic(file, Buffer.from(content), { mode: 0o600 });
+  await writeAtomically(file, content, 0o600);
 }
 
 export async function appendPrivateFile(file: string, text: string): Promise<void> {
   await makePrivateFolder(path.dirname(file));
   await appendFile(file, text, { mode: 0o600 });
+}
+
+/** Begins on a new line even where a full disk or a crash has torn the last one. */
+export async function appendPrivateLines(file: string, lines: string[]): Promise<void> {
+  await makePrivateFolder(path.dirname(file));
+  const handle = await open(file, 'a+', 0o600);
+  try {
+    const { size } = await handle.stat();
+    const last = Buffer.from('\n');
+    if (size > 0) await handle.read(last, 0, 1, size - 1);
+    await handle.appendFile((String(last) === '\n' ? '' : '\n') + lines.map((line) => `${line}\n`).join(''));
+  } finally {
+    await handle.close();
+  }
 }
 
 /** Turns "no such file" into undefined. */

@@ -1,7 +1,7 @@
 import { FreeCodeError, messageOf } from '../domain/errors';
 import type { Redactor } from '../domain/policy';
 import type { Clock } from '../domain/runtime';
-import { appendPrivateFile } from '../platform/private-files';
+import { appendPrivateLines } from '../platform/private-files';
 import { withVersion } from '../platform/stored-json';
 
 const MAX_TEXT_CHARACTERS = 4_000;
@@ -35,7 +35,7 @@ export function createAudit(options: {
   return async (event, details) => {
     const at = new Date(clock.now()).toISOString();
     const line = JSON.stringify(await clean(withVersion({ at, taskId, event, ...details }), 0));
-    await appendPrivateFile(auditFile, `${line}\n`).catch((error: unknown) => {
+    await appendPrivateLines(auditFile, [line]).catch((error: unknown) => {
       throw new FreeCodeError('storage', `Could not write the audit log ${auditFile}: ${messageOf(error)}`);
     });
   };

@@ -1,11 +1,11 @@
 import { readdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { FreeCodeError, hasCode } from '../../domain/errors';
 import type { Sandbox, Sandboxes } from '../../domain/sandbox';
 import type { Editor } from '../../domain/workspace';
 import { withLock } from '../../platform/lock';
 import { makePrivateFolder, readIfPresent, unlessMissing } from '../../platform/private-files';
+import { writeAtomically } from '../../platform/safe-writes';
 import { toStoredJson } from '../../platform/stored-json';
 import { encodeText } from '../../platform/workspace/encoding';
 import { relativeInside } from '../../platform/workspace/locate';
@@ -146,7 +146,7 @@ async function build(
   };
   await makePrivateFolder(path.join(layout.tree, manifest.project));
   // Syncing would wait until every copy has reached the disk.
-  await writeFileAtomic(layout.manifest, toStoredJson(manifest), { fsync: false });
+  await writeAtomically(layout.manifest, toStoredJson(manifest));
   return manifest;
 }
 

@@ -1,8 +1,8 @@
-import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { hasCode, messageOf } from '../../domain/errors';
 import { readIfPresent, unlessMissing } from '../../platform/private-files';
+import { writeAtomically } from '../../platform/safe-writes';
 import { decodeText } from '../../platform/workspace/encoding';
 import type { ProviderAccess } from '../connection';
 import { parseJson } from './json-fields';
@@ -62,9 +62,18 @@ async function awaitReply(file: string, { clock, signal }: Call): Promise<string
   }
 }
 
+/** Prompts hold the project's code: they must not be committed, or ranked into the next prompt. */
+async function makeIgnoredFolder(folder: string): Promise<void> {
+  if (!(await mkdir(folder, { recursive: true }))) return;
+  await writeAtomically(path.join(folder, '.gitignore'), '*\n').catch(async (error: unknown) => {
+    // Next time it would pass for a folder that the user made.
+    await rmdir(folder);
+    throw error;
+  });
+}
+
 async function exchangeFiles(folder: string, call: Call, access: ProviderAccess): Promise<string> {
-  // Prompts hold the project's code: they must not be committed, or ranked into the next prompt.
-  if (await mkdir(folder, { recursive: true })) await writeFile(path.join(folder, '.gitignore'), '*\n');
+  await makeIgnoredFolder(folder);
   const number = await claimNumber(folder, call.taskId);
   const promptFile = path.join(folder, `${number}.prompt.txt`);
   const replyFile = path.join(folder, `${number}.reply.txt`);
@@ -76,7 +85,7 @@ async function exchangeFiles(folder: string, call: Call, access: ProviderAccess)
       access.guide?.(`The prompt has changed, so the reply in ${replyFile} is set aside.`);
       return exchangeFiles(folder, call, access);
     }
-    await writeFileAtomic(promptFile, call.prompt);
+    await writeAtomically(promptFile, call.prompt);
   }
   access.guide?.(`The prompt is in ${promptFile}\nWaiting for the reply in ${replyFile}`);
   const reply = await awaitReply(replyFile, call);

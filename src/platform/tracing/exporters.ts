@@ -5,7 +5,7 @@ import { messageOf } from '../../domain/errors';
 import { Queue } from '../../domain/queue';
 import type { Log } from '../../domain/runtime';
 import type { Settings } from '../../domain/settings';
-import { appendPrivateFile } from '../private-files';
+import { appendPrivateLines } from '../private-files';
 
 /** Short, because the CLI waits for the last export before it exits. */
 const TIMEOUT_MILLISECONDS = 3_000;
@@ -29,9 +29,9 @@ function fileExporter(file: string): SpanExporter {
   const writes = new Queue();
   return {
     export(spans, done) {
-      const lines = spans.map((span) => `${JSON.stringify(asRecord(span))}\n`).join('');
+      const lines = spans.map((span) => JSON.stringify(asRecord(span)));
       writes
-        .run(() => appendPrivateFile(file, lines))
+        .run(() => appendPrivateLines(file, lines))
         .then(
           () => done({ code: SUCCESS }),
           (error: Error) => done({ code: FAILED, error }),

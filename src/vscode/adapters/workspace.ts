@@ -5,6 +5,7 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import * as vscode from 'vscode';
 import { FreeCodeError } from '../../domain/errors';
 import type { Workspace } from '../../domain/workspace';
+import { restoringOnFailure } from '../../platform/safe-writes';
 import { encodeText } from '../../platform/workspace/encoding';
 import { type FileAccess, openWorkspace } from '../../platform/workspace/workspace';
 import { realPathOf, replaceText, unsavedDocuments, uriOf } from './documents';
@@ -30,7 +31,7 @@ async function replaceAndSave(file: string, text: string): Promise<void> {
 const editorFileAccess: FileAccess = {
   read: async (file) => vscode.workspace.fs.readFile(vscode.Uri.file(file)),
   async write(file, bytes, mode) {
-    await vscode.workspace.fs.writeFile(vscode.Uri.file(file), bytes);
+    await restoringOnFailure(file, async () => vscode.workspace.fs.writeFile(vscode.Uri.file(file), bytes));
     if (mode !== undefined) await chmod(file, mode);
   },
   async remove(file) {
