@@ -13,12 +13,17 @@ export interface RecalledFact extends Fact {
   stale: boolean;
 }
 
+/** The model may touch a fact of the user's only with their consent, which holds for the text with that hash. */
+export type FactEditor = { by: 'user' } | { by: 'model'; consent?: string };
+
 export interface Memory {
   /** The best matches first; with no query, the newest first. */
   search(query: string): Promise<RecalledFact[]>;
+  /** Saying a fact of the user's again leaves it as it is, unless the user says it. */
   add(fact: Pick<Fact, 'kind' | 'text' | 'source'>): Promise<Fact>;
-  change(id: string, text: string): Promise<void>;
-  remove(id: string): Promise<void>;
+  /** A fact that the user changes becomes theirs. */
+  change(id: string, text: string, editor: FactEditor): Promise<void>;
+  remove(id: string, editor: FactEditor): Promise<void>;
   /** Shared fact files that cannot be read, such as those with conflict markers. */
   conflicts(): Promise<string[]>;
 }

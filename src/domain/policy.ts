@@ -17,7 +17,8 @@ export type Operation =
   | { class: 'commit'; summary: string }
   | { class: 'web'; url: string }
   | { class: 'mcp'; server: string; tool: string }
-  | { class: 'memory' };
+  /** `usersFact`: it rewrites or removes a fact that the user wrote. */
+  | { class: 'memory'; usersFact?: true };
 
 export type ToolClass = Operation['class'];
 

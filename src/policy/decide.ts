@@ -68,6 +68,7 @@ function fixedQuestion(request: Request, { approval, folders }: Rules): string |
     const isListed = approval.allowCommands.some((entry) => entry.trim() === analysis.text);
     return isListed ? undefined : lossOf(analysis, folders);
   }
+  if (request.class === 'memory') return request.usersFact && 'You wrote this fact.';
   if (request.class !== 'write' && request.class !== 'delete') return undefined;
   if (runsByItself(request.path)) return `${request.path} can run code by itself.`;
   return request.class === 'write' ? request.risk : undefined;

@@ -22,7 +22,7 @@ export interface ToolServices {
   redactor: Redactor;
   settings: () => Settings;
   external: ExternalServers;
-  /** Whether somebody can type into a command. */
+  /** Whether somebody is there to answer, or to type into a command. */
   interactive: boolean;
   /** Added to the environment of commands. */
   env?: Record<string, string>;

@@ -9,6 +9,8 @@ import { openProjectDatabase } from '../../src/storage/project-database';
 import { fakeClock } from '../support/clock';
 import { initRepository, runGit, tempFolder, writeFiles } from '../support/project';
 
+const [USER, MODEL] = [{ by: 'user' }, { by: 'model' }];
+
 async function open(folder, { shared = false, state = tempFolder() } = {}) {
   const clock = fakeClock();
   const memory = createMemory({
@@ -30,10 +32,10 @@ test('facts last across processes, and nothing is written into the project', asy
   const [folder, state] = [tempFolder(), tempFolder()];
   const first = await open(folder, { state });
   const kept = await first.add('Builds use make');
-  await first.memory.remove((await first.add('Wrong')).id);
-  await first.memory.change(kept.id, 'Builds use ninja');
+  await first.memory.remove((await first.add('Wrong')).id, USER);
+  await first.memory.change(kept.id, 'Builds use ninja', USER);
   expect(await (await open(folder, { state })).memory.search('')).toEqual([
-    { ...kept, text: 'Builds use ninja', date: '2030-01-15T12:00:02.000Z', stale: false },
+    { ...kept, text: 'Builds use ninja', source: 'user', date: '2030-01-15T12:00:02.000Z', stale: false },
   ]);
   expect(fs.readdirSync(folder)).toEqual([]);
 });
@@ -66,6 +68,20 @@ test("the same fact is kept once, and stays the user's", async () => {
   expect(await memory.search('')).toMatchObject([{ source: 'user' }]);
 });
 
+test.each([false, true])("the model cannot touch the user's fact by any way (shared: %s)", async (shared) => {
+  const { memory, add } = await open(tempFolder(), { shared });
+  await add('Set API_URL');
+  const mine = await add('Set API_URL', 'user');
+  await add('set api_url.');
+  const twin = await add('Something else');
+  await memory.change(twin.id, 'set api_url', MODEL);
+  for (const { id } of [mine, twin]) {
+    await expect(memory.change(id, 'Other', MODEL)).rejects.toMatchObject({ code: 'conflict' });
+    await expect(memory.remove(id, MODEL)).rejects.toMatchObject({ code: 'conflict' });
+  }
+  expect(await memory.search('')).toEqual([{ ...mine, text: 'Set API_URL', source: 'user', stale: false }]);
+});
+
 test("a full memory drops its oldest fact that is not the user's", async () => {
   const { add, texts } = await open(tempFolder());
   await add('Mine', 'user');
@@ -80,7 +96,7 @@ test('secrets are masked, and bad input is refused', async () => {
   expect((await add('Log in with planted-value')).text).not.toContain('planted-value');
   await expect(add(' ')).rejects.toMatchObject({ code: 'usage' });
   await expect(add('x'.repeat(3_000))).rejects.toMatchObject({ code: 'too-large' });
-  await expect(memory.remove('../../a')).rejects.toMatchObject({ code: 'not-found' });
+  await expect(memory.remove('../../a', USER)).rejects.toMatchObject({ code: 'not-found' });
 });
 
 test("a repository's fact files count only when sharing is on", async () => {
@@ -103,9 +119,9 @@ test('two clones share facts through git, with a deletion and a conflict', async
   const second = await open(there, { shared: true });
   expect(await second.texts()).toEqual(['Old news', 'Deploy on Monday']);
 
-  await first.memory.remove(dropped.id);
-  await first.memory.change(disputed.id, 'Deploy on Tuesday');
-  await second.memory.change(disputed.id, 'Deploy on Friday');
+  await first.memory.remove(dropped.id, USER);
+  await first.memory.change(disputed.id, 'Deploy on Tuesday', USER);
+  await second.memory.change(disputed.id, 'Deploy on Friday', USER);
   for (const clone of [first, second]) await clone.add('Both learned this');
   for (const folder of [here, there]) commit(folder);
   expect(() => runGit(there, 'pull', '-q', '--no-rebase')).toThrow();
@@ -115,6 +131,6 @@ test('two clones share facts through git, with a deletion and a conflict', async
   expect(await second.memory.conflicts()).toEqual([file]);
   runGit(there, 'checkout', '-q', '--theirs', file);
   expect(await second.texts('deploy')).toEqual(['Deploy on Tuesday']);
-  await second.memory.remove((await second.memory.search('learned'))[0].id);
+  await second.memory.remove((await second.memory.search('learned'))[0].id, USER);
   expect(fs.readdirSync(path.join(there, '.freecode/memory'))).toEqual([`${disputed.id}.json`]);
 });

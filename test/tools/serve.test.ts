@@ -53,6 +53,16 @@ test('read-only holds in automatic mode, and refuses a read that would ask', asy
   expect(await call('read', { file: 'dates.js' })).toMatch(/^error: .*--yes/);
 });
 
+test('even when writable it leaves a fact that the user wrote', async () => {
+  const { call, services } = await overHttp(true, { approval: { mode: 'auto' } });
+  const fact = await services.memory.add({ kind: 'fact', text: 'Use tabs', source: 'user' });
+  for (const name of ['memory_change', 'memory_delete'])
+    expect(await call(name, { id: fact.id, text: 'Use spaces' })).toMatch(
+      /^error: .*The user wrote that fact/,
+    );
+  expect(await services.memory.search('')).toMatchObject([fact]);
+});
+
 test('when writable it edits and runs, within the policy', async () => {
   const { call, folder } = await overHttp(true, { approval: { tighten: { delete: 'deny' } } });
   expect(await call('edit', { file: 'dates.js', old: 'day < last', new: 'day <= last' })).toMatch(/^ok/);

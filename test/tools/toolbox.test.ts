@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { hashOf } from '../../src/platform/hash';
 import { createToolbox } from '../../src/tools/toolbox';
 import { readText, tempFolder } from '../support/project';
 import { NEVER, SECRET, setUp } from './harness';
@@ -157,4 +158,27 @@ test('facts can be added, found, changed and forgotten', async () => {
   await text('memory_delete', { id });
   expect(await text('memory_search', {})).toMatch(/Nothing/);
   expect(await text('memory_delete', { id })).toMatch(/No fact has the id/);
+});
+
+test("a fact of the user's asks in automatic mode, and the answer holds for the text that was shown", async () => {
+  const { services } = await setUp({}, { approval: { mode: 'auto' } });
+  const { memory } = services;
+  const toolbox = await createToolbox({ ...services, interactive: true });
+  const plan = (name, args) => toolbox.prepareCall({ name, arguments: args });
+  const { id } = await memory.add({ kind: 'fact', text: 'Use spaces', source: 'model' });
+  const unasked = await plan('memory_delete', { id, consent: hashOf('Use tabs') });
+  expect(unasked.decision.verdict).toBe('allow');
+
+  await memory.change(id, 'Use tabs', { by: 'user' });
+  const [change, removal] = [
+    await plan('memory_change', { id, text: 'Any' }),
+    await plan('memory_delete', { id }),
+  ];
+  for (const { decision } of [change, removal])
+    expect(decision).toMatchObject({ verdict: 'ask', grants: [] });
+  const outcomes = [];
+  for (const step of [unasked, change, removal]) outcomes.push((await toolbox.run(step, NEVER)).ok);
+  expect(outcomes).toEqual([false, true, false]);
+  expect(await memory.search('')).toMatchObject([{ text: 'Any', source: 'user' }]);
+  await toolbox.dispose();
 });

@@ -83,7 +83,7 @@ const HANDLERS: Handlers = {
   revokeGrant: (parts, { key }) => revokeGrant(parts, key),
   saveFact({ core: { memory } }, { id, text }) {
     if (!id) return memory.add({ kind: 'fact', text, source: 'user' });
-    return text.trim() ? memory.change(id, text) : memory.remove(id);
+    return text.trim() ? memory.change(id, text, { by: 'user' }) : memory.remove(id, { by: 'user' });
   },
 };
 

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { FreeCodeError } from '../../domain/errors';
-import type { Fact, Memory } from '../../domain/memory';
+import type { Fact, FactEditor, Memory } from '../../domain/memory';
 import type { Redactor } from '../../domain/policy';
 import { Queue } from '../../domain/queue';
 import type { Clock, Records } from '../../domain/runtime';
 import type { Workspace } from '../../domain/workspace';
-import { newId } from '../../platform/hash';
+import { hashOf, newId } from '../../platform/hash';
 import { filesNamedIn, markStale } from './freshness';
 import { bestMatches } from './relevance';
 import { MAX_FACT_CHARACTERS, MAX_FACTS, privateShelf, type Shelf, sharedShelf } from './shelves';
@@ -26,6 +26,17 @@ interface Held {
 /** Facts that differ only in case, spacing or a final full stop are one fact. */
 const gistOf = ({ text }: { text: string }) => text.toLowerCase().replace(/\s+/g, ' ').replace(/\.$/, '');
 
+const isUsers = ({ fact }: Held) => fact.source === 'user';
+
+/** Of the copies of one fact, the one that stands for them all: the user's, or else the newest. */
+function foremost(held: Held[]): Map<string, Held> {
+  const byGist = new Map<string, Held>();
+  for (const copy of [...held.filter(isUsers), ...held]) {
+    if (!byGist.has(gistOf(copy.fact))) byGist.set(gistOf(copy.fact), copy);
+  }
+  return byGist;
+}
+
 export function createMemory({ records, workspace, shared, redactor, clock }: MemoryOptions): Memory {
   const mine = privateShelf(records);
   const ours = sharedShelf(workspace);
@@ -44,12 +55,19 @@ export function createMemory({ records, workspace, shared, redactor, clock }: Me
       .sort((a, b) => b.fact.date.localeCompare(a.fact.date));
   }
 
-  /** The fact with this id, then its duplicates, such as the same fact from another clone. */
-  async function copiesOf(id: string): Promise<[Held, ...Held[]]> {
+  /** The copies of a fact, such as those from other clones, the foremost first. Throws unless `editor` may touch them. */
+  async function copiesOf(id: string, editor: FactEditor): Promise<[Held, ...Held[]]> {
     const held = await everything();
     const found = held.find(({ fact }) => fact.id === id);
     if (!found) throw new FreeCodeError('not-found', `No fact has the id ${id}.`);
-    return [found, ...held.filter((other) => other !== found && gistOf(other.fact) === gistOf(found.fact))];
+    const shown = foremost(held).get(gistOf(found.fact)) ?? found;
+    if (editor.by === 'model' && isUsers(shown) && editor.consent !== hashOf(shown.fact.text)) {
+      throw new FreeCodeError(
+        'conflict',
+        `The user wrote the fact ${id}, and has not agreed to this change.`,
+      );
+    }
+    return [shown, ...held.filter((other) => other !== shown && gistOf(other.fact) === gistOf(found.fact))];
   }
 
   async function contentOf(given: string): Promise<Pick<Fact, 'text' | 'date' | 'files'>> {
@@ -75,32 +93,35 @@ export function createMemory({ records, workspace, shared, redactor, clock }: Me
 
   async function add(given: Pick<Fact, 'kind' | 'text' | 'source'>): Promise<Fact> {
     const [content, held] = await Promise.all([contentOf(given.text), everything()]);
-    const known = held.find(({ fact }) => gistOf(fact) === gistOf(content));
-    const source = known?.fact.source === 'user' ? 'user' : given.source;
+    const known = foremost(held).get(gistOf(content));
+    if (known && isUsers(known) && given.source !== 'user') return known.fact;
+    const becomesUsers = given.source === 'user' && known?.fact.source !== 'user';
     // A new date alone is not worth a change in the repository.
-    if (known?.shelf === ours && isDeepStrictEqual(known.fact.files, content.files)) return known.fact;
-    const fact = { id: known?.fact.id ?? newId(), kind: given.kind, source, ...content };
+    if (known?.shelf === ours && !becomesUsers && isDeepStrictEqual(known.fact.files, content.files))
+      return known.fact;
+    const fact = { id: known?.fact.id ?? newId(), kind: given.kind, source: given.source, ...content };
     await (known?.shelf ?? (await shelfWithRoom(fact.kind, held))).put(fact);
     return fact;
   }
 
   return {
     async search(query) {
-      const facts = (await everything()).map(({ fact }) => fact);
-      const seen = new Set<string>();
-      const distinct = facts.filter((fact) => !seen.has(gistOf(fact)) && seen.add(gistOf(fact)));
+      const held = await everything();
+      const shown = new Set(foremost(held).values());
+      const distinct = held.filter((copy) => shown.has(copy)).map(({ fact }) => fact);
       return markStale(workspace, query.trim() ? bestMatches(distinct, query) : distinct);
     },
     add: (fact) => changes.run(() => add(fact)),
-    change: (id, text) =>
+    change: (id, text, editor) =>
       changes.run(async () => {
-        const [{ fact, shelf }, ...duplicates] = await copiesOf(id);
-        await shelf.put({ ...fact, ...(await contentOf(text)) });
+        const [{ fact, shelf }, ...duplicates] = await copiesOf(id, editor);
+        const source = editor.by === 'user' ? 'user' : fact.source;
+        await shelf.put({ ...fact, source, ...(await contentOf(text)) });
         for (const duplicate of duplicates) await duplicate.shelf.remove(duplicate.fact.id);
       }),
-    remove: (id) =>
+    remove: (id, editor) =>
       changes.run(async () => {
-        for (const { fact, shelf } of await copiesOf(id)) await shelf.remove(fact.id);
+        for (const { fact, shelf } of await copiesOf(id, editor)) await shelf.remove(fact.id);
       }),
     conflicts: async () => (shared() ? (await ours.read()).unreadable : []),
   };
