@@ -17,6 +17,8 @@ export interface FileChange {
   binary?: { beforeHash: string | null; after: string | null };
   /** Permission bits, where the change sets them. */
   mode?: number;
+  /** The user typed into the proposal, so `after` is kept for them if it cannot be written. */
+  typed?: true;
   flags: ChangeFlag[];
 }
 

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { answerOf, stepsToConfirm } from '../../src/domain/card-choices';
 import { baseWith, hunkNear, hunksOf, proposalWithout } from '../../src/vscode/review/hunks';
 import { outcomeOf, revisionOf, untouched } from '../../src/vscode/review/outcome';
+import { TypedText } from '../../src/vscode/review/typed-text';
 
 test('deciding hunks in any order ends with no difference, and one verdict throughout gives that side', () => {
   const text = fc
@@ -53,6 +54,28 @@ test.each([
   const proposal = { itemId: 'item', path: 'a.txt', before, after };
   const progress = { ...untouched(proposal), ...change };
   expect([outcomeOf(proposal, progress), revisionOf(proposal, progress)]).toEqual([outcome, revision]);
+});
+
+test('a moved file keeps its move and its bytes when its hunks are rejected, but not when it is', () => {
+  const proposal = { itemId: 'item', path: 'b.txt', movedFrom: 'a.txt', before: 'a\r\nb\r', after: 'c\r\n' };
+  const { base } = untouched(proposal);
+  expect(revisionOf(proposal, { base, text: base, verdict: 'accepted' })).toBe(proposal.before);
+  expect(revisionOf(proposal, { base, text: base, verdict: 'rejected' })).toBeNull();
+});
+
+test("each file's latest typing is sent once, after a pause or on demand", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const sent = [];
+  const typed = new TypedText(async ({ after }) => sent.push(after), expect.unreachable);
+  for (const after of ['a1', 'b1', 'a2']) typed.note({ itemId: after[0], after });
+  await vi.advanceTimersByTimeAsync(100);
+  expect(sent).toEqual([]);
+  await vi.runAllTimersAsync();
+  expect(sent).toEqual(['a2', 'b1']);
+  typed.note({ itemId: 'a', after: 'a3' });
+  await typed.flush();
+  expect(sent).toEqual(['a2', 'b1', 'a3']);
 });
 
 test('a confirmation names the steps as they would run, and leaves out those unticked or allowed before', () => {

@@ -117,6 +117,7 @@ async function askSession(
 }
 
 export async function answerRequest(parts: EditorParts, request: EditorRequest): Promise<unknown> {
+  await parts.reviews.sendTyped();
   switch (request.type) {
     case 'copy':
       return vscode.env.clipboard.writeText(request.text);

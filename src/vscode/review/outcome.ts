@@ -8,6 +8,8 @@ export interface Progress {
   /** The right side. */
   text: string;
   verdict?: 'accepted' | 'rejected';
+  /** The right side holds the user's own typing, and not just fewer hunks. */
+  typed?: boolean;
 }
 
 /** An editor evens out line ends, so a review works without them. */
@@ -20,14 +22,19 @@ export const untouched = ({ before, after }: FileProposal): Progress => ({
 
 export function outcomeOf(proposal: FileProposal, { text, verdict }: Progress) {
   if (verdict === 'rejected' || text === asShown(proposal.after)) return verdict;
-  return text === asShown(proposal.before) ? 'rejected' : 'edited';
+  // With every hunk rejected, a move is still left.
+  return text === asShown(proposal.before) && !proposal.movedFrom ? 'rejected' : 'edited';
 }
 
 /** The file's entry in an answer's `revisions`; undefined if it stands as proposed. */
 export function revisionOf(proposal: FileProposal, progress: Progress): string | null | undefined {
   const outcome = outcomeOf(proposal, progress);
   if (outcome === 'rejected') return null;
-  return outcome === 'edited'
-    ? withLineEnds(proposal.before ?? proposal.after ?? '', progress.text)
-    : undefined;
+  return outcome === 'edited' ? asWritten(proposal, progress.text) : undefined;
+}
+
+/** A text of the review, with the file's own line ends. */
+export function asWritten({ before, after }: FileProposal, text: string): string {
+  const known = [after, before].find((side) => side !== null && asShown(side) === text);
+  return known ?? withLineEnds(before ?? after ?? '', text);
 }

@@ -14,6 +14,7 @@ import { revisionOf } from './outcome';
 import { PROPOSAL_SCHEME, ProposalFiles } from './proposal-files';
 import { SavedProgress } from './saved-progress';
 import { ReviewTabs } from './tabs';
+import { type ProposalRevision, TypedText } from './typed-text';
 
 interface Review {
   taskId: string;
@@ -35,12 +36,23 @@ export class Reviews implements Disposable {
   private readonly tabs = this.owned.add(new ReviewTabs());
   private readonly saved = this.owned.add(new SavedProgress());
   private readonly queue = new Queue();
+  private readonly typedText: TypedText;
   private review?: Review;
 
   constructor(
     private readonly project: Project,
     private readonly viewer: Viewer,
+    reviseProposal?: (revision: ProposalRevision) => Promise<unknown>,
   ) {
+    this.typedText = this.owned.add(
+      new TypedText(async (revision) => {
+        if (revision.approvalId !== this.review?.approval.id) return;
+        this.store();
+        await reviseProposal?.(revision);
+      }, project.warn),
+    );
+    this.owned.add(vscode.window.onDidChangeActiveTextEditor(() => this.sendTyped()));
+    this.owned.add(vscode.window.onDidChangeWindowState(() => this.sendTyped()));
     this.owned.add(offerLenses((uri) => this.fileAt(uri)?.hunks() ?? [], this.onChange));
     this.owned.add(
       project.onEvent((event) => {
@@ -49,8 +61,10 @@ export class Reviews implements Disposable {
       }),
     );
     this.owned.add(
-      vscode.workspace.onDidChangeTextDocument(({ document }) => {
-        if (document.uri.scheme === PROPOSAL_SCHEME) this.changed.emit();
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (document.uri.scheme !== PROPOSAL_SCHEME) return;
+        if (contentChanges.length > 0) this.noteChange(document.uri);
+        this.changed.emit();
       }),
     );
     this.owned.add(
@@ -78,6 +92,11 @@ export class Reviews implements Disposable {
 
   reviseCard(approvalId: string, card: CardChoices): void {
     if (this.review?.approval.id === approvalId) this.review.card = card;
+  }
+
+  /** No event says that focus has gone to a side bar, so await this before acting on a request of the panel. */
+  sendTyped(): Promise<void> {
+    return this.typedText.flush();
   }
 
   /** One file, or all of them in the multi-file view. */
@@ -113,6 +132,7 @@ export class Reviews implements Disposable {
   }
 
   async answer(answer: ApprovalAnswer): Promise<void> {
+    await this.sendTyped();
     const files = answer.accept && this.review?.approval.id === answer.approvalId ? this.review.files : [];
     const fromDiffs = files.flatMap((file) => {
       const revision = revisionOf(file.proposal, file.progress());
@@ -125,6 +145,14 @@ export class Reviews implements Disposable {
 
   dispose(): Promise<void> {
     return this.owned.dispose();
+  }
+
+  private noteChange(uri: vscode.Uri): void {
+    const file = this.fileAt(uri);
+    const after = file?.noteChange();
+    if (!this.review || !file || after === undefined) return;
+    const { itemId, path } = file.proposal;
+    this.typedText.note({ approvalId: this.review.approval.id, itemId, path, after });
   }
 
   private async moveOn({ files, approval, card }: Review): Promise<void> {

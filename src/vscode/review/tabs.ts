@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Disposable } from '../../domain/lifecycle';
 import { allTabs, isSameUri } from '../adapters/documents';
@@ -9,6 +10,11 @@ import { PROPOSAL_SCHEME } from './proposal-files';
 const ALL_FILES_TITLE = 'FreeCode: proposed changes';
 const MAX_TABS = 5;
 const AT_WORK_MILLISECONDS = 20_000;
+const OPENING_MILLISECONDS = 5_000;
+
+/** `vscode.diff` may never return if another editor opens over it, and every later step of a review would wait. */
+const orGiveUp = (opening: Promise<void>) =>
+  Promise.race([opening, setTimeout(OPENING_MILLISECONDS, undefined, { ref: false })]);
 
 function proposalIn({ input }: vscode.Tab): vscode.Uri | undefined {
   const uri =
@@ -62,13 +68,13 @@ export class ReviewTabs implements Disposable {
     const shown = files.filter((file) => file.differs).slice(0, MAX_TABS);
     // The first one again, so that it ends up in front.
     for (const file of shown.length > 1 ? [...shown, ...shown.slice(0, 1)] : shown) {
-      await openDiff(file, 'proposed', { viewColumn, preserveFocus: true, preview: false });
+      await orGiveUp(openDiff(file, 'proposed', { viewColumn, preserveFocus: true, preview: false }));
     }
   }
 
   async open(file: FileReview): Promise<void> {
     const tab = allTabs().find((each) => isSameUri(proposalIn(each), file.right));
-    await openDiff(file, 'proposed', { viewColumn: tab?.group.viewColumn, preview: false });
+    await orGiveUp(openDiff(file, 'proposed', { viewColumn: tab?.group.viewColumn, preview: false }));
   }
 
   /** Moves the cursor on, so that the next key decides a hunk that is in view. */
@@ -84,7 +90,7 @@ export class ReviewTabs implements Disposable {
   }
 
   openAll(files: FileReview[]): Promise<void> {
-    return openDiffs(ALL_FILES_TITLE, files);
+    return orGiveUp(openDiffs(ALL_FILES_TITLE, files));
   }
 
   get allFilesActive(): boolean {
