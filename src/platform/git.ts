@@ -16,7 +16,12 @@ const FIXED_ARGUMENTS = ['--no-pager', '-c', 'core.fsmonitor=false', '-c', 'core
 const FIXED_ENVIRONMENT = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
 
 /** Runs git without a shell. A failure carries git's own words. */
-export function git(folder: string, args: string[], options: GitOptions = {}): Promise<string> {
+export async function git(folder: string, args: string[], options: GitOptions = {}): Promise<string> {
+  return (await gitBytes(folder, args, options)).toString();
+}
+
+/** As `git`, for output that need not be UTF-8, such as a file's content. */
+export function gitBytes(folder: string, args: string[], options: GitOptions = {}): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const program = findProgram('git');
     if (!program) throw new FreeCodeError('unavailable', 'git is not on PATH. Install it, and try again.');
@@ -26,13 +31,14 @@ export function git(folder: string, args: string[], options: GitOptions = {}): P
       {
         cwd: folder,
         env: { ...process.env, ...FIXED_ENVIRONMENT, ...options.env },
+        encoding: 'buffer',
         maxBuffer: MAX_OUTPUT_BYTES,
         signal: options.signal,
         windowsHide: true,
       },
       (error, stdout, stderr) => {
         if (!error) return resolve(stdout);
-        const cause = stderr.trim() || stdout.trim() || error.message;
+        const cause = stderr.toString().trim() || stdout.toString().trim() || error.message;
         reject(new FreeCodeError('unavailable', `git ${args[0]} failed: ${cause}`, { cause: error }));
       },
     );
