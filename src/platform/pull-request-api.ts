@@ -9,8 +9,7 @@ export interface GitHubRepository {
 interface PullDetails {
   repository: GitHubRepository;
   branch: string;
-  /** The repository's default branch when absent. */
-  base?: string;
+  base: string;
   title: string;
   body: string;
   token: string;
@@ -35,8 +34,7 @@ const refusal = z
 
 /** Opens the pull request, or finds the one that is open for this branch already. */
 export async function requestPull(details: PullDetails): Promise<{ url: string }> {
-  const { branch, repository } = details;
-  const base = details.base ?? (await defaultBranch(details));
+  const { branch, base, repository } = details;
   const title = details.title.slice(0, MAX_TITLE_CHARS);
   const answer = await ask(details, '/pulls', {
     title,
@@ -54,14 +52,7 @@ export async function requestPull(details: PullDetails): Promise<{ url: string }
       .parse((await ask(details, `/pulls?${query}`)).json);
     if (open) return { url: open.html_url };
   }
-  throw failure(details, answer);
-}
-
-async function defaultBranch(details: PullDetails): Promise<string> {
-  const answer = await ask(details, '');
-  const parsed = z.object({ default_branch: z.string() }).safeParse(answer.json);
-  if (!parsed.success) throw failure(details, answer);
-  return parsed.data.default_branch;
+  throw notOpened(details, causeOf(repository, answer));
 }
 
 async function ask(details: PullDetails, path: string, body?: object): Promise<Answer> {
@@ -90,10 +81,6 @@ function notOpened({ branch }: PullDetails, cause: string): FreeCodeError {
     'unavailable',
     `${branch} is pushed, but the pull request was not opened: ${cause}`,
   );
-}
-
-function failure(details: PullDetails, answer: Answer): FreeCodeError {
-  return notOpened(details, causeOf(details.repository, answer));
 }
 
 function causeOf({ owner, repo }: GitHubRepository, { response: { status, headers }, json }: Answer): string {

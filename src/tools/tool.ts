@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Edits } from '../domain/changes';
+import type { Edits, RecordedWork } from '../domain/changes';
 import type { Commands } from '../domain/commands';
 import type { CodeIndex } from '../domain/context';
 import { FreeCodeError } from '../domain/errors';
@@ -14,6 +14,7 @@ export interface ToolServices {
   taskId: string;
   workspace: Workspace;
   edits: Edits;
+  changes?: { recorded(): Promise<RecordedWork> };
   guard: Guard;
   commands: Commands;
   index: CodeIndex;

@@ -1,8 +1,9 @@
+import { join } from 'node:path';
 import { listOf } from '../../agent/prompt/next-prompt';
 import { FreeCodeError } from '../../domain/errors';
 import type { Task } from '../../domain/task';
-import { commitFiles } from '../../platform/commit';
-import { openPullRequest } from '../../platform/pull-request';
+import { commitPlan, planCommit } from '../../edits/publish/commit';
+import { openPullRequest, planPullRequest } from '../../edits/publish/pull-request';
 import type { SessionParts } from '../parts';
 import type { Core } from '../project/project';
 
@@ -25,6 +26,11 @@ async function filesOf({ bench }: Core, task: Task): Promise<{ folder: string; f
   return { folder: root.folder, files: paths.map((path) => path.slice(prefix)) };
 }
 
+const workOf = (folder: string, files: string[]) => ({
+  writes: [],
+  unrecorded: files.map((file) => join(folder, file)),
+});
+
 /** Git runs the repository's hooks, which are commands like any other. */
 const withoutKeys = ({ providers }: Core) =>
   Object.fromEntries(providers.keyVariables().map((name) => [name, undefined]));
@@ -39,7 +45,8 @@ export async function commit({ core, desk }: SessionParts): Promise<void> {
   const { task } = desk.require();
   const { folder, files } = await filesOf(core, task);
   const message = await core.redactor.mask(commitMessageOf(task));
-  const id = await commitFiles({ folder, files, message, env: withoutKeys(core) });
+  const plan = await planCommit(folder, workOf(folder, files));
+  const id = (await commitPlan(plan, { whole: files, message, env: withoutKeys(core) }))?.id;
   desk.notify(id ? `Committed ${listOf(files)} as ${id}.` : "This task's files are already committed.");
 }
 
@@ -77,14 +84,12 @@ export async function proposePullRequest({ core, desk, confirmations }: SessionP
           'A pull request needs GITHUB_TOKEN, or the GitHub sign-in of VS Code.',
         );
       const { apiUrl } = core.settings.current.github;
-      const { url } = await openPullRequest({
-        folder,
-        files,
-        branch,
+      const plan = await planPullRequest({ folder, work: workOf(folder, files), branch, apiUrl });
+      const { url } = await openPullRequest(plan, {
+        whole: files,
         title,
         body,
         token,
-        apiUrl,
         env: withoutKeys(core),
       });
       desk.notify(`Opened ${url}`);

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { FreeCodeError } from '../../domain/errors';
 import type { Environment } from '../../domain/runtime';
 import { isSecretFile } from '../../domain/secret-files';
-import { changedFiles, commitFiles, stageFiles } from '../../platform/commit';
-import { git } from '../../platform/git';
+import { commitStaged } from '../../edits/publish/commit';
+import { commitNamed, type NamedFiles, stageNamed, type Taken } from '../../edits/publish/named-files';
 import { defineTool, type Plan, type ToolServices } from '../tool';
 import { workingFolder } from './places';
 
@@ -17,12 +17,15 @@ async function locateAll({ workspace }: ToolServices, paths: string[] = []) {
   return { folder, paths: locations.map(({ absolute }) => absolute) };
 }
 
-/** A folder stands for the changed files in it, apart from secret ones. */
-async function changesIn(services: ToolServices, wanted: string[]) {
-  const { folder, paths } = await locateAll(services, wanted);
-  const changed = (await changedFiles(folder, paths)).filter((file) => !isSecretFile(file));
-  if (changed.length === 0) throw new FreeCodeError('usage', 'None of those files has changed.');
-  return { folder, files: changed };
+async function named(services: ToolServices, paths: string[]): Promise<NamedFiles> {
+  const work = (await services.changes?.recorded()) ?? { writes: [], unrecorded: [] };
+  return { ...(await locateAll(services, paths)), work };
+}
+
+/** The outcome, and then what stayed out of it. */
+function report(outcome: string, { ownLines, leftOut }: Taken): string {
+  const own = ownLines.length > 0 ? [`The user's own lines in ${ownLines.join(', ')} were left out.`] : [];
+  return [outcome, ...own, ...leftOut.map(({ path, why }) => `Left out ${path}: ${why}.`)].join(' ');
 }
 
 async function asking(summary: string, paths: string[] | undefined, services: ToolServices) {
@@ -32,9 +35,9 @@ async function asking(summary: string, paths: string[] | undefined, services: To
 
 /** A commit runs the repository's hooks, which must not see the providers' keys. */
 function withoutKeys({ settings }: ToolServices): Environment {
-  const named = settings().providers.flatMap(({ apiKeyEnv }) => apiKeyEnv ?? []);
+  const configured = settings().providers.flatMap(({ apiKeyEnv }) => apiKeyEnv ?? []);
   const usual = Object.keys(process.env).filter((name) => name.endsWith('_API_KEY'));
-  return Object.fromEntries([...named, ...usual].map((name) => [name, undefined]));
+  return Object.fromEntries([...configured, ...usual].map((name) => [name, undefined]));
 }
 
 export const gitCommitTools = [
@@ -45,9 +48,9 @@ export const gitCommitTools = [
     input: z.object({ files }),
     plan: (args, services) => asking(`git add ${args.files.join(' ')}`, args.files, services),
     async run(args, context) {
-      const changes = await changesIn(context, args.files);
-      await stageFiles(changes.folder, changes.files);
-      return `Staged ${changes.files.join(', ')}.`;
+      const staged = await stageNamed(await named(context, args.files));
+      if (staged.paths.length === 0) return report('Those files have no changes left to stage.', staged);
+      return report(`Staged ${staged.paths.join(', ')}.`, staged);
     },
   }),
   defineTool({
@@ -58,15 +61,15 @@ export const gitCommitTools = [
     plan: (args, services) =>
       asking(`Commit ${args.files?.join(', ') ?? 'what is staged'}: ${args.message}`, args.files, services),
     async run({ message, files: wanted }, context) {
-      const options = { env: withoutKeys(context), signal: context.signal };
-      if (wanted) {
-        const commit = await commitFiles({ ...(await changesIn(context, wanted)), message, ...options });
-        return `Committed as ${commit}.`;
-      }
-      return git(await workingFolder(context.workspace), ['commit', '--file=-'], {
-        input: message,
-        ...options,
-      });
+      const options = { message, env: withoutKeys(context), signal: context.signal };
+      if (!wanted)
+        return `Committed as ${await commitStaged(await workingFolder(context.workspace), options)}.`;
+      const { commit, ...taken } = await commitNamed(await named(context, wanted), options);
+      if (!commit) throw new FreeCodeError('usage', report('Those files have no changes to commit.', taken));
+      const { id, paths, hookChanged } = commit;
+      const hooks = hookChanged.length > 0 ? ` A commit hook changed ${hookChanged.join(', ')}.` : '';
+      const ownLines = taken.ownLines.filter((path) => !hookChanged.includes(path));
+      return report(`Committed ${paths.join(', ')} as ${id}.${hooks}`, { ...taken, ownLines });
     },
   }),
 ];
