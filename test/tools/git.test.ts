@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { createToolbox } from '../../src/tools/toolbox';
+import { lines, recorder } from '../edits/publish/support';
 import { initRepository, runGit, writeFiles } from '../support/project';
-import { setUp } from './harness';
+import { NEVER, setUp } from './harness';
 
 // Values that no redactor would know, so only leaving the file out keeps them back.
 async function repository() {
@@ -51,6 +53,72 @@ test('add and commit ask, and leave secret files out', async () => {
     expect((await run(step)).ok).toBe(true);
   }
   expect(runGit(folder, 'show', '--name-only', '--format=%s')).toBe('-n Two\n\na.txt\n');
+});
+
+async function taskInRepository() {
+  const tools = await setUp({ 'a.txt': lines('a b c d e'), 'mine.txt': 'one\n' });
+  const { work, task, user } = recorder(initRepository(tools.folder));
+  const services = { ...tools.services, changes: { recorded: async () => work } };
+  const toolbox = await createToolbox(services);
+  onTestFinished(() => toolbox.dispose());
+  const text = async (name, args) => {
+    const [step] = await toolbox.prepare([{ type: 'tool', name, arguments: args }], new Set());
+    return (await toolbox.run(step, NEVER)).text;
+  };
+  return { task, user, text, git: (...args) => runGit(tools.folder, ...args) };
+}
+
+test("add and commit take the task's lines, and another file only by its name", async () => {
+  const { task, user, text, git } = await taskInRepository();
+  user.edit('a.txt', 'e', 'STAGED');
+  user.write('mine.txt', 'two\n');
+  git('add', '-A');
+  user.edit('a.txt', 'STAGED', 'OWN');
+  user.write('notes.txt', 'mine\n');
+  task.write('new.txt', 'new\n');
+  expect(await text('git_commit', { message: 'Early' })).toMatch(/None of your changes is staged/);
+  task.edit('a.txt', 'a', 'TASK');
+  expect(await text('git_add', { files: ['.'] })).toMatch(
+    /^Staged a.txt, new.txt\. .*own lines.*Left out notes.txt/,
+  );
+  expect(await text('git_commit', { message: 'Task' })).toMatch(
+    /^Committed a.txt, new.txt as .*Left out mine.txt/,
+  );
+  expect([git('show', 'HEAD:a.txt'), git('show', ':a.txt')]).toEqual(
+    ['TASK b c d e', 'TASK b c d STAGED'].map(lines),
+  );
+  expect(await text('git_commit', { message: 'Notes', files: ['notes.txt'] })).toMatch(
+    /^Committed notes.txt as/,
+  );
+  task.edit('a.txt', 'OWN', 'BOTH');
+  expect(await text('git_commit', { message: 'Both', files: ['a.txt'] })).toMatch(/cannot be separated/);
+  expect(git('status', '--porcelain')).toBe('MM a.txt\nM  mine.txt\n');
+});
+
+test('add and commit conclude a merge whose conflict the task resolved', async () => {
+  const { task, user, text, git } = await taskInRepository();
+  for (const branch of ['left', 'right']) {
+    git('switch', '-qc', branch, 'main');
+    user.write('mine.txt', `${branch}\n`);
+    git('commit', '-qam', branch);
+  }
+  expect(() => git('merge', 'left')).toThrow();
+  task.write('mine.txt', 'both\n');
+  await text('git_add', { files: ['.'] });
+  await text('git_commit', { message: 'Merge' });
+  expect([git('show', 'HEAD:mine.txt'), git('rev-parse', 'HEAD^2'), git('status', '--porcelain')]).toEqual([
+    'both\n',
+    git('rev-parse', 'left'),
+    '',
+  ]);
+});
+
+test('a staged secret file stops a commit, but its removal does not', async () => {
+  const { text, folder } = await repository();
+  runGit(folder, 'add', '-A');
+  expect(await text('git_commit', { message: 'All' })).toMatch(/conf\/.env is staged, and is a secret/);
+  runGit(folder, 'rm', '-q', '--cached', 'conf/.env');
+  expect(await text('git_commit', { message: 'All' })).toMatch(/^Committed a.txt, conf\/.env/);
 });
 
 test('outside a repository the cause is named', async () => {

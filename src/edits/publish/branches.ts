@@ -32,9 +32,10 @@ export async function findBranches(
     throw new FreeCodeError('usage', `"${branch}" is not a valid branch name.`);
   }
   const prefix = trackingRef(remote, '');
-  const [refs, head, remoteHead, recorded, local, tip] = await Promise.all([
+  const [refs, head, upstream, remoteHead, recorded, local, tip] = await Promise.all([
     git(top, ['for-each-ref', '--format=%(refname)', prefix]),
     askLine(top, ['symbolic-ref', '--quiet', 'HEAD']),
+    askLine(top, ['rev-parse', '--symbolic-full-name', '@{upstream}']),
     askLine(top, ['symbolic-ref', '--quiet', `${prefix}HEAD`]),
     askLine(top, ['config', '--get', baseSetting(branch)]),
     resolveRef(repository, `refs/heads/${branch}`),
@@ -58,7 +59,8 @@ export async function findBranches(
     .split('\n')
     .map((ref) => ref.slice(prefix.length))
     .filter((name) => name && name !== 'HEAD' && name !== branch);
-  const candidates = [recorded, current, ...defaults, others.length === 1 ? others[0] : undefined];
+  const tracked = upstream?.startsWith(prefix) ? upstream.slice(prefix.length) : undefined;
+  const candidates = [recorded, current, tracked, ...defaults, others.length === 1 ? others[0] : undefined];
   const base = candidates.find((name) => name && others.includes(name));
   if (!base) {
     throw new FreeCodeError(
@@ -76,20 +78,9 @@ export async function findBranches(
   return { remote, branch, base, parent, pushed: tip !== undefined };
 }
 
-/** Lets a later run go on from this push, and gives the user a branch to switch to. */
-export async function rememberPush(
-  repository: Repository,
-  branches: Branches,
-  commit: string,
-): Promise<void> {
-  const { top } = repository;
-  const { remote, branch, base, parent } = branches;
+/** Lets a later run go on from this push. */
+export async function rememberPush({ top }: Repository, { remote, branch, base }: Branches, commit: string) {
   // A clone of a single branch does not track the new one by itself.
   await git(top, ['update-ref', trackingRef(remote, branch), commit]);
   await git(top, ['config', baseSetting(branch), base]);
-  const local = await resolveRef(repository, `refs/heads/${branch}`);
-  if (local && local !== parent) return;
-  // Git refuses this for a branch that is checked out, which then stays where it is.
-  await askGit(top, ['branch', '--force', '--no-track', branch, commit]);
-  await askGit(top, ['branch', `--set-upstream-to=${trackingRef(remote, branch)}`, branch]);
 }

@@ -2,7 +2,8 @@ import type { RecordedWork } from '../../domain/changes';
 import { FreeCodeError, messageOf } from '../../domain/errors';
 import { isSecretFile } from '../../domain/secret-files';
 import { type GitOptions, git } from '../../platform/git';
-import { readIndex, readTree, updatesBetween } from './objects';
+import { offLimitsToHooks, stagedByHook } from './hooks';
+import { type Entries, readIndex, readTree, updatesBetween } from './objects';
 import { type Choice, chosenFiles, type PlannedFile, type PublishPlan, planOn } from './plan';
 import {
   openRepository,
@@ -57,25 +58,33 @@ export async function commitFiles(
     const intended = await readTree(repository, index.tree);
     // A clean filter may have taken out all that differed.
     if (updatesBetween(base, intended).size === 0) return undefined;
-    const after = await readTree(repository, await commitIndex(repository, index, parent, options));
+    const isOffLimits = await offLimitsToHooks(repository, index);
+    const commit = await commitIndex(repository, index, parent, options);
+    const after = await readTree(repository, commit);
     const byHooks = updatesBetween(intended, after);
+    const foreign = [...byHooks.keys()].filter(isOffLimits);
+    if (foreign.length > 0) {
+      await git(repository.top, ['update-ref', ...(parent ? ['HEAD', parent] : ['-d', 'HEAD']), commit]);
+      throw stagedByHook(repository, foreign, 'the commit was taken back');
+    }
     const task = { draft, files: files.filter(({ name, whole }) => !whole && !byHooks.has(name)) };
     return {
       id: await finish(repository, { before: base, after, task }),
-      paths: [...updatesBetween(base, after).keys()].map((name) => pathOf(repository, name)),
-      hookChanged: [...byHooks.keys()].map((name) => pathOf(repository, name)),
+      paths: pathsBetween(repository, base, after),
+      hookChanged: pathsBetween(repository, intended, after),
     };
   });
 }
 
-/** Commits the index as it is, which may conclude a merge. Gives the abbreviated id. */
-export async function commitStaged(folder: string, options: CommitOptions): Promise<string> {
-  const repository = await openRepository(folder);
+/** Commits the index as it is, which may conclude a merge. */
+export async function commitWholeIndex(repository: Repository, options: CommitOptions): Promise<Commit> {
   await refuseConflicts(repository);
   const parent = await resolveRef(repository, 'HEAD');
   return withScratchIndex(repository, undefined, async (index) => {
     const before = await readTree(repository, index.tree);
-    const secret = [...updatesBetween(await readTree(repository, parent), before).keys()].find(isSecretFile);
+    const base = await readTree(repository, parent);
+    const changes = updatesBetween(base, before);
+    const secret = [...changes.keys()].find((name) => changes.get(name) && isSecretFile(name));
     if (secret) {
       const advice = 'Name the files to commit, or leave the commit to the user.';
       throw new FreeCodeError(
@@ -84,8 +93,16 @@ export async function commitStaged(folder: string, options: CommitOptions): Prom
       );
     }
     const after = await readTree(repository, await commitIndex(repository, index, parent, options));
-    return finish(repository, { before, after });
+    return {
+      id: await finish(repository, { before, after }),
+      paths: pathsBetween(repository, base, after),
+      hookChanged: pathsBetween(repository, before, after),
+    };
   });
+}
+
+function pathsBetween(repository: Repository, before: Entries, after: Entries): string[] {
+  return [...updatesBetween(before, after).keys()].map((name) => pathOf(repository, name));
 }
 
 async function refuseUnfinishedWork(repository: Repository): Promise<void> {

@@ -1,5 +1,5 @@
 import type { FileVersion, RecordedWrite } from '../../domain/changes';
-import { hashOf } from '../../platform/hash';
+import { findMoves } from './moves';
 import { nameOf, type Repository } from './repository';
 
 export interface Write {
@@ -28,12 +28,12 @@ export function historiesOf(repository: Repository, writes: RecordedWrite[]): Ma
     return histories.get(name) ?? { name, writes: [] };
   };
   const earlier = new Map<RecordedWrite, History>();
-  const deletions = deletionsByContent(writes);
-  for (const [index, write] of writes.entries()) {
+  const moves = findMoves(writes);
+  for (const write of writes) {
     const history = historyOf(write.absolute);
     const { name } = history;
     earlier.set(write, history);
-    const deletion = sourceDeletion(writes, index, deletions);
+    const deletion = moves.get(write);
     const from = write.movedFrom ?? deletion?.absolute;
     if (!from) {
       histories.set(name, { ...history, writes: [...history.writes, write] });
@@ -55,32 +55,4 @@ export function historiesOf(repository: Repository, writes: RecordedWrite[]): Ma
 export function earlierNames(history: History | undefined): string[] {
   const source = history?.move?.source;
   return source ? [source.name, ...earlierNames(source)] : [];
-}
-
-function deletionsByContent(writes: RecordedWrite[]): Map<string, RecordedWrite> {
-  const deletions = new Map<string, RecordedWrite>();
-  for (const write of writes) {
-    if (!write.after && write.before?.bytes.length) deletions.set(hashOf(write.before.bytes), write);
-  }
-  return deletions;
-}
-
-function sourceDeletion(
-  writes: RecordedWrite[],
-  index: number,
-  deletions: Map<string, RecordedWrite>,
-): RecordedWrite | undefined {
-  const { absolute, movedFrom, before, after } = writes[index] as RecordedWrite;
-  if (movedFrom) {
-    const neighbours = [writes[index - 1], writes[index + 1]];
-    return neighbours.find((other) => other?.absolute === movedFrom && !other.after);
-  }
-  // A command's `mv` is recorded as a deletion and a creation, with nothing but their bytes to link them.
-  const twin = after && !before ? deletions.get(hashOf(after.bytes)) : undefined;
-  if (!twin || twin.absolute === absolute) return undefined;
-  const position = writes.indexOf(twin);
-  const touchedBetween = writes
-    .slice(index + 1, position)
-    .some((other) => [absolute, twin.absolute].includes(other.absolute));
-  return touchedBetween ? undefined : twin;
 }

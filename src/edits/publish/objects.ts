@@ -46,6 +46,15 @@ export async function readIndex({ top }: Repository): Promise<{ staged: Entries;
   return index;
 }
 
+/** Below `paths`, or anywhere: the files that git's status lists, and whether each differs from the index. */
+export async function readStatus({ top }: Repository, paths: string[], env?: Environment) {
+  const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=all'];
+  const output = await git(top, ['status', ...options, '--', ...paths], {
+    env: { ...env, GIT_LITERAL_PATHSPECS: '1' },
+  });
+  return splitAtNul(output).map((row) => ({ name: row.slice(3), unstaged: row[1] !== ' ' }));
+}
+
 /** What turns the first listing into the second. */
 export function updatesBetween(before: Entries, after: Entries): Updates {
   const names = [...new Set([...before.keys(), ...after.keys()])].sort();

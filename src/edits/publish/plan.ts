@@ -27,7 +27,7 @@ export interface PublishPlan {
 /** Naming a moved file by its new path chooses for its old path too. */
 export interface Choice {
   /** Those of `inseparable` that go in. */
-  whole: string[];
+  whole?: string[];
   leaveOut?: string[];
 }
 
@@ -99,7 +99,7 @@ export async function planOn(
   };
 }
 
-export function chosenFiles({ planned }: Draft, { whole, leaveOut = [] }: Choice): PlannedFile[] {
+export function chosenFiles({ planned }: Draft, { whole = [], leaveOut = [] }: Choice): PlannedFile[] {
   const [taken, dropped] = [filesNamed(planned, whole), filesNamed(planned, leaveOut)];
   return planned.filter((file) => !dropped.has(file) && (!file.whole || taken.has(file)));
 }
@@ -110,7 +110,7 @@ export function filesNamed(planned: PlannedFile[], paths: string[]): Set<Planned
   return new Set(named.flatMap((file) => (file.source ? [file, file.source] : [file])));
 }
 
-export function sameVersion(a: Version | null, b: Version | null): boolean {
+function sameVersion(a: Version | null, b: Version | null): boolean {
   return a?.text === b?.text && a?.mode === b?.mode;
 }
 

@@ -6,7 +6,7 @@ import { type Branches, findBranches, rememberPush, trackingRef } from './branch
 import { readTree } from './objects';
 import { type Choice, chosenFiles, type PublishPlan, planOn } from './plan';
 import { findRemote, pushCredentials } from './remote';
-import { openRepository, resolveRef } from './repository';
+import { openRepository, refuseDuringOperation, resolveRef } from './repository';
 import { withScratchIndex } from './scratch-index';
 import { commitAside } from './side-commit';
 
@@ -31,6 +31,7 @@ const PUSH_MILLISECONDS = 120_000;
 
 export async function planPullRequest({ folder, work, branch, apiUrl }: PullRequest): Promise<PullPlan> {
   const repository = await openRepository(folder);
+  refuseDuringOperation(repository);
   const remote = await findRemote(repository, apiUrl);
   const branches = await findBranches(repository, remote.name, branch);
   const plan = await planOn(repository, await readTree(repository, branches.parent), work);
@@ -68,7 +69,7 @@ async function commitToPush(plan: PullPlan, options: PullOptions): Promise<strin
         `There is nothing to push: no chosen change differs from ${remote}/${base}.`,
       );
     }
-    return commitAside(draft, { ...options, message: options.title, index, parent, files });
+    return commitAside(repository, { ...options, message: options.title, index, parent, files });
   });
 }
 

@@ -8,7 +8,7 @@ import { askLine, type Repository, settingsAsVariables } from './repository';
 
 export interface Remote {
   name: string;
-  /** Where a push goes, as it is configured. It may hold a password. */
+  /** Where a push goes. It may hold a password. */
   url: string;
   repository: GitHubRepository;
 }
@@ -26,10 +26,11 @@ export async function findRemote({ top }: Repository, apiUrl: string): Promise<R
       'The repository has no remote. Add one with `git remote add origin URL`.',
     );
   }
-  const configured = async (key: string) =>
-    (await askLine(top, ['config', '--get-all', `remote.${name}.${key}`]))?.split('\n') ?? [];
-  const urls = [...(await configured('pushurl')), ...(await configured('url'))];
-  for (const url of urls) {
+  const linesOf = async (...args: string[]) => (await askLine(top, args))?.split('\n') ?? [];
+  const written = await linesOf('config', '--get-all', `remote.${name}.url`);
+  const targets = await linesOf('remote', 'get-url', '--push', '--all', '--', name);
+  // A name without a dot, as in `gh:owner/repo`, may be a short form that git expands.
+  for (const url of [...written.filter((url) => addressOf(url)?.host.includes('.')), ...targets]) {
     const place = await foreignPlace(url, apiUrl);
     if (!place) continue;
     throw new FreeCodeError(
@@ -37,8 +38,9 @@ export async function findRemote({ top }: Repository, apiUrl: string): Promise<R
       `The remote ${name} is ${place}, and pull requests can be opened only on GitHub. Nothing was pushed. For GitHub Enterprise, set github.apiUrl.`,
     );
   }
-  const [url = ''] = urls;
-  const [, owner, repo] = /([\w.-]+)[/\\]([\w.-]+?)(?:\.git)?\/?$/.exec(url) ?? [];
+  const [url = ''] = targets;
+  const named = addressOf(url) ? url : (written[0] ?? url);
+  const [, owner, repo] = /([\w.-]+)[/\\]([\w.-]+?)(?:\.git)?\/?$/.exec(named) ?? [];
   if (!owner || !repo)
     throw new FreeCodeError('usage', `The remote ${name} does not name a GitHub repository.`);
   return { name, url, repository: { owner, repo } };

@@ -69,12 +69,15 @@ export function pathOf({ folder, top }: Repository, name: string): string {
   return slashed(path.relative(folder, path.resolve(top, name)));
 }
 
+export function operationInProgress({ gitFolder }: Repository): string | undefined {
+  return Object.entries(OPERATIONS).find(([sign]) => existsSync(path.join(gitFolder, sign)))?.[1];
+}
+
 /** A commit would conclude the operation, or land in the middle of it. */
-export function refuseDuringOperation({ gitFolder }: Repository): void {
-  const [, operation] =
-    Object.entries(OPERATIONS).find(([sign]) => existsSync(path.join(gitFolder, sign))) ?? [];
+export function refuseDuringOperation(repository: Repository): void {
+  const operation = operationInProgress(repository);
   if (operation) {
-    throw new FreeCodeError('conflict', `A ${operation} is in progress. Finish or abort it, then commit.`);
+    throw new FreeCodeError('conflict', `A ${operation} is in progress. Finish or abort it, and try again.`);
   }
 }
 

@@ -4,9 +4,10 @@ import { FreeCodeError } from '../../domain/errors';
 import { git } from '../../platform/git';
 import { unlessMissing } from '../../platform/private-files';
 import type { CommitOptions } from './commit';
+import { offLimitsToHooks, stagedByHook } from './hooks';
 import { readTree, updatesBetween } from './objects';
-import type { Draft, PlannedFile } from './plan';
-import { pathOf, type Repository, settingsAsVariables } from './repository';
+import type { PlannedFile } from './plan';
+import { type Repository, settingsAsVariables } from './repository';
 import type { ScratchIndex } from './scratch-index';
 
 interface SideCommit extends CommitOptions {
@@ -16,14 +17,10 @@ interface SideCommit extends CommitOptions {
 }
 
 /** Commits on `parent`, with hooks and signing, and moves none of the user's refs. Gives the commit's id. */
-export async function commitAside({ repository, contents }: Draft, request: SideCommit): Promise<string> {
+export async function commitAside(repository: Repository, request: SideCommit): Promise<string> {
   const { top } = repository;
   const { index, parent, files, message, signal } = request;
-  // Read now: the user may have typed since the plan was made, and a hook may rewrite the files.
-  const onlyPlanned = new Set<string>();
-  for (const { name, after } of files) {
-    if ((await contents.onDisk(name))?.text === after?.text) onlyPlanned.add(name);
-  }
+  const isOffLimits = await offLimitsToHooks(repository, index);
   const env = { ...request.env, ...(await detachAt(repository, index, parent)) };
   await git(top, ['commit', '--file=-'], { input: message, env, signal });
   const [commit = '', ...parents] = (await git(top, ['rev-parse', 'HEAD', 'HEAD^@'], { env }))
@@ -33,14 +30,10 @@ export async function commitAside({ repository, contents }: Draft, request: Side
     throw new FreeCodeError('conflict', 'A git hook made a commit of its own, so nothing was pushed.');
   }
   const byHooks = updatesBetween(await readTree(repository, index.tree), await readTree(repository, commit));
-  const foreign = [...byHooks.keys()].filter((name) => !onlyPlanned.has(name));
-  if (foreign.length > 0) {
-    const paths = foreign.map((name) => pathOf(repository, name)).join(', ');
-    throw new FreeCodeError(
-      'conflict',
-      `A commit hook staged ${paths}, where there are changes that are not the task's, so nothing was pushed. Stash those changes or alter the hook, and try again.`,
-    );
-  }
+  // A file that a hook generates may be made from the user's work, and a push cannot be taken back.
+  const planned = new Set(files.map(({ name }) => name));
+  const foreign = [...byHooks.keys()].filter((name) => isOffLimits(name) || !planned.has(name));
+  if (foreign.length > 0) throw stagedByHook(repository, foreign, 'nothing was pushed');
   return commit;
 }
 

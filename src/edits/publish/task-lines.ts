@@ -30,8 +30,13 @@ export function withTaskLines(base: Text, steps: Step[], now: Text): Text | unde
 export function mergeLines(base: Text, current: Text, target: Text): Text | undefined {
   if (current === base || current === target) return target;
   if (base === target) return current;
-  return isText(base) && isText(current) && isText(target) ? mergeText(base, current, target) : undefined;
+  if (!isText(base) || !isText(current) || !isText(target)) return undefined;
+  // A merge keeps the line ends of `current`, so it would drop a change of them.
+  if (base.includes('\n') && target.includes('\n') && isCrlf(base) !== isCrlf(target)) return undefined;
+  return mergeText(base, current, target);
 }
+
+const isCrlf = (text: string): boolean => text.includes('\r\n');
 
 export function holdsChange(text: Text, { before, after }: Step): boolean {
   if (before === after || text === after) return true;
@@ -70,7 +75,7 @@ function lineGains(before: Text, after: Text): Map<string, number> {
   return new Map([...gains].filter(([, gain]) => gain > 0));
 }
 
-const trimmedLines = (text: Text): string[] => filledLines(text ?? '').map((line) => line.trim());
+export const trimmedLines = (text: Text): string[] => filledLines(text ?? '').map((line) => line.trim());
 
 /** Steps with nobody else's write between them count as one, so that what they took back cannot conflict. */
 function joinAdjacent(steps: Step[]): Step[] {
@@ -92,16 +97,20 @@ function countInBase(base: Text, steps: Step[]): number {
   return 0;
 }
 
-function holdsSteps(base: string, steps: Step[]): boolean {
-  const runs = joinAdjacent(steps);
-  if (![...steps.slice(-1), ...runs.slice(-1)].every((step) => holdsChange(base, step))) return false;
-  // Later steps may have rewritten earlier ones, so those are judged by the lines that they left.
-  const left = new Map<string, boolean>();
-  for (const { before, after } of steps) {
-    const [had, has] = [new Set(trimmedLines(before)), new Set(trimmedLines(after))];
-    for (const line of had) if (!has.has(line)) left.set(line, false);
-    for (const line of has) if (!had.has(line)) left.set(line, true);
+/** Goes back through the writes, taking each out again, since a later one may have rewritten an earlier. */
+function holdsSteps(base: Text, steps: Step[]): boolean {
+  const without = (text: Text, { before, after }: Step) => {
+    const earlier = mergeLines(after, text, before);
+    return earlier === undefined ? text : earlier;
+  };
+  let text = base;
+  let later: Step | undefined;
+  for (const step of [...steps].reverse()) {
+    const byOthers = later && { before: step.after, after: later.before };
+    if (byOthers && holdsChange(text, byOthers)) text = without(text, byOthers);
+    if (!holdsChange(text, step)) return false;
+    text = without(text, step);
+    later = step;
   }
-  const [inBase, inFile] = [new Set(trimmedLines(base)), new Set(trimmedLines(steps.at(-1)?.after ?? null))];
-  return [...left].every(([line, kept]) => [kept, inFile.has(line)].includes(inBase.has(line)));
+  return true;
 }

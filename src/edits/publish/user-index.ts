@@ -18,6 +18,8 @@ import { holdsChange, mergeLines } from './task-lines';
 
 const LOCK_TRIES = 20;
 const LOCK_PAUSE_MILLISECONDS = 100;
+/** In SHA-1 and SHA-256. */
+const EMPTY_BLOB = /^(e69de29bb2d1d6434b8b|473a0f4c3be8a93681a2)/;
 
 export interface Committed {
   before: Entries;
@@ -35,15 +37,16 @@ export async function catchUpIndex(
   const updates: Updates = new Map();
   const diverged = new Set<string>();
   for (const [name, entry] of updatesBetween(before, after)) {
-    if (sameEntry(staged.get(name), before.get(name))) updates.set(name, entry);
+    // `git add --intent-to-add` leaves an empty file in the index.
+    const onlyAnnounced = !before.has(name) && EMPTY_BLOB.test(staged.get(name)?.id ?? '');
+    if (onlyAnnounced || sameEntry(staged.get(name), before.get(name))) updates.set(name, entry);
     else if (!sameEntry(staged.get(name), entry)) diverged.add(name);
   }
-  if (diverged.size > 0) {
-    const replayed: Updates = task ? await replayOnStaged(task, staged, diverged) : new Map();
-    const rest = [...diverged].filter((name) => !replayed.has(name));
-    const merged = await mergeIntoStaged(repository, rest, [before, staged, after]);
-    for (const [name, entry] of [...replayed, ...merged]) updates.set(name, entry);
-  }
+  const hasStaged = updatesBetween(before, staged).size > 0;
+  const replayed: Updates = task && hasStaged ? await replayOnStaged(task, staged) : new Map();
+  const rest = [...diverged].filter((name) => !replayed.has(name));
+  const merged = await mergeIntoStaged(repository, rest, [before, staged, after]);
+  for (const [name, entry] of [...replayed, ...merged]) updates.set(name, entry);
   await writeUserIndex(repository, updates);
 }
 
@@ -62,17 +65,14 @@ export async function writeUserIndex(repository: Repository, updates: Updates): 
 async function replayOnStaged(
   { draft, files }: NonNullable<Committed['task']>,
   staged: Entries,
-  diverged: Set<string>,
 ): Promise<Updates> {
   const committed = new Set(files.map(({ name }) => name));
   const { planned, contents } = (await planOn(draft.repository, staged, draft.work)).draft;
   // A deletion on its own is not replayed: the staged version would be nowhere.
   const changes = planned
-    .filter(({ whole, after }) => !whole && after)
-    .map((file) => (file.source ? [file, file.source] : [file]))
-    .filter((parts) => parts.every(({ name }) => committed.has(name)))
-    .filter((parts) => parts.some(({ name }) => diverged.has(name)));
-  return contents.store(changes.flat());
+    .filter(({ name, whole, after }) => committed.has(name) && !whole && after)
+    .filter(({ source }) => !source || committed.has(source.name) || !draft.base.has(source.name));
+  return contents.store(changes.flatMap((file) => (file.source ? [file, file.source] : [file])));
 }
 
 /** What does not merge stays as the user staged it. */

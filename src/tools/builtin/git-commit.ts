@@ -2,8 +2,13 @@ import { z } from 'zod';
 import { FreeCodeError } from '../../domain/errors';
 import type { Environment } from '../../domain/runtime';
 import { isSecretFile } from '../../domain/secret-files';
-import { commitStaged } from '../../edits/publish/commit';
-import { commitNamed, type NamedFiles, stageNamed, type Taken } from '../../edits/publish/named-files';
+import {
+  commitNamed,
+  commitStaged,
+  type NamedFiles,
+  stageNamed,
+  type Taken,
+} from '../../edits/publish/named-files';
 import { defineTool, type Plan, type ToolServices } from '../tool';
 import { workingFolder } from './places';
 
@@ -17,7 +22,7 @@ async function locateAll({ workspace }: ToolServices, paths: string[] = []) {
   return { folder, paths: locations.map(({ absolute }) => absolute) };
 }
 
-async function named(services: ToolServices, paths: string[]): Promise<NamedFiles> {
+async function named(services: ToolServices, paths?: string[]): Promise<NamedFiles> {
   const work = (await services.changes?.recorded()) ?? { writes: [], unrecorded: [] };
   return { ...(await locateAll(services, paths)), work };
 }
@@ -62,14 +67,17 @@ export const gitCommitTools = [
       asking(`Commit ${args.files?.join(', ') ?? 'what is staged'}: ${args.message}`, args.files, services),
     async run({ message, files: wanted }, context) {
       const options = { message, env: withoutKeys(context), signal: context.signal };
-      if (!wanted)
-        return `Committed as ${await commitStaged(await workingFolder(context.workspace), options)}.`;
-      const { commit, ...taken } = await commitNamed(await named(context, wanted), options);
-      if (!commit) throw new FreeCodeError('usage', report('Those files have no changes to commit.', taken));
+      const request = await named(context, wanted);
+      const { commit, ...taken } = await (wanted
+        ? commitNamed(request, options)
+        : commitStaged(request.folder, request.work, options));
+      if (!commit) {
+        const why = wanted ? 'Those files have no changes to commit.' : 'None of your changes is staged.';
+        throw new FreeCodeError('usage', report(why, taken));
+      }
       const { id, paths, hookChanged } = commit;
       const hooks = hookChanged.length > 0 ? ` A commit hook changed ${hookChanged.join(', ')}.` : '';
-      const ownLines = taken.ownLines.filter((path) => !hookChanged.includes(path));
-      return report(`Committed ${paths.join(', ')} as ${id}.${hooks}`, { ...taken, ownLines });
+      return report(`Committed ${paths.join(', ')} as ${id}.${hooks}`, taken);
     },
   }),
 ];
