@@ -1,5 +1,12 @@
 import type { FileChange } from './changes';
 
+export interface SandboxComparison {
+  /** With what commands wrote. Ready for `Edits.apply` on the real workspace. */
+  changes: FileChange[];
+  /** A sentence for each change that cannot be carried, such as a new symbolic link. Show them before discarding. */
+  leftOut: string[];
+}
+
 /** A copy of the project in which a task cannot hurt the user's files. */
 export interface Sandbox {
   readonly id: string;
@@ -9,9 +16,15 @@ export interface Sandbox {
   readonly env: Record<string, string>;
   /** Why checks might still load the real folder's code. With any, a passing check verifies nothing. */
   readonly leaks: string[];
-  /** From its starting state to now, with what commands wrote. Ready for `Edits.apply` on the real workspace. */
+  /**
+   * Copies the installed packages, which are absent until then. Await it before anything runs in the sandbox or
+   * looks for a program there. It may be called often and at once; an aborted call leaves the rest to the next.
+   */
+  ready(signal: AbortSignal): Promise<void>;
+  /** From its starting state to now. */
+  compare(): Promise<SandboxComparison>;
+  /** One half of `compare`, at the cost of the whole. */
   changes(): Promise<FileChange[]>;
-  /** A sentence for each change that `changes` cannot carry, such as a new symbolic link. Show them before discarding. */
   leftOut(): Promise<string[]>;
   discard(): Promise<void>;
 }
@@ -21,6 +34,8 @@ export interface Sandboxes {
   create(id: string): Promise<Sandbox>;
   /** Undefined if it was discarded, or its creation was interrupted. */
   open(id: string): Promise<Sandbox | undefined>;
-  /** Discards every other sandbox. */
+  /** The ids of those that `open` gives, newest first. */
+  list(): Promise<string[]>;
+  /** Removes the others that are unfinished or unchanged. One that may hold work stays. */
   prune(keepIds: readonly string[]): Promise<void>;
 }

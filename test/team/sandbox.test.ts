@@ -15,22 +15,22 @@ async function fixedInSandbox() {
   return project;
 }
 
-const worktrees = (folder) => runGit(folder, 'worktree', 'list').trim().split('\n').length;
+const sandboxes = (home, folder) => fs.readdirSync(workspaceLayout(home, folder).sandboxes).length;
 
 describe('a sandboxed task', () => {
   it('lands on apply, merged with an edit made meanwhile, and can be undone', async () => {
-    const { folder, run, read } = await fixedInSandbox();
+    const { folder, home, run, read } = await fixedInSandbox();
     expect((await run('diff')).stdout).toContain(`+  return ${FIX};`);
     const edited = `${DATE_RANGE['src/range.js']}// mine\n`;
     writeFiles(folder, { 'src/range.js': edited });
     expect((await run('apply')).code).toBe(0);
-    expect([read('src/range.js'), worktrees(folder)]).toEqual([edited.replace(BUG, FIX), 1]);
+    expect([read('src/range.js'), sandboxes(home, folder)]).toEqual([edited.replace(BUG, FIX), 0]);
     await run('undo');
     expect(read('src/range.js')).toBe(edited);
   });
 
   it('reports a true conflict without writing, and leaves nothing behind on discard', async () => {
-    const { folder, run, read } = await fixedInSandbox();
+    const { folder, home, run, read } = await fixedInSandbox();
     const edited = DATE_RANGE['src/range.js'].replace(BUG, 'true');
     writeFiles(folder, { 'src/range.js': edited });
     const status = runGit(folder, 'status', '--porcelain');
@@ -38,17 +38,15 @@ describe('a sandboxed task', () => {
     expect([applied.code, read('src/range.js')]).toEqual([1, edited]);
     expect(applied.stderr).toContain('src/range.js');
     expect((await run('discard')).code).toBe(0);
-    expect([runGit(folder, 'status', '--porcelain'), worktrees(folder)]).toEqual([status, 1]);
+    expect([runGit(folder, 'status', '--porcelain'), sandboxes(home, folder)]).toEqual([status, 0]);
     expect((await run('diff')).stderr).toContain('no sandbox');
   });
 
-  it('whose record is gone loses its sandbox after the next task, and not to `prompt`', async () => {
+  it('whose record is gone keeps its unapplied work', async () => {
     const { folder, home, run } = await fixedInSandbox();
     fs.rmSync(workspaceLayout(home, folder).tasks, { recursive: true });
-    await run('prompt', GOAL);
-    expect(worktrees(folder)).toBe(2);
     await run('exec', GOAL);
-    expect(worktrees(folder)).toBe(1);
+    expect(sandboxes(home, folder)).toBe(1);
   });
 
   it('says that it needs git, and sends nothing', async () => {

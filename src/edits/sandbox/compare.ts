@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FileChange } from '../../domain/changes';
+import type { SandboxComparison } from '../../domain/sandbox';
 import { decodeText, encodeText, fromCrLines, toCrLines } from '../../platform/workspace/encoding';
-import { changeBetween } from '../transaction/content';
+import { type Content, changeBetween } from '../transaction/content';
 import { whyProtected } from '../writable';
 import {
   type BaselineEntry,
@@ -12,40 +13,37 @@ import {
   withPauses,
 } from './baseline';
 import { isCache } from './ignored';
+import type { Layout } from './layout';
+import { listSandbox } from './listing';
 import type { Manifest } from './manifest';
-import { listRepository } from './repository';
+import { type Difference, findMoves } from './moves';
 
 const EXECUTABLE = 0o100;
 
-export interface Comparison {
-  changes: FileChange[];
-  leftOut: string[];
-}
-
 /** Compares bytes with the baseline, so nothing that a command did with git in the sandbox can hide a change. */
-export async function compare(tree: string, baselineFile: string, manifest: Manifest): Promise<Comparison> {
-  // With an empty index git lists every file that is not ignored, inside submodules too.
-  const listing = await listRepository(tree, { GIT_INDEX_FILE: `${baselineFile}.no-index` });
+export async function compare(layout: Layout, manifest: Manifest): Promise<SandboxComparison> {
+  const listing = await listSandbox(layout);
   const start = new Map(manifest.files.map((entry) => [entry.path, entry]));
   const ignored = new Set(manifest.ignored);
   const isShared = (file: string) => manifest.shared.some((folder) => `${file}/`.startsWith(`${folder}/`));
-  const result: Comparison = { changes: [], leftOut: [] };
-  const baseline = fs.openSync(baselineFile, 'r');
+  const differences: Difference[] = [];
+  const leftOut: string[] = [];
+  const baseline = fs.openSync(layout.baseline, 'r');
   try {
     for await (const file of withPauses(
       [...new Set([...start.keys(), ...listing.files.filter((name) => !isShared(name))])].sort(),
     )) {
       const entry = start.get(file);
-      const difference = await differenceOf(path.join(tree, file), entry, baseline);
+      const difference = await differenceOf(path.join(layout.tree, file), entry, baseline);
       if (!difference) continue;
       const name = path.posix.relative(`/${manifest.project}`, `/${file}`);
       const obstacle = name.startsWith('../')
         ? 'is outside the project folder'
         : ignored.has(file) && 'is ignored by git';
       const reason = whyProtected(name) ?? (obstacle ? `${name} ${obstacle}.` : undefined);
-      if (reason) result.leftOut.push(reason);
-      else if (typeof difference === 'string') result.leftOut.push(`${name} ${difference}.`);
-      else result.changes.push({ ...difference, path: name });
+      if (reason) leftOut.push(reason);
+      else if (typeof difference === 'string') leftOut.push(`${name} ${difference}.`);
+      else differences.push({ ...difference, path: name });
     }
   } finally {
     fs.closeSync(baseline);
@@ -55,17 +53,27 @@ export async function compare(tree: string, baselineFile: string, manifest: Mani
     const isNew =
       !start.has(entry) && !isShared(entry) && !known.some((file) => file.startsWith(`${entry}/`));
     const name = path.posix.relative(`/${manifest.project}`, `/${entry}`);
-    if (isNew && !isCache(path.posix.basename(entry))) result.leftOut.push(`${name} is ignored by git.`);
+    if (isNew && !isCache(path.posix.basename(entry))) leftOut.push(`${name} is ignored by git.`);
   }
-  return result;
+  const moves = findMoves(differences);
+  return { changes: differences.map((file) => changeOf(file, moves.get(file))), leftOut };
 }
+
+/** A moved file is described as its source is, which keeps its encoding and lets the user's edits follow it. */
+function changeOf({ path: name, before, after }: Difference, source: Difference | undefined): FileChange {
+  const change = changeBetween(name, before, source ? source.before : after);
+  const modeChanged = after && isExecutable(after) !== isExecutable(source?.before ?? before);
+  return { ...change, ...(source && { movedFrom: source.path }), ...(modeChanged && { mode: after.mode }) };
+}
+
+const isExecutable = (file: { mode?: number } | null | undefined) => ((file?.mode ?? 0) & EXECUTABLE) !== 0;
 
 /** A string says why the difference cannot be carried over. */
 async function differenceOf(
   file: string,
   entry: BaselineEntry | undefined,
   baseline: number,
-): Promise<FileChange | string | undefined> {
+): Promise<Omit<Difference, 'path'> | string | undefined> {
   const info = statIfPresent(file);
   const link = info?.isSymbolicLink() ? fs.readlinkSync(file) : undefined;
   if (link !== undefined || entry?.link !== undefined)
@@ -76,16 +84,15 @@ async function differenceOf(
   }
   const before = entry && readBaseline(baseline, entry);
   const after = now && fs.readFileSync(file);
-  const modeChanged = now && (now.mode & EXECUTABLE) !== ((entry?.mode ?? 0) & EXECUTABLE);
+  const modeChanged = now && isExecutable(now) !== isExecutable(entry);
   if (before && after ? before.equals(after) && !modeChanged : before === after) return undefined;
 
   // Text can be merged, but only what comes back as the same bytes travels as text.
-  const contentOf = async (bytes: Buffer | undefined) => {
+  const contentOf = async (bytes: Buffer | undefined, mode = 0): Promise<Content | null> => {
     if (!bytes) return null;
     const text = fromCrLines(decodeText(bytes));
     const again = await encodeText(toCrLines(text, before ? decodeText(before) : ''), before);
-    return !text.includes('\0') && bytes.equals(again) ? { bytes, text } : { bytes };
+    return { bytes, mode: mode & 0o777, ...(!text.includes('\0') && bytes.equals(again) && { text }) };
   };
-  const change = changeBetween(file, await contentOf(before), await contentOf(after));
-  return modeChanged ? { ...change, mode: now.mode & 0o777 } : change;
+  return { before: await contentOf(before, entry?.mode), after: await contentOf(after, now?.mode) };
 }

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { MAX_CARRIED_MEGABYTES, statIfPresent } from './baseline';
-import type { Mirror } from './mirror';
+import { type Mirror, realPathOf } from './mirror';
 
 const COPY_BUDGET = { files: 2_000, bytes: 100 * 2 ** 20 };
-const DEPENDENCY_FOLDERS = new Set(['vendor', '.yarn', 'Pods', 'bower_components']);
+const PACKAGE_FOLDER = /(^|\/)(node_modules|vendor|\.yarn|Pods|bower_components)(\/|$)/;
 
 export const isCache = (name: string): boolean =>
   /^(__pycache__|\..*cache|\.vite(-temp|st)?|\.tmp|\.turbo|\.next|\.tox|\.nox|\.gradle|\.?coverage|\.git|\.DS_Store|.*\.(pyc|log))$/.test(
@@ -15,13 +15,18 @@ export const isCache = (name: string): boolean =>
 export interface IgnoredFiles {
   /** Generated code and local settings, which tests may need. */
   copied: string[];
-  nodeModules: string[];
-  virtualEnvironments: string[];
-  linked: string[];
+  /** Folders of installed packages, which are copied whatever their size. */
+  packages: string[];
+}
+
+/** Whether an ignored folder, or a link to one outside the repository, holds installed packages. */
+export function holdsPackages(entry: string, folder: string): boolean {
+  const has = (name: string) => fs.existsSync(path.join(folder, name));
+  return has('pyvenv.cfg') || has('conda-meta') || PACKAGE_FOLDER.test(entry);
 }
 
 export function sortIgnored(mirror: Mirror, ignored: string[]): IgnoredFiles {
-  const sorted: IgnoredFiles = { copied: [], nodeModules: [], virtualEnvironments: [], linked: [] };
+  const sorted: IgnoredFiles = { copied: [], packages: [] };
   const candidates: { files: string[]; bytes: number }[] = [];
 
   /** False once the entry alone is over the budget. */
@@ -29,16 +34,21 @@ export function sortIgnored(mirror: Mirror, ignored: string[]): IgnoredFiles {
     const name = path.posix.basename(entry);
     const info = statIfPresent(mirror.real(entry));
     if (!info || isCache(name) || info.size > MAX_CARRIED_MEGABYTES * 2 ** 20) return true;
+    const real = realPathOf(mirror.real(entry));
+    const isFolder = info.isSymbolicLink()
+      ? !mirror.counterpart(real) && statIfPresent(real)?.isDirectory()
+      : info.isDirectory();
+    if (isFolder && holdsPackages(entry, real)) {
+      sorted.packages.push(entry);
+      return true;
+    }
     if (!info.isDirectory()) {
       into.bytes += info.size;
       if (isReadable(mirror.real(entry)) || info.isSymbolicLink()) into.files.push(entry);
       return into.files.length <= COPY_BUDGET.files && into.bytes <= COPY_BUDGET.bytes;
     }
     const has = (file: string) => fs.existsSync(mirror.real(`${entry}/${file}`));
-    if (name === 'node_modules') sorted.nodeModules.push(entry);
-    else if (has('pyvenv.cfg')) sorted.virtualEnvironments.push(entry);
-    else if (DEPENDENCY_FOLDERS.has(name) || has('conda-meta')) sorted.linked.push(entry);
-    else if (isReadable(mirror.real(entry)) && !has('.git') && !has('CACHEDIR.TAG')) {
+    if (isReadable(mirror.real(entry)) && !has('.git') && !has('CACHEDIR.TAG')) {
       return mirror.entries(entry).every((child) => collect(`${entry}/${child.name}`, into));
     }
     return true;

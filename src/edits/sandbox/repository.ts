@@ -1,104 +1,92 @@
-import { existsSync } from 'node:fs';
-import { realpath } from 'node:fs/promises';
-import os from 'node:os';
+import { appendFile, mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { FreeCodeError, messageOf } from '../../domain/errors';
-import type { Environment } from '../../domain/runtime';
-import { git } from '../../platform/git';
+import { hashOf } from '../../platform/hash';
+import { readIfPresent } from '../../platform/private-files';
+import { linesOf, recordsOf, runGit, tryGit } from './git';
+import { configurationFor, lastValue, parseSettings } from './git-config';
+import type { Layout } from './layout';
 
-// No hook runs, and variables inherited from a hook must not point git at the user's index.
-const OWN_CONFIGURATION = ['-c', `core.hooksPath=${os.devNull}`, '-c', 'core.splitIndex=false'];
-const OWN_ENVIRONMENT = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
-/** Never the project's own files, even where no .gitignore says so. */
-const UNTRACKED = [
-  '--others',
-  '--exclude-standard',
-  ...['node_modules', '.venv', '__pycache__'].map((name) => `--exclude=${name}`),
-];
+const COPIED_FILES = ['shallow', 'info/exclude', 'info/attributes'];
+/** Not the stash, which starts empty. */
+const COPIED_REFS = ['heads', 'tags', 'remotes', 'notes', 'replace'].map((kind) => `refs/${kind}`);
+const STARTING_REFS = 'starting-refs';
 
-async function run(folder: string, args: string[], env?: Environment): Promise<string> {
-  try {
-    return await git(folder, [...OWN_CONFIGURATION, ...args], { env: { ...OWN_ENVIRONMENT, ...env } });
-  } catch (cause) {
-    throw new FreeCodeError('unavailable', messageOf(cause).replace('git -c', `git ${args[0]}`), { cause });
-  }
+/** What `tree/.git` holds. */
+export const linkTo = ({ repository }: Layout): string => `gitdir: ${repository}\n`;
+
+/** Runs git on the sandbox's own repository, whatever has become of `tree/.git`. */
+export function inRepository({ tree, repository }: Layout, args: string[], input?: string): Promise<string> {
+  return runGit(tree, args, { input, env: { GIT_DIR: repository, GIT_WORK_TREE: tree } });
 }
 
-const succeeds = (folder: string, args: string[]) =>
-  run(folder, args).then(
-    () => true,
-    () => false,
-  );
-
-export async function findRepositoryTop(project: string): Promise<string> {
-  const top = await run(project, ['rev-parse', '--show-toplevel']).catch((cause: unknown) => {
-    const advice = 'A sandbox needs git and a git repository. Run "git init", or work without a sandbox.';
-    throw new FreeCodeError('unavailable', `${advice} (${messageOf(cause)})`, { cause });
-  });
-  const folder = await realpath(top.replace(/\r?\n$/, ''));
-  if (folder !== project && (await succeeds(folder, ['check-ignore', '-q', '--', project]))) {
-    throw new FreeCodeError(
-      'unavailable',
-      `A sandbox needs a git repository, and the one at ${folder} ignores this folder.`,
-    );
-  }
-  return folder;
-}
-
-/** Registers `tree` with git and leaves it empty. Before the first commit there is nothing to branch from. */
-export async function addWorktree(top: string, tree: string): Promise<void> {
-  if (await succeeds(top, ['rev-parse', '--verify', '-q', 'HEAD'])) {
-    await run(top, ['worktree', 'add', '--detach', '--no-checkout', '--', tree, 'HEAD']);
-    await run(tree, ['read-tree', '--no-recurse-submodules', 'HEAD']);
-  } else {
-    await run(top, ['init', '-q', '--', tree]);
-  }
-}
-
-/** Call it once the folder is gone. `git worktree prune` would also drop the user's own stale worktrees. */
-export async function forgetWorktree(project: string, tree: string): Promise<void> {
-  await succeeds(project, ['worktree', 'remove', '--force', '--force', '--', tree]);
-}
-
-export interface Listing {
-  files: string[];
-  /** A folder stands for all that it holds. */
-  ignored: string[];
-}
-
-/** Tracked and untracked files, those of submodules and nested repositories included. */
-export async function listRepository(folder: string, env?: Environment): Promise<Listing> {
-  const list = async (...args: string[]) =>
-    (await run(folder, ['ls-files', '-z', ...args], env)).split('\0').filter(Boolean);
-  const [staged, untracked, ignored] = await Promise.all([
-    list('--stage'),
-    list(...UNTRACKED),
-    list(...UNTRACKED, '--ignored', '--directory'),
+/**
+ * Makes a repository that looks like the one at `source` and reads its objects, but writes only to itself.
+ * Its index is HEAD's. It is not in use until `tree/.git` names it.
+ */
+export async function makeRepository(layout: Layout, source: string, top: string): Promise<void> {
+  const { repository, tree } = layout;
+  const [places, listing, refs, branch, commit] = await Promise.all([
+    runGit(source, ['rev-parse', ...['objects', ...COPIED_FILES].flatMap((name) => ['--git-path', name])]),
+    runGit(source, ['config', '--list', '-z']),
+    runGit(source, ['for-each-ref', '--format=%(objectname) %(refname) %(symref)', ...COPIED_REFS]),
+    tryGit(source, ['symbolic-ref', '-q', 'HEAD']),
+    tryGit(source, ['rev-parse', '--verify', '-q', 'HEAD']),
   ]);
-  const nameOf = (entry: string) => entry.slice(entry.indexOf('\t') + 1);
-  const submodules = staged.filter((entry) => entry.startsWith('160000')).map((entry) => `${nameOf(entry)}/`);
-  const environments = untracked
-    .filter((file) => file.endsWith('/pyvenv.cfg'))
-    .map((file) => `${path.posix.dirname(file)}/`);
-  const own = untracked.filter((file) => !environments.some((environment) => file.startsWith(environment)));
-  const listing = {
-    files: [...new Set(staged.map(nameOf)), ...own.filter((file) => !file.endsWith('/'))],
-    ignored: outermost([...ignored, ...environments]),
+  const [objects = '', ...files] = linesOf(places).map((place) => path.resolve(source, place));
+  const settings = parseSettings(listing);
+  const write = async (name: string, content: string | Uint8Array) => {
+    await mkdir(path.dirname(path.join(repository, name)), { recursive: true });
+    await writeFile(path.join(repository, name), content);
   };
-  for (const nested of new Set([...submodules, ...own.filter((file) => file.endsWith('/'))])) {
-    if (!existsSync(path.join(folder, nested, '.git'))) continue;
-    const inner = await listRepository(path.join(folder, nested), env);
-    listing.files = listing.files.concat(inner.files.map((file) => nested + file));
-    listing.ignored = listing.ignored.concat(inner.ignored.map((file) => nested + file));
+
+  await rm(repository, { recursive: true, force: true, maxRetries: 5 });
+  await runGit(tree, ['init', '-q', '--template='], {
+    env: {
+      GIT_DIR: repository,
+      GIT_WORK_TREE: tree,
+      GIT_DEFAULT_HASH: lastValue(settings, 'extensions.objectformat') ?? 'sha1',
+      GIT_DEFAULT_REF_FORMAT: 'files',
+    },
+  });
+  const hooks = path.join(repository, 'hooks');
+  await mkdir(hooks, { recursive: true });
+  await appendFile(path.join(repository, 'config'), configurationFor(settings, top, hooks));
+  await write('objects/info/alternates', `${objects}\n`);
+  for (const [index, name] of COPIED_FILES.entries()) {
+    const bytes = await readIfPresent(files[index] ?? '');
+    if (bytes) await write(name, bytes);
   }
-  return listing;
+
+  // One file for all, where `update-ref` would write one for each of thousands of tags.
+  const packed: string[] = [];
+  for (const [id, name = '', target] of linesOf(refs).map((line) => line.split(' '))) {
+    if (target) await write(name, `ref: ${target}\n`);
+    else packed.push(`${id} ${name}\n`);
+  }
+  await write('packed-refs', packed.join(''));
+  await write('HEAD', branch ? `ref: ${branch}` : (commit ?? ''));
+  if (commit) await inRepository(layout, ['read-tree', '--no-recurse-submodules', 'HEAD']);
+  if (lastValue(settings, 'core.sparsecheckout') === 'true') await keepSparse(layout, source);
+  await write(STARTING_REFS, await fingerprintOfRefs(layout));
 }
 
-function outermost(entries: string[]): string[] {
-  const kept: string[] = [];
-  for (const entry of [...new Set(entries)].sort()) {
-    const last = kept.at(-1);
-    if (!(last?.endsWith('/') && entry.startsWith(last))) kept.push(entry);
-  }
-  return kept.map((entry) => entry.replace(/\/$/, ''));
+/** Files that a sparse checkout leaves out must not look deleted. */
+async function keepSparse(layout: Layout, source: string): Promise<void> {
+  const known = new Set(recordsOf(await inRepository(layout, ['ls-files', '-z'])));
+  const skipped = recordsOf(await runGit(source, ['ls-files', '-t', '-z']))
+    .filter((entry) => entry.startsWith('S ') && known.has(entry.slice(2)))
+    .map((entry) => `${entry.slice(2)}\0`);
+  await inRepository(layout, ['update-index', '--skip-worktree', '-z', '--stdin'], skipped.join(''));
+}
+
+async function fingerprintOfRefs(layout: Layout): Promise<string> {
+  const refs = await inRepository(layout, ['show-ref', '--head']).catch(() => '');
+  const local = linesOf(refs).filter((line) => !line.includes(' refs/remotes/'));
+  return hashOf(local.join('\n'));
+}
+
+/** Work in a stash or on another branch does not show in the files. */
+export async function refsHaveChanged(layout: Layout): Promise<boolean> {
+  const start = await readIfPresent(path.join(layout.repository, STARTING_REFS));
+  return start !== undefined && String(start) !== (await fingerprintOfRefs(layout));
 }

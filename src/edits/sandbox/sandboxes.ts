@@ -1,38 +1,30 @@
-import { readdir, realpath, rm } from 'node:fs/promises';
+import { readdir, realpath, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { FreeCodeError, hasCode } from '../../domain/errors';
+import { FreeCodeError } from '../../domain/errors';
 import type { Sandbox, Sandboxes } from '../../domain/sandbox';
-import type { Editor } from '../../domain/workspace';
 import { withLock } from '../../platform/lock';
-import { makePrivateFolder, readIfPresent, unlessMissing } from '../../platform/private-files';
-import { toStoredJson } from '../../platform/stored-json';
-import { encodeText } from '../../platform/workspace/encoding';
+import { unlessMissing } from '../../platform/private-files';
 import { relativeInside } from '../../platform/workspace/locate';
-import { copyFiles } from './baseline';
+import { build, type SandboxEditor } from './build';
 import { compare } from './compare';
-import { environmentFor, shareDependencies } from './dependencies';
-import { sortIgnored } from './ignored';
+import { environmentFor } from './environment';
+import { explainFailure } from './failure';
+import { type Layout, layoutAt } from './layout';
+import { findRepositoryTop } from './listing';
 import { type Manifest, readManifest } from './manifest';
-import { Mirror, realPathOf } from './mirror';
-import { addWorktree, findRepositoryTop, forgetWorktree, listRepository } from './repository';
+import { realPathOf } from './mirror';
+import { makeReady } from './ready';
+import { refsHaveChanged } from './repository';
+import { forgetWorktree } from './worktree';
 
 const ID = /^[\w-]{1,80}$/;
-const MAX_FILES = 200_000;
 
 export interface SandboxOptions {
   projectFolder: string;
   /** Private to this project, and outside it. */
   folder: string;
   /** Adds the unsaved text and the selected interpreter. */
-  editor?: Pick<Editor, 'view' | 'pythonPath'>;
-}
-
-interface Layout {
-  home: string;
-  tree: string;
-  baseline: string;
-  manifest: string;
+  editor?: SandboxEditor;
 }
 
 export function createSandboxes(options: SandboxOptions): Sandboxes {
@@ -41,29 +33,32 @@ export function createSandboxes(options: SandboxOptions): Sandboxes {
 
   function layoutOf(id: string): Layout {
     if (!ID.test(id)) throw new FreeCodeError('usage', `"${id}" is not a sandbox's id.`);
-    const home = path.join(realPathOf(path.resolve(folder)), id);
-    const inHome = (name: string) => path.join(home, name);
-    return { home, tree: inHome('tree'), baseline: inHome('baseline'), manifest: inHome('manifest.json') };
+    return layoutAt(path.join(realPathOf(path.resolve(folder)), id));
   }
 
-  async function remove({ home, tree, manifest }: Layout): Promise<void> {
-    // In this order, an interrupted removal leaves an orphan that `prune` finds, never half a sandbox.
+  const storedIds = async () =>
+    ((await unlessMissing(readdir(folder))) ?? []).filter((name) => ID.test(name));
+
+  async function remove({ home, tree, manifest, lock }: Layout): Promise<void> {
+    // This stops a copy of packages, and an interrupted removal leaves what `prune` takes for unfinished.
     await rm(manifest, { force: true });
-    await rm(tree, { recursive: true, force: true, maxRetries: 5 });
-    await forgetWorktree(projectFolder, tree);
-    await rm(home, { recursive: true, force: true, maxRetries: 5 });
+    await withLock(lock, async () => {
+      await forgetWorktree(projectFolder, tree);
+      await rm(home, { recursive: true, force: true, maxRetries: 5 });
+    });
   }
 
   function sandboxOf(id: string, manifest: Manifest): Sandbox {
     const layout = layoutOf(id);
-    const comparison = () => compare(layout.tree, layout.baseline, manifest);
     return {
       id,
       folder: path.join(layout.tree, manifest.project),
-      env: environmentFor(new Mirror(manifest.top, layout.tree), manifest.importPath),
+      env: environmentFor(layout, manifest),
       leaks: manifest.leaks,
-      changes: async () => (await comparison()).changes,
-      leftOut: async () => (await comparison()).leftOut,
+      ready: (signal) => makeReady(layout, manifest, signal),
+      compare: () => compare(layout, manifest),
+      changes: async () => (await compare(layout, manifest)).changes,
+      leftOut: async () => (await compare(layout, manifest)).leftOut,
       discard: () => locked(() => remove(layout)),
     };
   }
@@ -84,84 +79,50 @@ export function createSandboxes(options: SandboxOptions): Sandboxes {
       const top = await findRepositoryTop(project);
       return locked(async () => {
         const layout = layoutOf(id);
-        const existing = await unlessMissing(readdir(layout.home));
-        if ((await readManifest(layout.manifest)) && existing?.includes(path.basename(layout.tree)))
-          throw new FreeCodeError('conflict', `The sandbox ${id} exists.`);
-        if (existing) await remove(layout);
+        if (await manifestIfWhole(layout)) throw new FreeCodeError('conflict', `The sandbox ${id} exists.`);
+        if (await unlessMissing(stat(layout.home))) await remove(layout);
         try {
           return sandboxOf(id, await build(layout, top, project, options.editor));
         } catch (error) {
           await remove(layout);
-          throw error;
+          throw explainFailure(error, layout, 'be made');
         }
       });
     },
     async open(id) {
-      const { manifest: file, tree } = layoutOf(id);
-      const manifest = await readManifest(file);
-      return manifest && (await unlessMissing(readdir(tree))) && sandboxOf(id, manifest);
+      const manifest = await manifestIfWhole(layoutOf(id));
+      return manifest && sandboxOf(id, manifest);
+    },
+    async list() {
+      const whole: { id: string; made: number }[] = [];
+      for (const id of await storedIds()) {
+        const layout = layoutOf(id);
+        const manifest = await manifestIfWhole(layout).catch(() => undefined);
+        const info = manifest && (await unlessMissing(stat(layout.manifest)));
+        if (info) whole.push({ id, made: info.mtimeMs });
+      }
+      return whole.sort((a, b) => b.made - a.made).map(({ id }) => id);
     },
     async prune(keepIds) {
-      const names = (await unlessMissing(readdir(folder))) ?? [];
-      for (const id of names.filter((name) => ID.test(name) && !keepIds.includes(name))) {
+      for (const id of (await storedIds()).filter((each) => !keepIds.includes(each))) {
         const layout = layoutOf(id);
-        const failure = await readManifest(layout.manifest).catch((error: unknown) => error);
-        if (!hasCode(failure, 'newer-version')) await locked(() => remove(layout));
+        await locked(async () => {
+          // What cannot be read or compared may hold work.
+          if (!(await holdsWork(layout).catch(() => true))) await remove(layout);
+        });
       }
     },
   };
 }
 
-async function build(
-  layout: Layout,
-  top: string,
-  project: string,
-  editor: SandboxOptions['editor'],
-): Promise<Manifest> {
-  await makePrivateFolder(layout.home);
-  const listing = await listRepository(top);
-  // The repository may be the user's home folder, which holds the sandboxes too.
-  const store = relativeInside(top, path.dirname(layout.home));
-  const isOutsideStore = (file: string) =>
-    store === undefined || !(`${file}/`.startsWith(`${store}/`) || store.startsWith(`${file}/`));
-  const files = listing.files.filter(isOutsideStore);
-  if (files.length > MAX_FILES) {
-    throw new FreeCodeError(
-      'too-large',
-      `${top} has ${files.length} files; a sandbox holds up to ${MAX_FILES}.`,
-    );
-  }
-  const mirror = new Mirror(top, layout.tree);
-  await addWorktree(top, layout.tree);
-  const ignored = sortIgnored(mirror, listing.ignored.filter(isOutsideStore));
-  // Build outputs are copied first, so that they look older than their sources.
-  const copied = [...new Set([...ignored.copied, ...files])];
-  const manifest: Manifest = {
-    top,
-    project: relativeInside(top, project) ?? '',
-    files: await copyFiles(mirror, copied, layout.baseline, await unsavedBytes(top, project, editor)),
-    ignored: ignored.copied,
-    shared: [...ignored.nodeModules, ...ignored.virtualEnvironments, ...ignored.linked],
-    ...(await shareDependencies(mirror, copied, ignored, await editor?.pythonPath())),
-  };
-  await makePrivateFolder(path.join(layout.tree, manifest.project));
-  // Syncing would wait until every copy has reached the disk.
-  await writeFileAtomic(layout.manifest, toStoredJson(manifest), { fsync: false });
-  return manifest;
+async function manifestIfWhole(layout: Layout): Promise<Manifest | undefined> {
+  const manifest = await readManifest(layout.manifest);
+  return manifest && (await unlessMissing(stat(layout.tree))) && manifest;
 }
 
-async function unsavedBytes(
-  top: string,
-  project: string,
-  editor: SandboxOptions['editor'],
-): Promise<Map<string, Uint8Array>> {
-  const unsaved = new Map<string, Uint8Array>();
-  for (const document of editor?.view().unsaved ?? []) {
-    const file = path.join(project, document.path);
-    unsaved.set(
-      relativeInside(top, file) ?? file,
-      await encodeText(document.text, await readIfPresent(file)),
-    );
-  }
-  return unsaved;
+async function holdsWork(layout: Layout): Promise<boolean> {
+  const manifest = await manifestIfWhole(layout);
+  if (!manifest) return false;
+  const { changes, leftOut } = await compare(layout, manifest);
+  return changes.length > 0 || leftOut.length > 0 || refsHaveChanged(layout);
 }

@@ -1,31 +1,12 @@
-import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { createSandboxes } from '../../src/edits/sandbox/sandboxes';
-import { initRepository, readText, runGit, tempFolder, writeFiles } from '../support/project';
-import { editsIn, snapshot } from './support';
+import { expect, test } from 'vitest';
+import { createSandboxes } from '../../../src/edits/sandbox/sandboxes';
+import { initRepository, readText, runGit, tempFolder, writeFiles } from '../../support/project';
+import { snapshot } from '../support';
+import { paths, posix, sandboxed } from './support';
 
-const posix = process.platform !== 'win32';
 const LINES = 'one\ntwo\nthree\nfour\nfive\n';
-
-async function sandboxed(projectFolder, editor?) {
-  const folder = path.join(tempFolder(), 'with space');
-  const sandboxes = createSandboxes({ projectFolder, folder, editor });
-  const sandbox = await sandboxes.create('a');
-  const { edits } = await editsIn(projectFolder);
-  const apply = async () =>
-    edits.apply('task', { id: 'set', files: await sandbox.changes(), failures: [], notes: [] });
-  const run = (program, ...args) =>
-    execFileSync(program, args, {
-      cwd: sandbox.folder,
-      env: { ...process.env, ...sandbox.env },
-      encoding: 'utf8',
-    }).trim();
-  return { folder, sandboxes, sandbox, edits, apply, run };
-}
-
-const paths = async (sandbox) => (await sandbox.changes()).map((change) => change.path);
 
 test('starts from a dirty tree, which with all of .git is byte-identical after discard', async () => {
   const real = initRepository(
@@ -147,138 +128,6 @@ test('says why there can be no sandbox', async () => {
   await expect(inside.open('../a')).rejects.toThrow('not a sandbox');
 });
 
-test('survives a restart; orphans and unfinished ones are pruned', async () => {
-  const real = initRepository(tempFolder({ 'a.txt': 'a' }));
-  const { sandbox, sandboxes, folder } = await sandboxed(real);
-  writeFiles(sandbox.folder, { 'a.txt': 'b' });
-  await Promise.all([sandboxes.create('orphan'), sandboxes.create('unfinished')]);
-  fs.rmSync(path.join(folder, 'unfinished/manifest.json'));
-
-  const restarted = createSandboxes({ projectFolder: real, folder });
-  expect(await restarted.open('unfinished')).toBeUndefined();
-  await expect(restarted.create('a')).rejects.toThrow('exists');
-  await restarted.prune(['a']);
-  expect(fs.readdirSync(folder)).toEqual(['a']);
-  expect(runGit(real, 'worktree', 'list').trim().split('\n')).toHaveLength(2);
-  expect(await paths(await restarted.open('a'))).toEqual(['a.txt']);
-});
-
-describe('an npm workspace', () => {
-  function installed(dependency = {}) {
-    const real = tempFolder({
-      '.gitignore': 'node_modules/\n',
-      'package.json': JSON.stringify({ name: 'root', workspaces: ['packages/*'] }),
-      'packages/lib/package.json': JSON.stringify({
-        name: '@own/lib',
-        version: '1.0.0',
-        bin: { own: 'bin.js' },
-      }),
-      'packages/lib/index.js': 'module.exports = "real";',
-      'packages/lib/bin.js': '#!/usr/bin/env node\nconsole.log(require("./index.js"));',
-    });
-    execFileSync('npm', ['install', '--offline', '--no-audit', '--no-fund'], { cwd: real, shell: !posix });
-    writeFiles(real, {
-      'node_modules/dep/index.js': 'module.exports = "dep";',
-      'node_modules/dep/package.json': JSON.stringify(dependency),
-    });
-    return initRepository(real);
-  }
-
-  test("loads the sandbox's packages and the installed ones", async () => {
-    const real = installed();
-    const before = snapshot(real);
-    const { sandbox, run } = await sandboxed(real);
-    writeFiles(sandbox.folder, {
-      'packages/lib/index.js': 'module.exports = "sandbox";',
-      'node_modules/.cache/x': '',
-    });
-    expect(run(process.execPath, '-p', 'require("@own/lib") + require("dep")')).toBe('sandboxdep');
-    if (posix) expect(run('node_modules/.bin/own')).toBe('sandbox');
-    expect([sandbox.leaks, await sandbox.leftOut(), await paths(sandbox)]).toEqual([
-      [],
-      [],
-      ['packages/lib/index.js'],
-    ]);
-    await sandbox.discard();
-    expect(snapshot(real)).toEqual(before);
-  });
-
-  test('leaks when an installed package depends on one of its own', async () => {
-    const { sandbox } = await sandboxed(installed({ peerDependencies: { '@own/lib': '*' } }));
-    expect(sandbox.leaks).toEqual(['The installed package dep loads @own/lib from the real folder.']);
-  });
-});
-
-describe.runIf(posix && spawnSync('python3', ['-c', 'import venv']).status === 0)(
-  'an editable install',
-  () => {
-    const IMPORT = 'import kiln; print(kiln.WHERE)';
-
-    /** Writes what pip writes for each of setuptools' two ways, so that no package index is needed. */
-    function installed(source, way, environment?) {
-      const real = initRepository(
-        tempFolder({ 'pyproject.toml': '', [`${source}/__init__.py`]: 'WHERE = "real"' }),
-      );
-      const home = environment ?? path.join(real, 'env');
-      execFileSync('python3', ['-m', 'venv', '--without-pip', home]);
-      const python = path.join(home, 'bin/python');
-      const site = path.join(home, 'lib', fs.readdirSync(path.join(home, 'lib'))[0], 'site-packages');
-      const finder = `import sys, importlib.util
-MAPPING = {'kiln': '${real}/${source}'}
-class Finder:
-    def find_spec(name, path=None, target=None):
-        return importlib.util.spec_from_file_location(name, MAPPING[name] + '/__init__.py') if name in MAPPING else None
-sys.meta_path.append(Finder)
-`;
-      writeFiles(
-        site,
-        way === 'path'
-          ? { 'kiln.pth': `${real}/src\n` }
-          : { 'kiln.pth': 'import __editable___kiln_finder\n', '__editable___kiln_finder.py': finder },
-      );
-      fs.writeFileSync(path.join(home, 'bin/kiln'), `#!${python}\n${IMPORT}\n`, { mode: 0o755 });
-      return { real, python, editor: { view: () => ({ unsaved: [] }), pythonPath: async () => python } };
-    }
-
-    test.each([
-      ['src/kiln', 'path'],
-      ['renamed', 'finder'],
-    ])("in the project's environment loads the sandbox's %s", async (source, way) => {
-      const { sandbox, run } = await sandboxed(installed(source, way).real);
-      writeFiles(sandbox.folder, { [`${source}/__init__.py`]: 'WHERE = "sandbox"' });
-      expect([run('env/bin/python', '-I', '-c', IMPORT), run('env/bin/kiln')]).toEqual([
-        'sandbox',
-        'sandbox',
-      ]);
-      expect([sandbox.leaks, await sandbox.leftOut(), await paths(sandbox)]).toEqual([
-        [],
-        [],
-        [`${source}/__init__.py`],
-      ]);
-    });
-
-    test.each([
-      ['src/kiln', 'path'],
-      ['lib/kiln', 'finder'],
-    ])("in an outside environment loads the sandbox's %s", async (source, way) => {
-      const { real, python, editor } = installed(source, way, tempFolder());
-      const { sandbox, run } = await sandboxed(real, editor);
-      writeFiles(sandbox.folder, { [`${source}/__init__.py`]: 'WHERE = "sandbox"' });
-      expect([run(python, '-c', IMPORT), sandbox.leaks]).toEqual(['sandbox', []]);
-    });
-
-    test('that cannot be redirected is a leak', async () => {
-      const { real, python, editor } = installed('renamed', 'finder', tempFolder());
-      const { sandbox, run } = await sandboxed(real, editor);
-      writeFiles(sandbox.folder, { 'renamed/__init__.py': 'WHERE = "sandbox"' });
-      expect([run(python, '-c', IMPORT), sandbox.leaks]).toEqual([
-        'real',
-        [expect.stringContaining('editable install')],
-      ]);
-    });
-  },
-);
-
 test('carries a folder that became a file, and undo brings it back', async () => {
   const real = initRepository(tempFolder({ 'conf/deep/a.txt': 'a' }));
   const { sandbox, apply, edits } = await sandboxed(real);
@@ -298,4 +147,59 @@ test("merges a change to a file with CR line ends with the user's own", async ()
   writeFiles(real, { 'a.txt': withCr(LINES.replace('five', '5')) });
   await apply();
   expect(readText(real, 'a.txt')).toBe('1\rtwo\rthree\rfour\r5\r');
+});
+
+test("a moved file comes as a move, and the user's edit follows it", async () => {
+  const files = {
+    'a/one.txt': LINES,
+    'a/two.txt': LINES,
+    'a/wide.txt': Buffer.from('\uFEFFé', 'utf16le'),
+    'a/x.png': Buffer.from([0, 1]),
+    'a/empty': '',
+  };
+  const real = initRepository(tempFolder(files));
+  const { sandbox, apply } = await sandboxed(real);
+  fs.renameSync(path.join(sandbox.folder, 'a'), path.join(sandbox.folder, 'b'));
+  fs.renameSync(path.join(sandbox.folder, 'b/one.txt'), path.join(sandbox.folder, 'b/z.txt'));
+  const { changes, leftOut } = await sandbox.compare();
+  expect([
+    changes.filter(({ after }) => after !== null).map((file) => [file.path, file.movedFrom]),
+    leftOut,
+  ]).toEqual([
+    [
+      ['b/empty', undefined],
+      ['b/two.txt', 'a/two.txt'],
+      ['b/wide.txt', 'a/wide.txt'],
+      ['b/x.png', 'a/x.png'],
+      ['b/z.txt', 'a/one.txt'],
+    ],
+    [],
+  ]);
+  fs.appendFileSync(path.join(real, 'a/one.txt'), 'mine\n');
+  expect(await apply()).toMatchObject({ kind: 'applied' });
+  writeFiles(sandbox.folder, { 'b/z.txt': `${LINES}mine\n` });
+  expect(snapshot(path.join(real, 'b'))).toEqual(snapshot(path.join(sandbox.folder, 'b')));
+});
+
+test.runIf(posix)('no symbolic link leads back to the real folder', async () => {
+  const outer = tempFolder({ 'real/a.txt': 'a' });
+  const real = path.join(outer, 'real');
+  fs.symlinkSync(real, path.join(outer, 'alias'));
+  const links = {
+    aliased: `${outer}/alias/a.txt`,
+    dangling: `${outer}/alias/new.txt`,
+    around: '../real/a.txt',
+    root: real,
+    above: '..',
+  };
+  for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, path.join(real, name));
+  const before = snapshot(initRepository(real));
+  const { sandbox } = await sandboxed(real);
+  for (const name of ['aliased', 'dangling', 'around', 'root/a.txt'])
+    fs.appendFileSync(path.join(sandbox.folder, name), '!');
+  expect([readText(sandbox.folder, 'a.txt'), fs.existsSync(path.join(sandbox.folder, 'above'))]).toEqual([
+    'a!!!',
+    false,
+  ]);
+  expect(snapshot(real)).toEqual(before);
 });
