@@ -1,4 +1,4 @@
-// The time to make a sandbox of 10,000 files, beside plain `git worktree add`.
+// The time to make a sandbox of 10,000 files, beside plain `git worktree add`, and the cost of one in this project.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -9,6 +9,7 @@ import { median } from './statistics';
 const FILES = 10_000;
 const ROUNDS = 7;
 const TARGET_RATIO = 2;
+const NEVER = new AbortController().signal;
 
 /** Source files of about 3 kB, 100 of them dirty or untracked, and 300 installed packages. */
 function makeProject(folder: string, git: (...args: string[]) => void): void {
@@ -49,7 +50,38 @@ async function timed<T>(times: number[], work: () => T | Promise<T>): Promise<T>
   return result;
 }
 
-async function main(scratch: string): Promise<void> {
+function report(timesByName: Record<string, number[]>): void {
+  for (const [name, times] of Object.entries(timesByName)) {
+    const range = `${Math.round(Math.min(...times))}-${Math.round(Math.max(...times))}`;
+    console.log(`${name}: ${Math.round(median(times))} ms (median of ${ROUNDS}, range ${range})`);
+  }
+}
+
+/** One whole life after another, as in a run of many tasks. */
+async function inOwnProject(scratch: string): Promise<void> {
+  const projectFolder = process.cwd();
+  const installed = fs
+    .readdirSync(path.join(projectFolder, 'node_modules'), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile());
+  const bytes = installed.reduce(
+    (sum, file) => sum + fs.statSync(path.join(file.parentPath, file.name)).size,
+    0,
+  );
+  console.log(
+    `\nThis project, with ${installed.length} installed files of ${Math.round(bytes / 2 ** 20)} MB:`,
+  );
+  const sandboxes = createSandboxes({ projectFolder, folder: path.join(scratch, 'own') });
+  const [create, ready, compare, discard]: [number[], number[], number[], number[]] = [[], [], [], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    const sandbox = await timed(create, () => sandboxes.create(`round${round}`));
+    await timed(ready, () => sandbox.ready(NEVER));
+    await timed(compare, () => sandbox.compare());
+    await timed(discard, () => sandbox.discard());
+  }
+  report({ create, ready, compare, discard });
+}
+
+async function besideWorktree(scratch: string): Promise<void> {
   const projectFolder = path.join(scratch, 'project');
   const git = (...args: string[]) => void execFileSync('git', args, { cwd: projectFolder });
   makeProject(projectFolder, git);
@@ -59,20 +91,15 @@ async function main(scratch: string): Promise<void> {
   for (let round = 0; round < ROUNDS; round++) {
     await timed(plain, () => git('worktree', 'add', '-q', '--detach', path.join(scratch, `plain${round}`)));
     const sandbox = await timed(create, () => sandboxes.create(`round${round}`));
-    await timed(changes, () => sandbox.changes());
+    await timed(changes, () => sandbox.compare());
   }
-  for (const [name, times] of Object.entries({
-    'git worktree add': plain,
-    'create a sandbox': create,
-    'list its changes': changes,
-  })) {
-    const range = `${Math.round(Math.min(...times))}-${Math.round(Math.max(...times))}`;
-    console.log(`${name}: ${Math.round(median(times))} ms (median of ${ROUNDS}, range ${range})`);
-  }
+  report({ 'git worktree add': plain, 'create a sandbox': create, 'list its changes': changes });
   const ratio = median(create) / median(plain);
   console.log(`ratio: ${ratio.toFixed(2)} (target: at most ${TARGET_RATIO})`);
   if (ratio > TARGET_RATIO) process.exitCode = 1;
 }
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'freecode-bench-'));
-main(scratch).finally(() => fs.rmSync(scratch, { recursive: true, force: true }));
+besideWorktree(scratch)
+  .then(() => inOwnProject(scratch))
+  .finally(() => fs.rmSync(scratch, { recursive: true, force: true }));

@@ -35,7 +35,9 @@ async function changesOf({ task, bench }: OpenTask, changeSetId?: string): Promi
   const previewed = task.previewed.find(({ id }) => id === changeSetId);
   const sandbox = changeSetId === undefined ? bench.sandbox : undefined;
   const files =
-    previewed?.files ?? (await sandbox?.changes()) ?? (await bench.edits.history(task.id, changeSetId));
+    previewed?.files ??
+    (await sandbox?.compare())?.changes ??
+    (await bench.edits.history(task.id, changeSetId));
   return joinMoves(files).map(({ path, movedFrom, before, after }) => ({
     itemId: path,
     path,

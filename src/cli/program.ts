@@ -31,7 +31,7 @@ export function buildProgram(chosen: (command: Command) => Promise<void>): Comma
     .option('--dry-run', 'plan and show; change and run nothing')
     .option('--max-requests <n>', 'ceiling for this run', wholeNumber)
     .option('--resume <id|last>', 'go on with a stored task')
-    .option('--sandbox', 'work in a git worktree; see diff, apply and discard')
+    .option('--sandbox', 'work on a copy of the project; see diff, apply and discard')
     .option('--team <n>', 'try up to n candidates, each in a sandbox', wholeNumber)
     .option('--all', 'with --team: go on after the first candidate that passes')
     .option('--json', 'one JSON event a line');

@@ -14,6 +14,8 @@ export interface Sandbox {
   readonly folder: string;
   /** To add to the environment of every command, so that it loads the sandbox's code. */
   readonly env: Record<string, string>;
+  /** To use in place of the interpreter that is selected in the editor. */
+  readonly pythonPath: string | undefined;
   /** Why checks might still load the real folder's code. With any, a passing check verifies nothing. */
   readonly leaks: string[];
   /**
@@ -23,18 +25,15 @@ export interface Sandbox {
   ready(signal: AbortSignal): Promise<void>;
   /** From its starting state to now. */
   compare(): Promise<SandboxComparison>;
-  /** One half of `compare`, at the cost of the whole. */
-  changes(): Promise<FileChange[]>;
-  leftOut(): Promise<string[]>;
   discard(): Promise<void>;
 }
 
 export interface Sandboxes {
   /** Starts from the files as they are now. `id` holds letters, digits, `-` and `_`. */
   create(id: string): Promise<Sandbox>;
-  /** Undefined if it was discarded, or its creation was interrupted. */
+  /** Undefined if it was discarded, or its creation was interrupted. Throws if its record cannot be read. */
   open(id: string): Promise<Sandbox | undefined>;
-  /** The ids of those that `open` gives, newest first. */
+  /** The ids of all that may hold work, damaged ones too, newest first. */
   list(): Promise<string[]>;
   /** Removes the others that are unfinished or unchanged. One that may hold work stays. */
   prune(keepIds: readonly string[]): Promise<void>;

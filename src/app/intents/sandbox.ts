@@ -46,7 +46,8 @@ export async function applySandbox(parts: SessionParts): Promise<void> {
   if (!isIdle(task.phase))
     throw new FreeCodeError('busy', 'The task is still under way. Let it finish, or stop it.');
   const { guard } = toolingFor({ ...core, mode: () => 'ask' }, core.bench, { id: task.id, grants: [] });
-  const { set, decisions } = await landingStep(guard, await sandbox.changes());
+  const comparison = await sandbox.compare();
+  const { set, decisions } = await landingStep(guard, comparison.changes);
   const denied = Object.entries(decisions).filter(([, { verdict }]) => verdict === 'deny');
   const files = set.files.filter((file) => decisions[file.path]?.verdict !== 'deny');
   const outcome = await core.bench.edits.apply(task.id, { ...set, files });
@@ -71,7 +72,7 @@ export async function applySandbox(parts: SessionParts): Promise<void> {
     problems,
   });
   noteDone(task, "The user applied the sandbox's changes to the project");
-  const leftOut = [...denied.map(([file, { reason }]) => `${file}: ${reason}`), ...(await sandbox.leftOut())];
+  const leftOut = [...denied.map(([file, { reason }]) => `${file}: ${reason}`), ...comparison.leftOut];
   if (leftOut.length === 0) return leaveSandbox(parts, open);
   await open.runner.services.save(task);
   desk.notify(

@@ -107,7 +107,9 @@ export function createCrew(core: Core, lead: Task, leadServices: () => TaskServi
       settled: () => runner.settled(),
       judge: (work) => judge({ task: { ...task, work }, services: runner.services }),
       changes: async () =>
-        ((await bench.sandbox?.changes()) ?? []).filter((file) => task.work.changed.includes(file.path)),
+        ((await bench.sandbox?.compare())?.changes ?? []).filter((file) =>
+          task.work.changed.includes(file.path),
+        ),
       dispose: () => (closing ??= owned.dispose()),
     };
   }

@@ -1,8 +1,8 @@
-import { rename, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { FreeCodeError } from '../../domain/errors';
 import type { Editor } from '../../domain/workspace';
-import { makePrivateFolder, readIfPresent } from '../../platform/private-files';
+import { makePrivateFolder, readIfPresent, writePrivateFile } from '../../platform/private-files';
 import { toStoredJson } from '../../platform/stored-json';
 import { encodeText } from '../../platform/workspace/encoding';
 import { relativeInside } from '../../platform/workspace/locate';
@@ -58,9 +58,8 @@ export async function build(
     ...(await findLeaks(mirror, copied, ignored.packages, python)),
   };
   await makePrivateFolder(path.join(layout.tree, manifest.project));
-  // Not synced, which would wait until every copy has reached the disk.
-  await writeFile(`${layout.manifest}.new`, toStoredJson(manifest));
-  await rename(`${layout.manifest}.new`, layout.manifest);
+  await writePrivateFile(layout.manifest, toStoredJson(manifest));
+  await writeFile(layout.finished, '');
   return manifest;
 }
 

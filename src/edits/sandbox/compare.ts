@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { FileChange } from '../../domain/changes';
 import type { SandboxComparison } from '../../domain/sandbox';
 import { decodeText, encodeText, fromCrLines, toCrLines } from '../../platform/workspace/encoding';
-import { type Content, changeBetween } from '../transaction/content';
+import { type Content, changeBetween, sameBytes } from '../transaction/content';
 import { whyProtected } from '../writable';
 import {
   type BaselineEntry,
@@ -26,6 +26,7 @@ export async function compare(layout: Layout, manifest: Manifest): Promise<Sandb
   const start = new Map(manifest.files.map((entry) => [entry.path, entry]));
   const ignored = new Set(manifest.ignored);
   const isShared = (file: string) => manifest.shared.some((folder) => `${file}/`.startsWith(`${folder}/`));
+  const nameOf = (file: string) => path.posix.relative(`/${manifest.project}`, `/${file}`);
   const differences: Difference[] = [];
   const leftOut: string[] = [];
   const baseline = fs.openSync(layout.baseline, 'r');
@@ -36,7 +37,7 @@ export async function compare(layout: Layout, manifest: Manifest): Promise<Sandb
       const entry = start.get(file);
       const difference = await differenceOf(path.join(layout.tree, file), entry, baseline);
       if (!difference) continue;
-      const name = path.posix.relative(`/${manifest.project}`, `/${file}`);
+      const name = nameOf(file);
       const obstacle = name.startsWith('../')
         ? 'is outside the project folder'
         : ignored.has(file) && 'is ignored by git';
@@ -49,19 +50,25 @@ export async function compare(layout: Layout, manifest: Manifest): Promise<Sandb
     fs.closeSync(baseline);
   }
   const known = [...start.keys(), ...manifest.shared];
-  for (const entry of listing.ignored) {
-    const isNew =
-      !start.has(entry) && !isShared(entry) && !known.some((file) => file.startsWith(`${entry}/`));
-    const name = path.posix.relative(`/${manifest.project}`, `/${entry}`);
-    if (isNew && !isCache(path.posix.basename(entry))) leftOut.push(`${name} is ignored by git.`);
-  }
+  const newIn = (entry: string): string[] => {
+    if (start.has(entry) || isShared(entry) || isCache(path.posix.basename(entry))) return [];
+    const place = path.join(layout.tree, entry);
+    const wasThere =
+      statIfPresent(place)?.isDirectory() && known.some((file) => file.startsWith(`${entry}/`));
+    return wasThere ? fs.readdirSync(place).flatMap((name) => newIn(`${entry}/${name}`)) : [entry];
+  };
+  leftOut.push(...listing.ignored.flatMap(newIn).map((entry) => `${nameOf(entry)} is ignored by git.`));
   const moves = findMoves(differences);
   return { changes: differences.map((file) => changeOf(file, moves.get(file))), leftOut };
 }
 
-/** A moved file is described as its source is, which keeps its encoding and lets the user's edits follow it. */
 function changeOf({ path: name, before, after }: Difference, source: Difference | undefined): FileChange {
-  const change = changeBetween(name, before, source ? source.before : after);
+  // Described as its source is, a moved file keeps its encoding and the user's edits can follow it.
+  const change = changeBetween(
+    name,
+    before,
+    source && sameBytes(source.before, after) ? source.before : after,
+  );
   const modeChanged = after && isExecutable(after) !== isExecutable(source?.before ?? before);
   return { ...change, ...(source && { movedFrom: source.path }), ...(modeChanged && { mode: after.mode }) };
 }

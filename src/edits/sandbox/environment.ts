@@ -6,7 +6,7 @@ import { findOutsidePython, usesPython } from './interpreter';
 import type { Layout } from './layout';
 import type { Manifest } from './manifest';
 import { Mirror } from './mirror';
-import { programsIn } from './overlay';
+import { programsIn, pythonIn } from './overlay';
 
 /** Variables that say where code is found or installed. */
 const PLACES = [
@@ -52,6 +52,12 @@ export function environmentFor(layout: Layout, manifest: Manifest): Record<strin
   const active = process.env.VIRTUAL_ENV ?? process.env.CONDA_PREFIX;
   if (hasOverlay && active && !mirror.counterpart(active)) env.VIRTUAL_ENV = layout.overlay;
   return env;
+}
+
+export function pythonPathFor(layout: Layout, { top, shared, files, python }: Manifest): string | undefined {
+  if (!python || !path.isAbsolute(python)) return python;
+  const copy = new Mirror(top, layout.tree, shared).counterpart(python);
+  return copy ?? (usesPython(files) ? pythonIn(layout.overlay) : python);
 }
 
 function gitEnvironment({ home, tree, repository }: Layout): Record<string, string> {

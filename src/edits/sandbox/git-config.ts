@@ -4,14 +4,15 @@ import { recordsOf } from './git';
 
 export type Setting = [key: string, value: string];
 
-/** Who commits, how files are read and compared, and where to fetch from. */
+/** Who commits, how files are read and compared, and where to fetch from. Not credentials. */
 const INHERITED = [
-  /^(user|author|committer|gpg|i18n|filter|diff|merge|branch|alias|credential|http)\./,
+  /^(user|author|committer|gpg|i18n|filter|diff|merge|branch|alias)\./,
   /^core\.(autocrlf|eol|safecrlf|filemode|symlinks|longpaths|whitespace|abbrev|sshcommand)$/,
   /^core\.(excludesfile|attributesfile|checkroundtripencoding)$/,
   /^remote\..+\.(url|fetch|tagopt|promisor|partialclonefilter)$/,
   /^(url\..+\.insteadof|lfs\.url|pull\.(rebase|ff)|(commit|tag)\.gpgsign)$/,
 ];
+const REPEATABLE = /^(remote\..+\.(url|fetch)|url\..+\.insteadof)$/;
 /** A folder that does not exist. git quotes it when a push fails. */
 const NOWHERE = 'a-sandbox-does-not-push/';
 
@@ -39,7 +40,12 @@ export function configurationFor(settings: Setting[], top: string, hooks: string
     // An empty prefix matches every address, also one that is given on the command line.
     [`url.${NOWHERE}.pushinsteadof`, ''],
   ];
-  for (const [key, value] of settings) {
+  // `git config` refuses to set a key that stands twice in one file.
+  const inForce = [
+    ...new Map(settings.filter(([key]) => !REPEATABLE.test(key))),
+    ...settings.filter(([key]) => REPEATABLE.test(key)),
+  ];
+  for (const [key, value] of inForce) {
     if (/^remote\..+\.url$/.test(key)) {
       const isRelative = /^\.\.?[\\/]/.test(value);
       own.push(

@@ -72,7 +72,7 @@ export function sortIgnored(mirror: Mirror, ignored: string[]): IgnoredFiles {
   return sorted;
 }
 
-function isReadable(file: string): boolean {
+export function isReadable(file: string): boolean {
   try {
     fs.accessSync(file, fs.constants.R_OK);
     return true;

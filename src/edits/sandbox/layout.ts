@@ -8,6 +8,8 @@ export function layoutAt(home: string) {
     tree: inHome('tree'),
     baseline: inHome('baseline'),
     manifest: inHome('manifest.json'),
+    /** Tells a sandbox that has lost its manifest from one that never had it. */
+    finished: inHome('finished'),
     /** Git's folder. `tree/.git` is a file that names it, so one atomic write puts it in use. */
     repository: inHome('repository'),
     /** Takes what is installed on top of a Python environment outside the project. */

@@ -10,6 +10,8 @@ const ON_WINDOWS = process.platform === 'win32';
 const RUN_PIP = 'import runpy\nrunpy.run_module("pip", run_name="__main__", alter_sys=True)\n';
 
 export const programsIn = (overlay: string): string => path.join(overlay, ON_WINDOWS ? 'Scripts' : 'bin');
+export const pythonIn = (overlay: string): string =>
+  path.join(programsIn(overlay), ON_WINDOWS ? 'python.exe' : 'python');
 
 /**
  * Makes a virtual environment that sees the packages of `base`. pip installs into it, and will not remove
@@ -49,7 +51,7 @@ export async function makeOverlay(overlay: string, base: Interpreter): Promise<v
   // A system's pip is not among those programs, and would be found further along PATH.
   const pythons = (await fs.promises.readdir(programs)).filter((name) => /^python[\d.]*$/.test(name));
   for (const name of pythons) {
-    await add(name.replace('python', 'pip'), `${launcherHead(path.join(programs, 'python'))}\n${RUN_PIP}`);
+    await add(name.replace('python', 'pip'), `${launcherHead(pythonIn(overlay))}\n${RUN_PIP}`);
   }
 }
 

@@ -4,7 +4,8 @@ import { setImmediate } from 'node:timers/promises';
 import { hasCode } from '../../domain/errors';
 import { readIfPresent } from '../../platform/private-files';
 import { statIfPresent } from './baseline';
-import { isCache } from './ignored';
+import { cloneFolder } from './clone';
+import { isCache, isReadable } from './ignored';
 import { MAX_LAUNCHER_BYTES } from './launchers';
 import { type Mirror, realPathOf } from './mirror';
 import { mayNameRealFolder, relocate } from './relocate';
@@ -80,38 +81,51 @@ export class PackageCopy {
   }
 
   private async replace(entry: string): Promise<void> {
-    const remove = () => fs.promises.rm(this.own(entry), { recursive: true, force: true, maxRetries: 5 });
     fs.writeFileSync(this.journal, `${entry}\0`);
-    if (statIfPresent(this.own(entry))) await remove();
+    const real = this.folders.includes(entry) ? realPathOf(this.mirror.real(entry)) : this.mirror.real(entry);
+    await this.remove(entry);
     try {
-      await this.copy(entry);
+      const isCloned =
+        statIfPresent(real)?.isDirectory() === true && (await cloneFolder(real, this.own(entry)));
+      if (!isCloned) await this.remove(entry);
+      await this.copy(entry, isCloned);
     } catch (error) {
       // On a full disk this gives some room back.
-      await remove();
+      await this.remove(entry);
       throw error;
     }
   }
 
-  private async copy(entry: string): Promise<void> {
+  private async remove(entry: string): Promise<void> {
+    if (statIfPresent(this.own(entry)))
+      await fs.promises.rm(this.own(entry), { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** `isCloned`: it is there already, and only what leads to the real folder is left to do. */
+  private async copy(entry: string, isCloned: boolean): Promise<void> {
     await this.pause();
     const [real, own] = [this.mirror.real(entry), this.own(entry)];
     try {
       const info = this.folders.includes(entry) ? fs.statSync(real) : fs.lstatSync(real);
-      if (info.isSymbolicLink()) this.mirror.relink(entry);
-      else if (info.isDirectory()) {
+      if (info.isDirectory()) {
         fs.mkdirSync(own, { recursive: true });
-        for (const child of this.entriesOf(entry)) await this.copy(child);
-      } else if (info.isFile()) await this.copyFile(entry, info);
+        for (const child of this.entriesOf(entry)) await this.copy(child, isCloned);
+        return;
+      }
+      if (isCloned) {
+        if (info.isFile() && !needsRelocating(entry, info) && !isGitLink(entry)) return;
+        await this.remove(entry);
+      }
+      if (info.isSymbolicLink()) this.mirror.relink(entry);
+      else if (info.isFile() && !isGitLink(entry)) await this.copyFile(entry, info);
     } catch (error) {
-      // The user may be installing meanwhile.
-      if (!hasCode(error, 'ENOENT') || fs.existsSync(real)) throw error;
+      // The user may be installing meanwhile, and what they may not read is of no use in the project either.
+      if (!hasCode(error, 'ENOENT', 'EACCES') || isReadable(real)) throw error;
     }
   }
 
   private async copyFile(entry: string, info: fs.Stats): Promise<void> {
     const [real, own] = [this.mirror.real(entry), this.own(entry)];
-    // A file of this name leads git to a repository somewhere else.
-    if (entry.endsWith('/.git')) return;
     if (needsRelocating(entry, info)) {
       const bytes = fs.readFileSync(real);
       const moved = relocate(this.mirror, entry, bytes);
@@ -143,3 +157,6 @@ export class PackageCopy {
 
 const needsRelocating = (entry: string, info: fs.Stats) =>
   info.isFile() && info.size <= MAX_LAUNCHER_BYTES && mayNameRealFolder(entry);
+
+/** A file of this name leads git to a repository somewhere else. */
+const isGitLink = (entry: string) => entry.endsWith('/.git');

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readdir, realpath, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { FreeCodeError } from '../../domain/errors';
@@ -7,7 +8,7 @@ import { unlessMissing } from '../../platform/private-files';
 import { relativeInside } from '../../platform/workspace/locate';
 import { build, type SandboxEditor } from './build';
 import { compare } from './compare';
-import { environmentFor } from './environment';
+import { environmentFor, pythonPathFor } from './environment';
 import { explainFailure } from './failure';
 import { type Layout, layoutAt } from './layout';
 import { findRepositoryTop } from './listing';
@@ -39,9 +40,9 @@ export function createSandboxes(options: SandboxOptions): Sandboxes {
   const storedIds = async () =>
     ((await unlessMissing(readdir(folder))) ?? []).filter((name) => ID.test(name));
 
-  async function remove({ home, tree, manifest, lock }: Layout): Promise<void> {
+  async function remove({ home, tree, finished, manifest, lock }: Layout): Promise<void> {
     // This stops a copy of packages, and an interrupted removal leaves what `prune` takes for unfinished.
-    await rm(manifest, { force: true });
+    for (const file of [finished, manifest]) await rm(file, { force: true });
     await withLock(lock, async () => {
       await forgetWorktree(projectFolder, tree);
       await rm(home, { recursive: true, force: true, maxRetries: 5 });
@@ -54,11 +55,10 @@ export function createSandboxes(options: SandboxOptions): Sandboxes {
       id,
       folder: path.join(layout.tree, manifest.project),
       env: environmentFor(layout, manifest),
+      pythonPath: pythonPathFor(layout, manifest),
       leaks: manifest.leaks,
       ready: (signal) => makeReady(layout, manifest, signal),
       compare: () => compare(layout, manifest),
-      changes: async () => (await compare(layout, manifest)).changes,
-      leftOut: async () => (await compare(layout, manifest)).leftOut,
       discard: () => locked(() => remove(layout)),
     };
   }
@@ -80,7 +80,7 @@ export function createSandboxes(options: SandboxOptions): Sandboxes {
       return locked(async () => {
         const layout = layoutOf(id);
         if (await manifestIfWhole(layout)) throw new FreeCodeError('conflict', `The sandbox ${id} exists.`);
-        if (await unlessMissing(stat(layout.home))) await remove(layout);
+        if (existsSync(layout.home)) await remove(layout);
         try {
           return sandboxOf(id, await build(layout, top, project, options.editor));
         } catch (error) {
@@ -94,14 +94,14 @@ export function createSandboxes(options: SandboxOptions): Sandboxes {
       return manifest && sandboxOf(id, manifest);
     },
     async list() {
-      const whole: { id: string; made: number }[] = [];
+      const found: { id: string; made: number }[] = [];
       for (const id of await storedIds()) {
         const layout = layoutOf(id);
-        const manifest = await manifestIfWhole(layout).catch(() => undefined);
-        const info = manifest && (await unlessMissing(stat(layout.manifest)));
-        if (info) whole.push({ id, made: info.mtimeMs });
+        if (!(await manifestIfWhole(layout).catch(() => true))) continue;
+        const info = await unlessMissing(stat(layout.baseline));
+        found.push({ id, made: info?.mtimeMs ?? 0 });
       }
-      return whole.sort((a, b) => b.made - a.made).map(({ id }) => id);
+      return found.sort((a, b) => b.made - a.made).map(({ id }) => id);
     },
     async prune(keepIds) {
       for (const id of (await storedIds()).filter((each) => !keepIds.includes(each))) {
@@ -117,7 +117,11 @@ export function createSandboxes(options: SandboxOptions): Sandboxes {
 
 async function manifestIfWhole(layout: Layout): Promise<Manifest | undefined> {
   const manifest = await readManifest(layout.manifest);
-  return manifest && (await unlessMissing(stat(layout.tree))) && manifest;
+  if (!existsSync(layout.tree)) return undefined;
+  if (!manifest && existsSync(layout.finished)) {
+    throw new FreeCodeError('storage', `The sandbox's record is missing. Its files are in ${layout.tree}.`);
+  }
+  return manifest;
 }
 
 async function holdsWork(layout: Layout): Promise<boolean> {

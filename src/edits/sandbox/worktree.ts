@@ -23,29 +23,19 @@ export async function leaveWorktree(layout: Layout, top: string): Promise<void> 
     if (index !== undefined) {
       await inRepository(layout, ['read-tree', '--empty']);
       await inRepository(layout, ['update-index', '-z', '--index-info'], index);
-      await keepOwnCommits(layout);
+      await keepOwnObjects(layout);
     }
     await writePrivateFile(link, linkTo(layout));
   }
   await forgetWorktree(top, tree);
 }
 
-/** Only the registration keeps the user's `git gc` from dropping what was committed in the worktree. */
-async function keepOwnCommits(layout: Layout): Promise<void> {
-  const own = await inRepository(layout, [
-    'rev-list',
-    '--objects',
-    'HEAD',
-    '--not',
-    '--branches',
-    '--remotes',
-  ]);
-  if (own)
-    await inRepository(
-      layout,
-      ['pack-objects', '-q', path.join(layout.repository, 'objects/pack/pack')],
-      own,
-    );
+/** Only the registration keeps the user's `git gc` from dropping what was committed or staged in the worktree. */
+async function keepOwnObjects(layout: Layout): Promise<void> {
+  const unshared = ['--indexed-objects', 'HEAD', '--not', '--branches', '--remotes'];
+  const own = await inRepository(layout, ['rev-list', '--objects', '--missing=allow-any', ...unshared]);
+  const pack = path.join(layout.repository, 'objects/pack/pack');
+  if (own) await inRepository(layout, ['pack-objects', '-q', pack], own);
 }
 
 /** `git worktree remove` would delete the files, and `git worktree prune` the user's own stale worktrees. */

@@ -35,7 +35,11 @@ test('starts from a dirty tree, which with all of .git is byte-identical after d
     'generated',
   ]);
   expect(fs.existsSync(path.join(sandbox.folder, 'gone.txt'))).toBe(false);
-  expect([await sandbox.changes(), await sandbox.leftOut(), sandbox.leaks]).toEqual([[], [], []]);
+  expect([(await sandbox.compare()).changes, (await sandbox.compare()).leftOut, sandbox.leaks]).toEqual([
+    [],
+    [],
+    [],
+  ]);
   writeFiles(sandbox.folder, { 'a.txt': 'changed', 'gen/x.js': 'rebuilt' });
   await sandbox.discard();
   expect(snapshot(real)).toEqual(before);
@@ -84,7 +88,7 @@ test.runIf(posix)('a folder below the root works, and what cannot be carried is 
   fs.symlinkSync('a.txt', path.join(sandbox.folder, 'link'));
   expect(readText(real, 'top.txt')).toBe('t');
   expect(await paths(sandbox)).toEqual(['a.txt']);
-  expect(await sandbox.leftOut()).toEqual([
+  expect((await sandbox.compare()).leftOut).toEqual([
     expect.stringContaining('.env holds secrets'),
     'link is a symbolic link.',
     '../top.txt is outside the project folder.',
@@ -102,7 +106,9 @@ test('works before the first commit, and starts from unsaved text', async () => 
   };
   const { sandbox } = await sandboxed(real, editor);
   fs.appendFileSync(path.join(sandbox.folder, 'a.txt'), '!');
-  expect(await sandbox.changes()).toEqual([{ path: 'a.txt', before: 'typed', after: 'typed!', flags: [] }]);
+  expect((await sandbox.compare()).changes).toEqual([
+    { path: 'a.txt', before: 'typed', after: 'typed!', flags: [] },
+  ]);
   await sandbox.discard();
   expect(snapshot(real)).toEqual(before);
 });
@@ -179,6 +185,28 @@ test("a moved file comes as a move, and the user's edit follows it", async () =>
   expect(await apply()).toMatchObject({ kind: 'applied' });
   writeFiles(sandbox.folder, { 'b/z.txt': `${LINES}mine\n` });
   expect(snapshot(path.join(real, 'b'))).toEqual(snapshot(path.join(sandbox.folder, 'b')));
+});
+
+test('a file that was moved and edited is a move too, and an unlike one is not', async () => {
+  const real = initRepository(tempFolder({ 'a.txt': LINES, 'b.txt': 'one\nsix\nseven\n' }));
+  const { sandbox, apply } = await sandboxed(real);
+  for (const name of ['a.txt', 'b.txt']) fs.rmSync(path.join(sandbox.folder, name));
+  writeFiles(sandbox.folder, { 'moved.txt': LINES.replace('one', '1'), 'new.txt': 'one\neight\nnine\n' });
+  expect((await sandbox.compare()).changes.map((file) => [file.path, file.movedFrom])).toEqual([
+    ['a.txt', undefined],
+    ['b.txt', undefined],
+    ['moved.txt', 'a.txt'],
+    ['new.txt', undefined],
+  ]);
+  writeFiles(real, { 'a.txt': LINES.replace('five', '5') });
+  await apply();
+  expect(readText(real, 'moved.txt')).toBe('1\ntwo\nthree\nfour\n5\n');
+});
+
+test('names a new file in an ignored folder that was there before', async () => {
+  const { sandbox } = await sandboxed(initRepository(tempFolder({ '.gitignore': 'gen/', 'gen/a/x.js': '' })));
+  writeFiles(sandbox.folder, { 'gen/a/new.js': 'work', 'gen/.cache/y': '' });
+  expect(await sandbox.compare()).toEqual({ changes: [], leftOut: ['gen/a/new.js is ignored by git.'] });
 });
 
 test.runIf(posix)('no symbolic link leads back to the real folder', async () => {

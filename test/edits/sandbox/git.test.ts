@@ -38,6 +38,7 @@ test("git sees the project's history, names and settings", async () => {
   const { run } = await sandboxed(real);
   for (const command of [
     'log --oneline main',
+    'blame deep/b.txt',
     'diff origin/main',
     'describe',
     'branch -avv',
@@ -51,6 +52,7 @@ test("git sees the project's history, names and settings", async () => {
 test('its stash, refs, settings, hooks and worktrees are its own, and it cannot push', async () => {
   const origin = history();
   const real = cloneOf(origin);
+  stubEnv({ GIT_CONFIG_GLOBAL: path.join(tempFolder({ global: '[user]\nname = Global\n' }), 'global') });
   runGit(real, 'branch', 'side', 'origin/side');
   runGit(real, 'config', 'core.hooksPath', path.join(real, '.git/hooks'));
   writeFiles(real, { 'a.txt': 'my work' });

@@ -2,10 +2,18 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { cloneFolder } from '../../../src/edits/sandbox/clone';
 import { createSandboxes } from '../../../src/edits/sandbox/sandboxes';
 import { initRepository, readText, tempFolder, writeFiles } from '../../support/project';
 import { snapshot } from '../support';
 import { NEVER, paths, posix, sandboxed, unready } from './support';
+
+vi.mock('../../../src/edits/sandbox/clone', { spy: true });
+
+function cloneBy(clone) {
+  vi.mocked(cloneFolder).mockImplementation(clone);
+  onTestFinished(() => void vi.mocked(cloneFolder).mockReset());
+}
 
 describe('an npm workspace', () => {
   function installed(dependency = {}) {
@@ -38,7 +46,7 @@ describe('an npm workspace', () => {
     });
     expect(run(process.execPath, '-p', 'require("@own/lib") + require("dep")')).toBe('sandboxdep');
     if (posix) expect(run('node_modules/.bin/own')).toBe('sandbox');
-    expect([sandbox.leaks, await sandbox.leftOut(), await paths(sandbox)]).toEqual([
+    expect([sandbox.leaks, (await sandbox.compare()).leftOut, await paths(sandbox)]).toEqual([
       [],
       [],
       ['packages/lib/index.js'],
@@ -90,19 +98,23 @@ test.each([
   expect([await sandbox.compare(), sandbox.leaks]).toEqual([{ changes: [], leftOut: [] }, []]);
 });
 
-test.runIf(posix)(
-  "pnpm's links and scripts lead into the sandbox, and its hard links are not kept",
-  async () => {
+test.runIf(posix).each(['file by file', 'by cp, as on macOS', 'after cp has failed'])(
+  "copied %s, pnpm's links and scripts lead into the sandbox, and its hard links are not kept",
+  async (way) => {
+    cloneBy(async (folder, copy) => {
+      if (way !== 'file by file') execFileSync('cp', ['-pRP', folder, copy]);
+      return way.startsWith('by cp');
+    });
     const store = 'node_modules/.pnpm/a@1/node_modules';
     const real = project({ 'pnpm-lock.yaml': '', [`${store}/a/index.js`]: 'real' });
     fs.linkSync(path.join(real, store, 'a/index.js'), path.join(tempFolder(), 'stored'));
     fs.symlinkSync('.pnpm/a@1/node_modules/a', path.join(real, 'node_modules/a'));
-    fs.symlinkSync(path.join(real, store, 'a'), path.join(real, 'node_modules/absolute'));
+    fs.symlinkSync(path.join(real, store, 'a'), path.join(real, store, 'absolute'));
     writeFiles(real, { 'node_modules/.bin/a': `export NODE_PATH="${real}/${store}:${real}/node_modules"` });
     const before = snapshot(real);
     const { sandbox } = await sandboxed(real);
-    for (const name of ['a', 'absolute'])
-      fs.appendFileSync(path.join(sandbox.folder, 'node_modules', name, 'index.js'), '!');
+    for (const name of ['node_modules/a', `${store}/absolute`])
+      fs.appendFileSync(path.join(sandbox.folder, name, 'index.js'), '!');
     expect([readText(sandbox.folder, `${store}/a/index.js`), snapshot(real)]).toEqual(['real!!', before]);
     expect(readText(sandbox.folder, 'node_modules/.bin/a')).toBe(
       readText(real, 'node_modules/.bin/a').replaceAll(real, sandbox.folder),
@@ -146,6 +158,7 @@ describe('being made ready', () => {
 
   /** Makes `event` happen in the middle of the second package, with a pause to follow. */
   function midway(event, millisecondsLater = 3) {
+    cloneBy(async () => false);
     const copy = fs.copyFileSync;
     let count = 0;
     const spy = vi.spyOn(fs, 'copyFileSync').mockImplementation((...args) => {

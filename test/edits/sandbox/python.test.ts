@@ -39,10 +39,14 @@ sys.meta_path.append(Finder)
     ['src/kiln', 'path'],
     ['renamed', 'finder'],
   ])("in the project's environment loads the sandbox's %s", async (source, way) => {
-    const { sandbox, run } = await sandboxed(installed(source, way).real);
+    const { real, editor } = installed(source, way);
+    const { sandbox, run } = await sandboxed(real, editor);
     writeFiles(sandbox.folder, { [`${source}/__init__.py`]: 'WHERE = "sandbox"' });
-    expect([run('env/bin/python', '-I', '-c', IMPORT), run('env/bin/kiln')]).toEqual(['sandbox', 'sandbox']);
-    expect([sandbox.leaks, await sandbox.leftOut(), await paths(sandbox)]).toEqual([
+    expect([run(sandbox.pythonPath, '-I', '-c', IMPORT), run('env/bin/kiln')]).toEqual([
+      'sandbox',
+      'sandbox',
+    ]);
+    expect([sandbox.leaks, (await sandbox.compare()).leftOut, await paths(sandbox)]).toEqual([
       [],
       [],
       [`${source}/__init__.py`],
@@ -56,7 +60,8 @@ sys.meta_path.append(Finder)
     const { real, python, editor } = installed(source, way, tempFolder());
     const { sandbox, run } = await sandboxed(real, editor);
     writeFiles(sandbox.folder, { [`${source}/__init__.py`]: 'WHERE = "sandbox"' });
-    expect([run(python, '-c', IMPORT), sandbox.leaks]).toEqual(['sandbox', []]);
+    const loaded = [python, sandbox.pythonPath].map((each) => run(each, '-c', IMPORT));
+    expect([loaded, sandbox.leaks]).toEqual([['sandbox', 'sandbox'], []]);
   });
 
   test('that cannot be redirected is a leak', async () => {

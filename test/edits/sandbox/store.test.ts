@@ -5,16 +5,20 @@ import { createSandboxes } from '../../../src/edits/sandbox/sandboxes';
 import { initRepository, runGit, tempFolder, writeFiles } from '../../support/project';
 import { NEVER, paths, sandboxed, unready } from './support';
 
-test('survives a restart, and lists whole sandboxes, newest first', async () => {
+function interrupt(home) {
+  for (const name of ['finished', 'manifest.json']) fs.rmSync(path.join(home, name));
+}
+
+test('survives a restart, and lists all but the unfinished, newest first', async () => {
   const real = initRepository(tempFolder({ 'a.txt': 'a' }));
   const { sandbox, sandboxes, folder } = await sandboxed(real);
   writeFiles(sandbox.folder, { 'a.txt': 'b' });
   for (const id of ['z', 'm', 'unfinished', 'damaged']) await sandboxes.create(id);
-  fs.rmSync(path.join(folder, 'unfinished/manifest.json'));
+  interrupt(path.join(folder, 'unfinished'));
   writeFiles(folder, { 'damaged/manifest.json': '{' });
 
   const restarted = createSandboxes({ projectFolder: real, folder });
-  expect(await restarted.list()).toEqual(['m', 'z', 'a']);
+  expect(await restarted.list()).toEqual(['damaged', 'm', 'z', 'a']);
   expect(await restarted.open('unfinished')).toBeUndefined();
   await expect(restarted.create('a')).rejects.toThrow('exists');
   await expect(restarted.create('damaged')).rejects.toThrow('is damaged');
@@ -41,12 +45,13 @@ test('pruning removes only what is unfinished or unchanged', async () => {
       runGit(tree, 'switch', '-q', 'main');
     },
     damaged: (tree) => writeFiles(tree, { '../manifest.json': '' }),
+    unrecorded: (tree) => fs.rmSync(path.join(tree, '../manifest.json')),
     newer: (tree) => writeFiles(tree, { '../manifest.json': '{"version":99}' }),
     incomparable: (tree) => writeFiles(tree, { '../baseline': '' }),
   };
   const removed = {
     unchanged: () => {},
-    unfinished: (tree) => fs.rmSync(path.join(tree, '../manifest.json')),
+    unfinished: (tree) => interrupt(path.dirname(tree)),
   };
   for (const [id, change] of Object.entries({ ...kept, ...removed })) {
     const sandbox = await sandboxes.create(id);
@@ -54,5 +59,6 @@ test('pruning removes only what is unfinished or unchanged', async () => {
     change(sandbox.folder);
   }
   await sandboxes.prune(['a']);
-  expect(fs.readdirSync(folder).sort()).toEqual(['a', ...Object.keys(kept)].sort());
+  const left = ['a', ...Object.keys(kept)].sort();
+  expect([fs.readdirSync(folder).sort(), (await sandboxes.list()).sort()]).toEqual([left, left]);
 });

@@ -25,7 +25,7 @@ export async function unready(projectFolder, editor?) {
   const sandbox = await sandboxes.create('a');
   const { edits } = await editsIn(projectFolder);
   const apply = async () =>
-    edits.apply('task', { id: 'set', files: await sandbox.changes(), failures: [], notes: [] });
+    edits.apply('task', { id: 'set', files: (await sandbox.compare()).changes, failures: [], notes: [] });
   return { folder, sandboxes, sandbox, edits, apply, run: runIn(sandbox) };
 }
 
@@ -35,7 +35,7 @@ export async function sandboxed(projectFolder, editor?) {
   return made;
 }
 
-export const paths = async (sandbox) => (await sandbox.changes()).map((change) => change.path);
+export const paths = async (sandbox) => (await sandbox.compare()).changes.map((change) => change.path);
 
 export function stubEnv(variables) {
   for (const [name, value] of Object.entries<string>(variables)) vi.stubEnv(name, value);

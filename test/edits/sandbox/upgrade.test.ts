@@ -111,7 +111,7 @@ describe('a sandbox of 0.1.0', () => {
 
   test('loses no package when the first attempt fails', async () => {
     const { tree, sandbox } = await stored();
-    const spy = vi.spyOn(fs, 'copyFileSync').mockImplementationOnce(() => {
+    const spy = vi.spyOn(fs, 'mkdirSync').mockImplementationOnce(() => {
       throw new Error('The disk was unplugged.');
     });
     onTestFinished(() => spy.mockRestore());
