@@ -13,7 +13,8 @@ export interface Look {
   detail?: string;
 }
 
-export function resultLook({ status, verified }: TaskResult): Look {
+export function resultLook({ status, verified, undone }: TaskResult): Look {
+  if (undone) return { icon: 'discard', tone: 'plain', label: 'Undone' };
   if (status === 'failed') return { icon: 'error', tone: 'error', label: 'Failed' };
   if (status === 'stopped') return { icon: 'stop-circle', tone: 'plain', label: 'Stopped' };
   if (status === 'needs_input') return { icon: 'comment', tone: 'info', label: 'Waiting for your answer' };

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { PanelAnswers } from '../src/domain/panel';
+import type { PanelResponses } from '../src/domain/panel';
 import { ask, type Outcome, type Question } from './host';
 
 /** The time, renewed every `interval` ms for as long as the component is shown. */
@@ -17,7 +17,7 @@ export function useNow(interval: number): number {
  * The previous answer stays until the next arrives; one that was overtaken is dropped.
  */
 export function useAnswer<Q extends Question>(question: Q, { delay = 0, version = '' } = {}) {
-  const [outcome, setOutcome] = useState<Outcome<PanelAnswers[Q['type']]>>();
+  const [outcome, setOutcome] = useState<Outcome<PanelResponses[Q['type']]>>();
   const [round, setRound] = useState(0);
   useEffect(() => {
     let wanted = true;

@@ -1,6 +1,6 @@
 import type { ApprovalAnswer } from '../src/domain/approval';
-import type { HostMessage, PanelAnswers, PanelRequest } from '../src/domain/panel';
-import { problem } from './store';
+import type { HostMessage, PanelRequest, PanelResponses } from '../src/domain/panel';
+import { problem, task } from './store';
 
 /** What the user has set on an approval card that is not answered yet. */
 export interface ApprovalChoices extends Pick<ApprovalAnswer, 'approvalId' | 'scope'> {
@@ -24,7 +24,7 @@ declare function acquireVsCodeApi(): {
 };
 
 export type Outcome<T = unknown> = { ok: true; value: T } | { ok: false; error: string };
-export type Question = Extract<PanelRequest, { type: keyof PanelAnswers }>;
+export type Question = Extract<PanelRequest, { type: keyof PanelResponses }>;
 
 const editor = acquireVsCodeApi();
 const pending = new Map<number, (outcome: Outcome) => void>();
@@ -46,12 +46,13 @@ export function post(request: PanelRequest): Promise<Outcome> {
   const requestId = ++lastRequestId;
   return new Promise((resolve) => {
     pending.set(requestId, resolve);
-    editor.postMessage({ requestId, request });
+    // Another task may be on show by the time that this arrives.
+    editor.postMessage({ requestId, request: { taskId: task.peek()?.id, ...request } });
   });
 }
 
 export const ask = <Q extends Question>(question: Q) =>
-  post(question) as Promise<Outcome<PanelAnswers[Q['type']]>>;
+  post(question) as Promise<Outcome<PanelResponses[Q['type']]>>;
 
 /** Does what the user asked for, and shows the reason if it is refused. True if it was taken. */
 export async function act(request: PanelRequest): Promise<boolean> {

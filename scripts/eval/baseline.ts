@@ -1,10 +1,10 @@
 // The plain loop that FreeCode is measured against: `baseline.ts FOLDER MAX_REQUESTS MESSAGE...`.
 // It has the same providers, reply contract, tools and policy, and prints the events of `exec --json`.
 // Its first prompt holds no code, and it takes `done` at its word.
-import type { Core } from '../../src/app/project/project';
-import { toolingFor } from '../../src/app/tasks/tooling';
+import { openProject, type ProjectServices } from '../../src/app/project/project';
+import { toolServicesFor } from '../../src/app/tasks/tooling';
 import { eventLine, resultLine } from '../../src/cli/json-events';
-import { withSession } from '../../src/cli/open';
+import { hostFor } from '../../src/cli/open';
 import { printJson } from '../../src/cli/output';
 import { countTokens, takeTokens } from '../../src/context/budget/tokens';
 import type { TaskResult } from '../../src/domain/chat';
@@ -21,7 +21,7 @@ const LISTED_FILES = 200;
 const { signal } = new AbortController();
 
 interface Conversation {
-  core: Core;
+  project: ProjectServices;
   toolbox: Toolbox;
   listing: string;
   messages: string[];
@@ -40,11 +40,11 @@ Requests are scarce: use as few as you can, and send several actions in one repl
 - Your reply is cut off after ${replyTokens} tokens.`;
 
 /** The oldest of the history goes first when it does not fit. */
-function compile({ core, listing, messages, history }: Conversation, profile: ProviderProfile) {
+function compile({ project, listing, messages, history }: Conversation, profile: ProviderProfile) {
   const head = [
     rules(profile.replyTokens),
     describeFormat(profile.replyFormat),
-    `Shell: ${core.commands.shell.label}`,
+    `Shell: ${project.commands.shell.label}`,
     listing,
     `# What the user asked, the latest last\n${messages.join('\n\n')}`,
     '# Conversation',
@@ -54,8 +54,8 @@ function compile({ core, listing, messages, history }: Conversation, profile: Pr
   return { prompt, tokens: countTokens(prompt) };
 }
 
-async function listProject({ bench }: Core): Promise<string> {
-  const files = await bench.workspace.listFiles();
+async function listProject({ workingCopy }: ProjectServices): Promise<string> {
+  const files = await workingCopy.workspace.listFiles();
   const nearest = files.toSorted((a, b) => a.split('/').length - b.split('/').length).slice(0, LISTED_FILES);
   return `# Files (${nearest.length} of ${files.length})\n${nearest.sort().join('\n')}`;
 }
@@ -84,7 +84,7 @@ async function answer(conversation: Conversation, maxRequests: number): Promise<
     printJson(resultLine({ status, verified: false, reason }, requests, TASK_ID));
   let cause: RequestCause = 'user';
   for (let requests = 1; requests <= maxRequests; requests++) {
-    const outcome = await conversation.core.scheduler.send(
+    const outcome = await conversation.project.scheduler.send(
       {
         taskId: TASK_ID,
         priority: () => 'user',
@@ -112,12 +112,15 @@ async function answer(conversation: Conversation, maxRequests: number): Promise<
 }
 
 const [cwd, maxRequests, ...messages] = process.argv.slice(2);
-void withSession({ cwd, yes: true }, async ({ parts: { core } }) => {
-  const toolbox = await createToolbox(toolingFor(core, core.bench, { id: TASK_ID, grants: [] }).services);
+async function main(): Promise<void> {
+  const project = await openProject(await hostFor({ cwd, yes: true }), console.error);
+  const toolbox = await createToolbox(
+    toolServicesFor(project, project.workingCopy, { id: TASK_ID, mode: () => 'auto', grants: () => [] }),
+  );
   const conversation: Conversation = {
-    core,
+    project,
     toolbox,
-    listing: await listProject(core),
+    listing: await listProject(project),
     messages: [],
     history: [],
   };
@@ -127,4 +130,7 @@ void withSession({ cwd, yes: true }, async ({ parts: { core } }) => {
     await answer(conversation, Number(maxRequests));
   }
   await toolbox.dispose();
-});
+  await project.dispose();
+}
+
+void main();

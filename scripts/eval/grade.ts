@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { isTestPath } from '../../src/domain/test-paths';
 import { digestOutput } from '../../src/platform/digest';
-import { isTestPath } from '../../src/verify/test-paths';
 import { layOut, referenceTree, startingTree, type Tree, writeTree } from './project-files';
 import { sh } from './shell';
 import type { ChangeTask, Task } from './task';

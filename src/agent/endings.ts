@@ -1,59 +1,46 @@
-import type { FileSummary } from '../domain/changes';
 import type { Offer, TaskResult } from '../domain/chat';
 import type { PauseCause, Phase, WorkingPhase } from '../domain/task';
-import { summarize } from '../edits/summary';
-import { newId } from '../platform/hash';
-import type { LoopContext } from './context';
+import type { TaskContext } from './context';
 import { noteDone } from './prompt/next-prompt';
-
-type Ending = Pick<LoopContext, 'task' | 'services'>;
+import { DONE } from './prompt/wording';
 
 const STOPPED_BY: PauseCause[] = ['user', 'ceiling', 'stuck', 'quota'];
-const NEEDS_A_PROVIDER: PauseCause[] = ['no-provider', 'key', 'model', 'blocked', 'quota'];
 
 /** Rests with a reason. Nothing is lost: resuming goes on with `next`. */
-export function pause({ services }: Ending, cause: PauseCause, reason: string, next: WorkingPhase): Phase {
-  const status = STOPPED_BY.includes(cause) ? 'stopped' : 'failed';
-  services.chat.put(newId(), {
-    kind: 'notice',
-    level: cause === 'user' ? 'info' : status === 'stopped' ? 'warning' : 'error',
-    text: reason,
-    offers: NEEDS_A_PROVIDER.includes(cause) ? ['set-up-provider', 'resume'] : ['resume'],
-  });
-  return { kind: 'paused', cause, result: { status, verified: false, reason }, next };
+export function pause(
+  { services }: TaskContext<'emit'>,
+  cause: PauseCause,
+  reason: string,
+  next: WorkingPhase,
+): Phase {
+  const result: TaskResult = {
+    status: STOPPED_BY.includes(cause) ? 'stopped' : 'failed',
+    verified: false,
+    reason,
+  };
+  services.emit({ type: 'paused', cause, result });
+  return { kind: 'paused', cause, result, next };
 }
 
-async function changedFiles({ task, services }: Ending): Promise<FileSummary[]> {
-  const edited = summarize(await services.edits.history(task.id));
-  const listed = task.work.changed.filter((path) => !edited.some((file) => file.movedFrom === path));
-  return listed.map(
-    (path) =>
-      edited.find((file) => file.path === path) ?? { path, kind: 'edit', added: 0, removed: 0, flags: [] },
-  );
-}
-
-/** Ends the turn with a closing card. */
-export async function finish(
-  context: Ending,
+export function finish(
+  { task, services }: TaskContext<'emit' | 'clock'>,
   result: TaskResult,
   { offers = [], remaining = [] }: { offers?: Offer[]; remaining?: string[] } = {},
-): Promise<Phase> {
-  const { task, services } = context;
-  const canLand = task.sandboxId !== undefined && task.work.changed.length > 0;
-  if (result.status === 'done') noteDone(task, `Finished message ${task.messages.length}. ${result.reason}`);
-  services.chat.put(newId(), {
-    kind: 'result',
+): Phase {
+  const { spend, startedAt } = task.turn;
+  if (result.status === 'done') noteDone(task, DONE.finished(task.messages.length, result.reason));
+  services.emit({
+    type: 'finished',
     result,
-    files: await changedFiles(context),
+    offers,
     remaining,
-    spend: task.turn.spend,
-    milliseconds: services.clock.now() - task.turn.startedAt,
-    offers: canLand ? [...offers, 'apply-sandbox', 'discard-sandbox'] : offers,
+    spend,
+    milliseconds: services.clock.now() - startedAt,
   });
   return { kind: 'ended', result };
 }
 
-/** Hands the turn to the user. The model's own card says what it needs. */
+/** Hands the turn to the user. The model's own message says what it needs. */
 export function awaitUser(reason: string): Phase {
   return { kind: 'ended', result: { status: 'needs_input', verified: false, reason } };
 }

@@ -1,6 +1,7 @@
-import { newTurn, newWork, type Task } from '../domain/task';
-import type { TaskServices } from './ports';
-import { attachMentions, type MentionSources } from './prompt/mentions';
+import { newTurn, type Task } from '../domain/task';
+import type { TaskContext } from './context';
+import type { PromptSources } from './ports';
+import { attachMentions } from './prompt/mentions';
 import { markRelevant } from './prompt/next-prompt';
 
 const MAX_TITLE = 60;
@@ -22,14 +23,13 @@ export function beginWork(task: Task): void {
   task.views = [];
   task.plan = [];
   task.held = [];
-  task.work = newWork();
   task.turn.firstMessage = task.messages.length;
 }
 
 /** Makes a message part of the conversation, which restarts the ceilings. */
 export async function deliver(
   task: Task,
-  sources: MentionSources,
+  sources: PromptSources,
   message: string,
   now: number,
 ): Promise<void> {
@@ -43,9 +43,12 @@ export async function deliver(
 }
 
 /** One at a time, so that a save meanwhile finds each message in the inbox or in the conversation. */
-export async function deliverInbox(task: Task, services: TaskServices): Promise<void> {
+export async function deliverInbox({
+  task,
+  services,
+}: TaskContext<keyof PromptSources | 'emit' | 'clock'>): Promise<void> {
   for (let next = task.inbox.shift(); next; next = task.inbox.shift()) {
-    services.chat.put(next.id, { kind: 'user', text: next.text });
+    services.emit({ type: 'message', ...next });
     await deliver(task, services, next.text, services.clock.now());
   }
 }

@@ -6,7 +6,7 @@ const asMessages = (role: string, content: string) =>
   JSON.stringify([{ role, parts: [{ type: 'text', content }] }]);
 
 /** One `chat` span for each attempt, by the GenAI conventions, with the time spent waiting for its slot. */
-export function traceRequest({ task, services, span: parent }: LoopContext) {
+export function traceRequest({ task, services, span: parent }: LoopContext<'settings' | 'clock'>) {
   const { includePrompts } = services.settings().tracing;
   let waitingSince = services.clock.now();
   let span: Span | undefined;

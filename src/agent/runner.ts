@@ -1,4 +1,5 @@
 import type { ApprovalAnswer } from '../domain/approval';
+import { isAccepted } from '../domain/card-choices';
 import { FreeCodeError, messageOf } from '../domain/errors';
 import type { Disposable } from '../domain/lifecycle';
 import { Queue } from '../domain/queue';
@@ -10,11 +11,12 @@ import { runLoop } from './loop';
 import { renewAllowance } from './loop-guard';
 import { beginWork, deliverInbox } from './messages';
 import { abandon } from './phases/run-plan';
-import { close, judge } from './phases/verify';
 import type { TaskServices } from './ports';
 import { ProgressView } from './progress-view';
+import { GIVEN_UP } from './prompt/wording';
 import { isCommand } from './steps';
-import { Verifier } from './verifier';
+import { offersTeamResult, settleTeamResult } from './team/conclusion';
+import { keepTypedText, withTypedText } from './typed-text';
 
 const READY: WorkingPhase = { kind: 'ready', cause: 'user' };
 
@@ -29,6 +31,10 @@ export class TaskRunner implements Disposable {
     readonly task: Task,
     readonly services: TaskServices,
   ) {}
+
+  get isWorking(): boolean {
+    return this.loop !== undefined;
+  }
 
   /** Goes on from the stored phase, if that is not a resting one. */
   start(): void {
@@ -80,22 +86,38 @@ export class TaskRunner implements Disposable {
     });
   }
 
-  answer(answer: ApprovalAnswer): Promise<void> {
+  answer(given: ApprovalAnswer): Promise<void> {
     return this.userActions.run(async () => {
-      const { task, services } = this;
+      const { task } = this;
       const { phase } = task;
-      if (phase.kind !== 'approving' || phase.approval.id !== answer.approvalId) {
+      if (phase.kind !== 'approving' || phase.approval.id !== given.approvalId) {
         throw new FreeCodeError('conflict', 'That approval is no longer pending.');
       }
-      const note = answer.note?.trim();
+      const note = given.note?.trim();
       if (note) task.inbox.push({ id: newId(), text: note });
-      await auditAnswer(services, phase, answer);
+      const answer = { ...given, accept: isAccepted(phase.approval, given) };
+      await auditAnswer(this, phase, answer);
+      if (offersTeamResult(task, phase)) {
+        // With a note it is a question, after which the result is on offer again.
+        if (!answer.accept && note) return this.enter(READY);
+        settleTeamResult(this, answer.accept);
+      }
       if (answer.accept || phase.next.kind !== 'running')
-        return this.enter(await proceed(task, services, phase, answer));
-      abandon(task, services.chat, phase.next.run, 'The user rejected your plan.', 'rejected');
+        return this.enter(await proceed(this, phase, answer));
+      abandon(this, phase.next.run, GIVEN_UP.rejected, 'rejected');
       await this.enter(
         task.inbox.length > 0 ? READY : awaitUser('You rejected the plan. None of it was carried out.'),
       );
+    });
+  }
+
+  /** What the user has typed into the card's files so far. It is kept if the card goes unanswered. */
+  noteTyped(approvalId: string, typed: Record<string, string>): Promise<void> {
+    return this.userActions.run(async () => {
+      const { phase } = this.task;
+      if (phase.kind !== 'approving' || phase.approval.id !== approvalId) return;
+      phase.typed = typed;
+      await this.services.save(this.task);
     });
   }
 
@@ -104,9 +126,7 @@ export class TaskRunner implements Disposable {
       await this.interrupt();
       const { phase } = this.task;
       if (isIdle(phase)) return;
-      await this.enter(
-        pause(this, 'user', 'Stopped.', this.withoutPlan(phase, 'The user stopped the task.')),
-      );
+      await this.enter(pause(this, 'user', 'Stopped.', await this.withoutPlan(phase, GIVEN_UP.stopped)));
     });
   }
 
@@ -114,19 +134,18 @@ export class TaskRunner implements Disposable {
     return this.userActions.run(async () => {
       const { phase, turn } = this.task;
       renewAllowance(turn);
+      if (phase.kind === 'paused') this.services.verification.forgetRuns();
       if (phase.kind === 'paused' && phase.cause === 'ceiling') turn.mostRequests = undefined;
       if (phase.kind === 'paused') await this.enter(phase.next);
       else this.start();
     });
   }
 
-  /** Judges the last `done` again after the user has accepted something about it. Nothing is run. */
+  /** Judges the last `done` again after the user has accepted something about it. Checks run only if the files have changed. */
   rejudge(): Promise<void> {
     return this.userActions.run(async () => {
       const { phase } = this.task;
-      if (phase.kind !== 'ended' || phase.result.status !== 'done') return;
-      const verdict = await judge(this);
-      if (verdict.kind === 'end') await this.enter(await close(this, verdict));
+      if (phase.kind === 'ended' && phase.result.status === 'done') await this.enter({ kind: 'verifying' });
     });
   }
 
@@ -149,7 +168,7 @@ export class TaskRunner implements Disposable {
       await this.interrupt();
       const now = this.task.phase;
       if (isResting(now)) return this.takeLateMessages();
-      this.withoutPlan(now, 'The user wrote meanwhile.');
+      await this.withoutPlan(now, GIVEN_UP.wroteMeanwhile);
       await this.enter(READY);
     }
   }
@@ -159,21 +178,30 @@ export class TaskRunner implements Disposable {
     const { phase } = task;
     // A team run hands messages to its members. Leaving it would move the work to the real files unasked.
     if ('next' in phase && phase.next.kind === 'team') return this.enter(phase.next);
-    if (phase.kind === 'ended' && phase.result.status === 'done') beginWork(task);
-    if (phase.kind === 'approving') this.withoutPlan(phase, 'The user wrote instead of approving your plan.');
-    if (phase.kind === 'paused') this.withoutPlan(phase.next, 'The user wrote instead of resuming.');
-    await deliverInbox(task, services);
+    services.verification.forgetRuns();
+    if (phase.kind === 'ended' && phase.result.status === 'done') {
+      beginWork(task);
+      await services.verification.beginWork();
+    }
+    if (phase.kind === 'approving') await this.withoutPlan(phase, GIVEN_UP.wroteInsteadOfApproving);
+    if (phase.kind === 'paused') await this.withoutPlan(phase.next, GIVEN_UP.wroteInsteadOfResuming);
+    await deliverInbox(this);
     await this.enter(phase.kind === 'approving' ? READY : first);
   }
 
   /** The phase to go on with once the steps still to run are given up. */
-  private withoutPlan(phase: Exclude<Phase, { kind: 'paused' | 'ended' }>, why: string): WorkingPhase {
+  private async withoutPlan(
+    phase: Exclude<Phase, { kind: 'paused' | 'ended' }>,
+    why: string,
+  ): Promise<WorkingPhase> {
     const next = phase.kind === 'approving' ? phase.next : phase;
-    // Files may change before the task goes on, and then these runs prove nothing.
-    if (next.kind === 'verifying') return { ...next, checkRuns: [] };
-    if (next.kind !== 'running') return next;
-    if (next.run.steps.length === 0) return { ...next, run: { ...next.run, checkRuns: [] } };
-    abandon(this.task, this.services.chat, next.run, why, 'skipped');
+    if (next.kind !== 'running' || next.run.steps.length === 0) return next;
+    await keepTypedText(
+      this,
+      withTypedText(next.run.steps, (phase.kind === 'approving' && phase.typed) || {}),
+    );
+    if (offersTeamResult(this.task, phase)) return { kind: 'offering' };
+    abandon(this, next.run, why, 'skipped');
     return READY;
   }
 
@@ -196,15 +224,14 @@ export class TaskRunner implements Disposable {
       'gen_ai.agent.name': 'FreeCode',
       'gen_ai.conversation.id': task.id,
     });
-    const verifier = new Verifier(task, services, progress, span);
     const { signal } = controller;
-    await runLoop({ task, services, verifier, progress, span, signal }).catch((error: unknown) =>
+    await runLoop({ task, services, progress, span, signal }).catch((error: unknown) =>
       signal.aborted ? undefined : this.pauseOn(error),
     );
     const interrupted = signal.aborted;
     // Checks that were only running in case they were needed end with the loop.
     controller.abort();
-    await verifier.idle();
+    await services.verification.idle();
     span.set({ 'freecode.requests': task.turn.spend.requests, 'freecode.cost_usd': task.turn.spend.dollars });
     span.end(task.phase.kind === 'paused' ? task.phase.cause : undefined);
     this.loop = undefined;
@@ -224,8 +251,7 @@ export class TaskRunner implements Disposable {
     services.log.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
     const text = messageOf(error);
     // A card or a result that could not be saved still stands: to drop it would cost a request.
-    if (isResting(task.phase))
-      services.chat.put(newId(), { kind: 'notice', level: 'error', text, offers: [] });
+    if (isResting(task.phase)) services.emit({ type: 'error', text });
     else task.phase = pause(this, 'error', text, task.phase);
     await services.save(task).catch((failure) => services.log.error(messageOf(failure)));
   }

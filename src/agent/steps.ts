@@ -1,10 +1,10 @@
-import type { Card, StepState } from '../domain/chat';
-import type { CallStep, ChangeStep, Step, ToolResult } from '../domain/tools';
-import type { Span } from '../domain/tracing';
+import type { StepState } from '../domain/chat';
+import type { StepEvent } from '../domain/step-event';
+import { outlineOfCall } from '../domain/step-event';
+import type { Adopting, CallStep, Step, ToolResult } from '../domain/tools';
 import { summarize } from '../edits/summary';
-import type { TaskServices } from './ports';
-
-const OUTPUT_ON_CARD = 4_000;
+import type { RunScope } from '../verify/ports';
+import type { LoopContext } from './context';
 
 type Act = CallStep & { effect: 'act' };
 
@@ -14,57 +14,42 @@ export const isAct = (step: Step): step is Act => step.kind === 'call' && step.e
 export const isCommand = (step: Step): step is Act & { call: { name: 'shell' } } =>
   step.kind === 'call' && step.call.name === 'shell';
 
-/** Begins at a whole word, since the end of a secret would not be recognised. */
-export const tailOf = (output: string) =>
-  output.length > OUTPUT_ON_CARD ? output.slice(-OUTPUT_ON_CARD).replace(/^\S*/, '…') : output;
+export const pathsOf = (steps: Step[]) =>
+  steps.flatMap((step) => (step.kind === 'changes' ? step.set.files.map(({ path }) => path) : []));
 
-export function changesCard({ set }: ChangeStep, state: StepState, problems: string[] = []): Card {
-  return {
-    kind: 'changes',
-    changeSetId: set.id,
-    state,
-    files: summarize(set.files),
-    problems: [...problems, ...set.notes],
-  };
-}
-
-export function commandCard(
-  step: CallStep,
+export function stepEvent(
+  step: Step,
   state: StepState,
-  result?: ToolResult,
-): Card & { kind: 'command' } {
-  const { reason } = step.call.arguments;
+  more: Pick<StepEvent, 'result' | 'problems' | 'interrupted'> = {},
+): StepEvent {
+  if (step.kind === 'call') return { type: 'step', step: outlineOfCall(step), state, ...more };
+  const { id, files, notes } = step.set;
+  const problems = [...(more.problems ?? []), ...notes];
   return {
-    kind: 'command',
-    command: step.title,
-    reason: typeof reason === 'string' ? reason : undefined,
+    type: 'step',
+    step: { kind: 'changes', id: step.id, changeSetId: id, files: summarize(files) },
     state,
-    process: result?.command?.state,
-    output: tailOf([result?.command?.output ?? result?.text, result?.advice].filter(Boolean).join('\n')),
-    milliseconds: result?.command?.milliseconds,
+    problems,
   };
 }
 
-export function callCard(step: CallStep, state: StepState, result?: ToolResult): Card {
-  if (isCommand(step)) return commandCard(step, state, result);
+/** Lets verification run its checks as steps of this loop. */
+export function scopeOf(context: LoopContext<'toolbox' | 'emit'>): RunScope {
+  const { services, progress, signal } = context;
   return {
-    kind: 'tool',
-    title: step.title,
-    state,
-    detail: result?.read ? '' : (result?.text ?? '').slice(0, OUTPUT_ON_CARD),
-    places: result?.read ? [result.read] : (result?.mentions ?? []).slice(0, 20),
+    signal,
+    emit: services.emit,
+    run(step, adopting) {
+      progress.set({ doing: `Running ${step.title}` });
+      return runStep(context, step, adopting).finally(() => progress.set({ doing: undefined }));
+    },
   };
-}
-
-export function stepCard(step: Step, state: StepState): Card {
-  return step.kind === 'changes' ? changesCard(step, state) : callCard(step, state);
 }
 
 export async function runStep(
-  { toolbox }: Pick<TaskServices, 'toolbox'>,
+  { services: { toolbox }, span: parent, signal }: LoopContext<'toolbox'>,
   step: Step,
-  parent: Span,
-  signal: AbortSignal,
+  adopting?: Adopting,
 ): Promise<ToolResult> {
   const name = step.kind === 'changes' ? 'apply_changes' : step.call.name;
   const span = parent.child(`execute_tool ${name}`, 'internal', {
@@ -75,7 +60,7 @@ export async function runStep(
   });
   let result: ToolResult | undefined;
   try {
-    result = await toolbox.run(step, signal);
+    result = await toolbox.run(step, signal, adopting);
     return result;
   } finally {
     span.end(result?.ok ? undefined : 'tool_error');

@@ -1,6 +1,6 @@
-import type { AgentEvent } from '../agent/ports';
 import type { EditorModels, KeyStore } from '../domain/providers';
 import type { Clock, Environment, Log } from '../domain/runtime';
+import type { TaskEvent } from '../domain/task-events';
 import type { Editor, Workspace } from '../domain/workspace';
 
 /** What a front end gives the core. */
@@ -25,6 +25,8 @@ export interface Host {
   indexOnDemand?: boolean;
   /** For a run that opens a task without putting its model to work, such as an undo. */
   skipsSessionHooks?: boolean;
+  /** Keeps every task of this run in Plan mode. */
+  dryRun?: boolean;
   githubToken(): Promise<string | undefined>;
-  report?(event: AgentEvent): void;
+  report?(event: TaskEvent): void;
 }

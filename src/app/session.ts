@@ -1,135 +1,139 @@
 import { proposalsOf } from '../agent/approval/ask';
-import { listOf } from '../agent/prompt/next-prompt';
-import type { FileProposal } from '../domain/approval';
-import { hasCode, messageOf } from '../domain/errors';
-import { type Disposable, DisposableStore } from '../domain/lifecycle';
+import { messageOf } from '../domain/errors';
+import type { Disposable } from '../domain/lifecycle';
+import { DisposableStore } from '../domain/lifecycle';
 import { Queue } from '../domain/queue';
 import type { Session } from '../domain/session';
-import { joinMoves } from '../edits/summary';
 import type { Host } from './host';
 import { listGrants } from './intents/grants';
-import { exportTask, searchHistory } from './intents/history';
+import { exportTask, findTaskId, searchHistory } from './intents/history';
 import { carryOut } from './intents/intents';
-import type { SessionParts } from './parts';
-import { tidyUp } from './project/housekeeping';
-import { openCore } from './project/project';
-import { Confirmations } from './tasks/confirmations';
-import type { OpenTask } from './tasks/open-task';
+import { commitMessageOf } from './intents/publish-words';
+import { assertReady } from './intents/send';
+import { revertTask, targetOf } from './intents/undo-newest';
+import type { OpenSession } from './open-session';
+import { writeDiagnostics } from './project/doctor';
+import { adoptOrphanedSandboxes, tidyUp } from './project/housekeeping';
+import { openProject } from './project/project';
+import type { SessionServices, Uses } from './services';
+import { openMcpCaller } from './tasks/mcp-caller';
 import { OpenTasks } from './tasks/open-tasks';
+import { recoverWrites, restoreTasks } from './tasks/restore';
+import { changesOf } from './views/changes';
 import { searchMentions } from './views/mention-search';
 import { previewPrompt } from './views/preview';
 import { StateFeed } from './views/state-feed';
 
-export interface OpenSession extends Session, Disposable {
-  parts: SessionParts;
-  /** Call when a settings file, a setting or the providers have changed. */
-  reload(): Promise<void>;
-  /**
-   * Takes up the tasks that were under way when the window closed, and shows `shownId` if it still exists.
-   * Returns the ids of those that another process holds.
-   */
-  restore(shownId?: string): Promise<string[]>;
-}
-
-async function changesOf({ task, bench }: OpenTask, changeSetId?: string): Promise<FileProposal[]> {
-  const previewed = task.previewed.find(({ id }) => id === changeSetId);
-  const sandbox = changeSetId === undefined ? bench.sandbox : undefined;
-  const files =
-    previewed?.files ??
-    (await sandbox?.compare())?.changes ??
-    (await bench.edits.history(task.id, changeSetId));
-  return joinMoves(files).map(({ path, movedFrom, before, after }) => ({
-    itemId: path,
-    path,
-    movedFrom,
-    before,
-    after,
-  }));
-}
-
-async function restore({ core, desk }: SessionParts, shownId?: string): Promise<string[]> {
-  const held: string[] = [];
-  const wanted = (await core.tasks.all()).filter(({ id, unfinished }) => unfinished || id === shownId);
-  for (const { id } of wanted) {
-    try {
-      const open = await desk.load(id);
-      if (id === shownId || !desk.current) await desk.show(open);
-      open.runner.start();
-    } catch (error) {
-      if (hasCode(error, 'busy')) held.push(id);
-      else desk.notify(messageOf(error), 'error');
-    }
-  }
-  return held;
-}
-
-async function recover({ core, desk }: SessionParts, damage: string[]): Promise<void> {
-  const rolledBack = await core.bench.edits.recover();
-  if (rolledBack.length > 0)
-    desk.notify(`An interrupted write to ${listOf(rolledBack)} was rolled back.`, 'warning');
-  for (const warning of [...core.settings.warnings, ...damage.splice(0)]) desk.notify(warning, 'warning');
-}
-
 /** Says once of each server that it failed. */
-function watchServers({ core, desk }: SessionParts): Disposable {
+function watchServers({ external, tasks }: Uses<'external' | 'tasks'>): Disposable {
   const reported = new Set<string>();
-  return core.external.onChange(() => {
-    for (const { name, state, error } of core.external.status()) {
+  return external.onChange(() => {
+    for (const { name, state, error } of external.status()) {
       if (state !== 'failed' || reported.has(name)) continue;
       reported.add(name);
-      desk.notify(`The MCP server ${name} is not available: ${error}`, 'warning');
+      tasks.chat.notify(`The MCP server ${name} is not available: ${error}`, 'warning');
     }
   });
+}
+
+function filesOf(services: Uses<'workingCopy' | 'tasks' | 'log'>): OpenSession['files'] {
+  const { workingCopy, tasks, log } = services;
+  return {
+    workspace: workingCopy.workspace,
+    shown: () => (tasks.current?.copy ?? workingCopy).workspace,
+    changed(paths) {
+      workingCopy.compiler.filesChanged(paths);
+      // It may have been an undo from the terminal. Recovery waits for a write that is still under way.
+      recoverWrites(services).then(
+        () => {
+          for (const { recordCards } of tasks.open) recordCards.catchUp();
+        },
+        (error: unknown) => log.warn(messageOf(error)),
+      );
+    },
+    noteUserWrite: workingCopy.edits.noteUserWrite,
+  };
+}
+
+/** What the panel and the terminal both drive. */
+function protocolOf(services: SessionServices, feed: StateFeed): Session {
+  const { tasks, workingCopy, memory, paste } = services;
+  // One at a time, so that two quick messages cannot each start a task.
+  const messages = new Queue();
+  return {
+    state: () => feed.state(),
+    chat: () => tasks.chat.items(),
+    onEvent: tasks.events.subscribe,
+    async dispatch(intent) {
+      const act = () => carryOut(services, intent);
+      await (intent.type === 'send' ? messages.run(act) : act()).finally(() => feed.refresh());
+      await tasks.chat.flushed();
+    },
+    history: (query) => searchHistory(services, query),
+    exportTask: (id) => exportTask(services, id),
+    previewPrompt: (draft) => previewPrompt(services, draft),
+    promptToPaste: () => tasks.current && paste.promptOf(tasks.current.task.id),
+    mentions: (prefix) => searchMentions(tasks.current?.copy ?? workingCopy, prefix),
+    grants: () => listGrants(services),
+    facts: async (query) => ({ facts: await memory.search(query), conflicts: await memory.conflicts() }),
+    proposals: () =>
+      tasks.current && !tasks.current.confirmation.approval ? proposalsOf(tasks.current.task.phase) : [],
+    changes: async (changeSetId) => (tasks.current ? changesOf(tasks.current, changeSetId) : []),
+    output: async (id) => tasks.current && services.taskStore.outputs(tasks.current.task.id).read(id),
+  };
 }
 
 async function assemble(host: Host, owned: DisposableStore): Promise<OpenSession> {
   const damage: string[] = [];
   let onDamage = (message: string) => void damage.push(message);
-  const core = owned.add(await openCore(host, (message) => onDamage(message)));
-  const desk = owned.add(new OpenTasks(core));
-  onDamage = (message) => void desk.notify(message, 'warning');
-  const confirmations = new Confirmations(() => core.changed.emit());
-  const parts = { core, desk, confirmations };
-  const feed = owned.add(new StateFeed(parts));
-  owned.add(watchServers(parts));
-  await Promise.all([recover(parts, damage), feed.refresh()]);
+  const project = owned.add(await openProject(host, (message) => onDamage(message)));
+  const tasks = owned.add(new OpenTasks(project));
+  onDamage = (message) => void tasks.chat.notify(message, 'warning');
+  const services = { ...project, tasks };
+  const feed = owned.add(new StateFeed(services));
+  owned.add(watchServers(services));
+  await Promise.all([recoverWrites(services), feed.refresh()]);
+  for (const warning of [...project.settings.warnings, ...damage]) tasks.chat.notify(warning, 'warning');
   // The terminal tidies up after its task, where it holds no request back.
-  const tidying = host.attendance === 'panel' ? tidyUp(core) : undefined;
+  const tidying = host.attendance === 'panel' ? tidyUp(project) : undefined;
   owned.add({ dispose: () => tidying });
 
-  // One at a time, so that two quick messages cannot each start a task.
-  const messages = new Queue();
+  const { log, redactor, providers, access, guidance, settings, commands, taskStore, workingCopy } = project;
+  const show = (id: string) => tasks.using(id, async (open) => (await tasks.show(open)).task);
   return {
-    parts,
-    state: () => feed.state(),
-    chat: () => desk.chat.items(),
-    onEvent: desk.events.subscribe,
-    async dispatch(intent) {
-      const act = () => carryOut(parts, intent);
-      await (intent.type === 'send' ? messages.run(act) : act()).finally(() => feed.refresh());
-      await desk.chat.flushed();
+    ...protocolOf(services, feed),
+    ...{ log, redactor, providers, access, guidance, settings, commands },
+    folders: { home: project.home, project: project.folder, ofTask: (id) => taskStore.folderOf(id) },
+    files: filesOf(services),
+    shownTask: () => tasks.current?.task,
+    settled: async () => tasks.current?.runner.settled(),
+    flushed: () => tasks.chat.flushed(),
+    notify: (...notice) => tasks.chat.notify(...notice),
+    async commitMessage(files) {
+      const open = tasks.current;
+      const { writes = [] } = (open && (await workingCopy.changesOf(open.task.id).recorded())) ?? {};
+      return open && writes.some(({ absolute }) => files.includes(absolute))
+        ? commitMessageOf(open, redactor)
+        : undefined;
     },
-    history: (query) => searchHistory(parts, query),
-    exportTask: (id) => exportTask(parts, id),
-    previewPrompt: (draft) => previewPrompt(core, desk.current, draft),
-    promptToPaste: () => desk.current && core.paste.promptOf(desk.current.task.id),
-    mentions: (prefix) => searchMentions(desk.current?.bench ?? core.bench, prefix),
-    grants: () => listGrants(parts),
-    facts: async (query) => ({
-      facts: await core.memory.search(query),
-      conflicts: await core.memory.conflicts(),
-    }),
-    proposals() {
-      const task = desk.current?.task;
-      return task ? (confirmations.of(task.id)?.proposals ?? proposalsOf(task.phase)) : [];
+    showTask: async (name) => show(await findTaskId(services, name)),
+    async showSandbox() {
+      await adoptOrphanedSandboxes(project);
+      const listed = (await taskStore.all()).find(({ sandboxId }) => sandboxId !== undefined);
+      if (listed) await show(listed.id);
+      return listed !== undefined;
     },
-    changes: async (changeSetId) => (desk.current ? changesOf(desk.current, changeSetId) : []),
-    output: async (id) => desk.current?.runner.services.outputs.read(id),
+    revertTarget: (direction, name) => targetOf(services, direction, name),
+    revertTask: (id, direction, choices) => revertTask(services, id, direction, choices),
+    mcpCaller: () => openMcpCaller(project),
+    diagnose: () => writeDiagnostics(project),
+    assertReady: () => assertReady(project),
+    tidyUp: () => tidyUp(project),
     async reload() {
-      await core.reloadSettings();
+      await project.reloadSettings();
       await feed.refresh();
     },
-    restore: (shownId) => restore(parts, shownId),
+    restore: (shownId) => restoreTasks(services, shownId),
     dispose: () => owned.dispose(),
   };
 }

@@ -1,6 +1,6 @@
 import colors from 'picocolors';
 import { isSlashCommand } from '../app/intents/slash/commands';
-import type { OpenSession } from '../app/session';
+import type { OpenSession } from '../app/open-session';
 import type { Approval, ApprovalAnswer } from '../domain/approval';
 import type { Card } from '../domain/chat';
 import { messageOf } from '../domain/errors';
@@ -13,6 +13,8 @@ export interface Attendant {
   terminal: Terminal;
   /** Answers approvals until the task on show rests, or needs one that nobody is there to give. */
   untilRest(): Promise<void>;
+  /** Answers the one approval that is pending. False if nobody is there to. */
+  answerPending(): Promise<boolean>;
 }
 
 /** Undefined when the user presses Ctrl+C or Ctrl+D instead. */
@@ -41,7 +43,7 @@ async function askApproval(
 
 /** A command's question is put to the user, and withdrawn if the command goes on without an answer. */
 function relayQuestions(session: OpenSession, terminal: Terminal): Disposable {
-  return session.parts.core.commands.onStart((command) => {
+  return session.commands.onStart((command) => {
     let asking: AbortController | undefined;
     command.onState(async (state) => {
       asking?.abort();
@@ -57,6 +59,7 @@ function relayQuestions(session: OpenSession, terminal: Terminal): Disposable {
 
 /** A card is printed again only when this changes. */
 function standingOf(card: Card): string | undefined {
+  if (card.kind === 'changes') return card.state;
   if (card.kind === 'command') return `${card.state} ${card.process?.kind}`;
   return card.kind === 'result' ? card.result.reason : renderCard(card);
 }
@@ -64,8 +67,7 @@ function standingOf(card: Card): string | undefined {
 function printCards(session: OpenSession, terminal: Terminal): Disposable {
   const printed = new Map(session.chat().map((item) => [item.id, standingOf(item)]));
   return session.onEvent((event) => {
-    if (event.type !== 'chat' || (event.taskId && event.taskId !== session.parts.desk.current?.task.id))
-      return;
+    if (event.type !== 'chat' || (event.taskId && event.taskId !== session.shownTask()?.id)) return;
     const { item } = event;
     const standing = standingOf(item);
     if (printed.get(item.id) !== standing) terminal.print(renderCard(item));
@@ -91,10 +93,9 @@ function stopOnSignals(session: OpenSession, terminal: Terminal): Disposable {
 
 /** Waits until the task rests. What the user enters meanwhile joins its next request, as in the panel. */
 async function takeMessages(session: OpenSession, terminal: Terminal): Promise<void> {
-  const runner = session.parts.desk.current?.runner;
-  while (runner) {
+  while (session.shownTask()) {
     const rested = new AbortController();
-    const settled = runner.settled().finally(() => rested.abort());
+    const settled = session.settled().finally(() => rested.abort());
     const text = await terminal.listen(rested.signal);
     if (text === undefined) return settled;
     if (isSlashCommand(text)) terminal.print('A command has to wait for the task. Ctrl+C stops it.');
@@ -117,26 +118,32 @@ export async function attend<T>(
   const status = () => renderActivity(session.state().task?.activity, Date.now());
   const terminal = owned.add(new Terminal(options.json ? process.stderr : process.stdout, status));
   if (!options.json) owned.add(printCards(session, terminal));
-  owned.add(session.parts.core.guidance.subscribe((text) => terminal.print(plain(text), process.stderr)));
+  owned.add(session.guidance.subscribe((text) => terminal.print(plain(text), process.stderr)));
   owned.add(relayQuestions(session, terminal));
   owned.add(stopOnSignals(session, terminal));
 
-  async function untilRest(): Promise<void> {
-    const { desk, core } = session.parts;
-    for (;;) {
-      await (options.takesMessages ? takeMessages(session, terminal) : desk.current?.runner.settled());
-      await desk.chat.flushed();
-      const approval = session.state().task?.approval;
-      if (!approval) return;
-      if (!options.yes && !atTerminal())
-        return warn(await core.redactor.mask(plain(renderApproval(approval))));
-      const answer = options.yes
-        ? { approvalId: approval.id, accept: true, scope: 'once' as const, revisions: {} }
-        : await askApproval(session, terminal, approval);
-      if (session.state().task?.approval !== approval) continue;
-      await session.dispatch(answer ? { type: 'answer', answer } : { type: 'stop' });
+  async function answerPending(): Promise<boolean> {
+    const approval = session.state().task?.approval;
+    if (!approval) return true;
+    const isAgreed = options.yes && !approval.needsPerson;
+    if (!isAgreed && !atTerminal()) {
+      warn(await session.redactor.mask(plain(renderApproval(approval))));
+      return false;
     }
+    const answer = isAgreed
+      ? { approvalId: approval.id, accept: true, scope: 'once' as const, revisions: {} }
+      : await askApproval(session, terminal, approval);
+    if (session.state().task?.approval === approval)
+      await session.dispatch(answer ? { type: 'answer', answer } : { type: 'stop' });
+    return true;
   }
 
-  return use({ terminal, untilRest }).finally(() => owned.dispose());
+  async function untilRest(): Promise<void> {
+    do {
+      await (options.takesMessages ? takeMessages(session, terminal) : session.settled());
+      await session.flushed();
+    } while (session.state().task?.approval && (await answerPending()));
+  }
+
+  return use({ terminal, untilRest, answerPending }).finally(() => owned.dispose());
 }

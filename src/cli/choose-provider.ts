@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { OpenSession } from '../app/session';
+import type { OpenSession } from '../app/open-session';
 import { messageOf } from '../domain/errors';
 import type { ProviderOffer, ProviderSettings } from '../domain/providers';
 import { diagnoseProvider } from '../llm/diagnosis';
@@ -19,7 +19,7 @@ function forTerminal(settings: ProviderSettings, home: string): ProviderSettings
 }
 
 export async function chooseProvider(session: OpenSession, terminal: Terminal): Promise<void> {
-  const { providers, access, home } = session.parts.core;
+  const { providers, access, folders } = session;
   const offers = await offerProviders(access);
   const offer = await pick<ProviderOffer>(
     terminal,
@@ -28,7 +28,7 @@ export async function chooseProvider(session: OpenSession, terminal: Terminal): 
     ({ label, detail }) => `${label}: ${detail}`,
   );
   if (!offer) return;
-  const settings = forTerminal(offer.settings, home);
+  const settings = forTerminal(offer.settings, folders.home);
   try {
     const model = offer.picksModel
       ? await pick(terminal, 'Model', await listModels(settings, access), String)

@@ -8,7 +8,7 @@ import { models } from './models';
 import { prompt } from './prompt';
 import { pullRequest } from './pull-request';
 import { onLastSandbox } from './sandbox';
-import { undo } from './undo';
+import { revert } from './undo';
 
 /** Gives the exit code. */
 export function runCommand(name: string, words: string[], options: OptionValues): Promise<number> {
@@ -20,7 +20,8 @@ export function runCommand(name: string, words: string[], options: OptionValues)
     case 'models':
       return models(options);
     case 'undo':
-      return undo(options);
+    case 'redo':
+      return revert(name, options);
     case 'diff':
     case 'apply':
     case 'discard':

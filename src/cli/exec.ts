@@ -1,12 +1,8 @@
-import type { AgentEvent } from '../agent/ports';
-import { findTaskId } from '../app/intents/history';
-import { resumeTask, sendMessage, startInSandbox, startTeam } from '../app/intents/send';
-import type { SessionParts } from '../app/parts';
-import { tidyUp } from '../app/project/housekeeping';
-import type { OpenSession } from '../app/session';
+import type { OpenSession } from '../app/open-session';
 import type { TaskResult } from '../domain/chat';
 import { FreeCodeError, messageOf } from '../domain/errors';
 import { isResting, teamOf } from '../domain/task';
+import type { TaskEvent } from '../domain/task-events';
 import { joinMoves } from '../edits/summary';
 import { attend } from './attend';
 import { EXIT, exitCodeOfPhase } from './exit-codes';
@@ -24,8 +20,8 @@ interface ExecOptions extends CommonOptions {
   json?: boolean;
 }
 
-async function resume(parts: SessionParts, name: string, text: string | undefined, options: ExecOptions) {
-  const { task } = await parts.desk.show(await parts.desk.load(await findTaskId(parts, name)));
+async function resume(session: OpenSession, name: string, text: string | undefined, options: ExecOptions) {
+  const task = await session.showTask(name);
   if (options.dryRun && task.phase.kind !== 'ended')
     throw new FreeCodeError('usage', 'A dry run cannot go on with a task that is under way.');
   // Whoever asks for a sandbox must not find the real files changed.
@@ -34,17 +30,21 @@ async function resume(parts: SessionParts, name: string, text: string | undefine
       'usage',
       'That task works in the project itself, and goes on there. Leave out --sandbox and --team, or start a new task.',
     );
-  if (text) await sendMessage(parts, text);
-  await resumeTask(parts);
+  if (text) await session.dispatch({ type: 'start', text });
+  await session.dispatch({ type: 'takeOffer', offer: 'resume' });
 }
 
 function start(
-  parts: SessionParts,
+  session: OpenSession,
   text: string,
   { sandbox, team, all = false }: ExecOptions,
 ): Promise<void> {
-  if (team) return startTeam(parts, text, team, all);
-  return sandbox ? startInSandbox(parts, text) : sendMessage(parts, text);
+  return session.dispatch({
+    type: 'start',
+    text,
+    sandbox,
+    team: team ? { candidates: team, tryAll: all } : undefined,
+  });
 }
 
 /** The command that goes on with this task under the same settings. */
@@ -60,28 +60,30 @@ async function outcomeOf(
   session: OpenSession,
   options: ExecOptions,
 ): Promise<{ result: TaskResult; exitCode: number }> {
-  const { task } = session.parts.desk.require();
+  const task = session.shownTask();
+  if (!task) throw new FreeCodeError('unavailable', 'The task was closed before it ended.');
   const { phase } = task;
   if (session.state().task?.approval || !isResting(phase) || phase.kind === 'approving') {
     const reason = `An approval is needed. Go on with: ${resumeCommand(task.id, options)} --yes`;
     return { result: { status: 'needs_input', verified: false, reason }, exitCode: EXIT.waiting };
   }
-  const reason = await session.parts.core.redactor.mask(phase.result.reason);
+  const reason = await session.redactor.mask(phase.result.reason);
   return { result: { ...phase.result, reason }, exitCode: exitCodeOfPhase(phase) };
 }
 
 /** Carries the task as far as it goes. */
 function run(session: OpenSession, text: string | undefined, options: ExecOptions) {
-  const { parts } = session;
   const attendance = { json: options.json, yes: options.yes && !options.dryRun };
   return attend(session, attendance, async ({ terminal, untilRest }) => {
-    await (options.resume ? resume(parts, options.resume, text, options) : start(parts, text ?? '', options));
+    await (options.resume
+      ? resume(session, options.resume, text, options)
+      : start(session, text ?? '', options));
     await untilRest();
     if (options.dryRun && !options.json) {
-      const files = parts.desk.require().task.previewed.flatMap((set) => joinMoves(set.files));
-      terminal.print(await parts.core.redactor.mask(files.map(renderDiff).join('\n')));
+      const files = session.shownTask()?.previewed.flatMap((set) => joinMoves(set.files)) ?? [];
+      terminal.print(await session.redactor.mask(files.map(renderDiff).join('\n')));
     }
-    await tidyUp(parts.core);
+    await session.tidyUp();
     return outcomeOf(session, options);
   });
 }
@@ -89,9 +91,10 @@ function run(session: OpenSession, text: string | undefined, options: ExecOption
 export async function exec(words: string[], options: ExecOptions): Promise<number> {
   let requests = 0;
   let taskId: string | undefined;
-  const report = (event: AgentEvent) => {
+  const report = (event: TaskEvent) => {
     if (event.type === 'answered') requests += 1;
-    else if (options.json) printJson(eventLine(event));
+    else if (options.json && (event.type === 'request' || event.type === 'reply'))
+      printJson(eventLine(event));
   };
   const printResult = (result: TaskResult) => options.json && printJson(resultLine(result, requests, taskId));
   try {
@@ -100,7 +103,7 @@ export async function exec(words: string[], options: ExecOptions): Promise<numbe
     const indexOnDemand = options.sandbox && !options.team;
     const text = words.length > 0 || !options.resume ? await readTaskText(words) : undefined;
     const { result, exitCode } = await withSession({ ...options, report, indexOnDemand }, (session) =>
-      run(session, text, options).finally(() => (taskId = session.parts.desk.current?.task.id)),
+      run(session, text, options).finally(() => (taskId = session.shownTask()?.id)),
     );
     printResult(result);
     if (exitCode !== EXIT.done && (options.json || result.status === 'needs_input')) warn(result.reason);

@@ -1,7 +1,5 @@
 import colors from 'picocolors';
-import { listGrants, revokeGrant } from '../app/intents/grants';
-import { tidyUp } from '../app/project/housekeeping';
-import type { OpenSession } from '../app/session';
+import type { OpenSession } from '../app/open-session';
 import { FreeCodeError, messageOf } from '../domain/errors';
 import type { Reveal } from '../domain/session';
 import { type Attendant, attend } from './attend';
@@ -15,15 +13,15 @@ import type { Terminal } from './terminal';
 const REMEMBERED_LINES = 50;
 const LISTED_TASKS = 20;
 
-async function showPermissions({ parts }: OpenSession, terminal: Terminal): Promise<void> {
-  const grants = await listGrants(parts);
+async function showPermissions(session: OpenSession, terminal: Terminal): Promise<void> {
+  const grants = await session.grants();
   const lines = grants.map(
     (grant, index) => `${index + 1}. ${grant.class} ${grant.subject} (${grant.scope})`,
   );
-  terminal.print(plain([`Mode: ${parts.core.mode()}`, ...lines].join('\n')));
+  terminal.print(plain([`Mode: ${session.state().mode}`, ...lines].join('\n')));
   if (grants.length === 0) return;
   const grant = grants[Number(await terminal.ask('Number to revoke (Enter for none): ')) - 1];
-  if (grant) await revokeGrant(parts, grant.key);
+  if (grant) await session.dispatch({ type: 'revokeGrant', key: grant.key });
 }
 
 const REVEALS: Record<Reveal, (session: OpenSession, terminal: Terminal) => Promise<void>> = {
@@ -80,7 +78,7 @@ export function interactive(options: CommonOptions): Promise<number> {
     await attend(session, { yes: options.yes, takesMessages: true }, (attendant) =>
       converse(session, attendant),
     );
-    await tidyUp(session.parts.core);
+    await session.tidyUp();
     return EXIT.done;
   });
 }

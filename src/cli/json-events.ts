@@ -1,8 +1,8 @@
-import type { AgentEvent } from '../agent/ports';
 import type { TaskResult } from '../domain/chat';
+import type { TaskEvent } from '../domain/task-events';
 
 /** The lines of `exec --json`. Scripts depend on them: add fields, and change none. */
-export function eventLine(event: Exclude<AgentEvent, { type: 'answered' }>): object {
+export function eventLine(event: Extract<TaskEvent, { type: 'request' | 'reply' }>): object {
   if (event.type === 'request') return event;
   const { outcome, message, actions, status = null } = event.reply;
   return { type: 'reply', outcome, message, actions, status };

@@ -1,7 +1,4 @@
 import { once } from 'node:events';
-import { toolingFor } from '../app/tasks/tooling';
-import { newTask } from '../domain/task';
-import { newId } from '../platform/hash';
 import { serveHttp } from '../tools/serve/http';
 import { serveStdio } from '../tools/serve/stdio';
 import { EXIT } from './exit-codes';
@@ -15,18 +12,15 @@ interface McpOptions extends CommonOptions {
 const ended = () => Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
 
 export function mcp(options: McpOptions): Promise<number> {
-  return withSession(options, async ({ parts: { core } }) => {
+  return withSession(options, async ({ mcpCaller }) => {
     const writable = options.yes === true;
-    const caller = { ...newTask(newId(), core.folder, core.host.clock.now()), title: 'MCP client' };
-    // Stored as a task, so that `freecode undo` finds what the client wrote.
-    if (writable) await core.tasks.save(caller);
-    const { guard, services } = toolingFor(core, core.bench, caller);
-    const unattended = { ...services, interactive: false };
+    const services = mcpCaller();
+    const { guard } = services;
     await guard.session('SessionStart');
-    if (options.http === undefined) await Promise.race([serveStdio(unattended, { writable }), ended()]);
+    if (options.http === undefined) await Promise.race([serveStdio(services, { writable }), ended()]);
     else {
       const port = options.http === true ? 0 : options.http;
-      const server = await serveHttp(unattended, { writable, port, token: process.env.FREECODE_MCP_TOKEN });
+      const server = await serveHttp(services, { writable, port, token: process.env.FREECODE_MCP_TOKEN });
       warn(
         `Serving ${writable ? 'all tools' : 'read-only tools'} at ${server.url}\nAuthorization: Bearer ${server.token}`,
       );

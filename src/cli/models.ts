@@ -1,4 +1,3 @@
-import { assertReady } from '../app/intents/send';
 import { messageOf } from '../domain/errors';
 import { makeVisible } from '../domain/visible';
 import { listModels } from '../llm/models';
@@ -7,9 +6,8 @@ import { type CommonOptions, withSession } from './open';
 import { warn } from './output';
 
 export function models(options: CommonOptions): Promise<number> {
-  return withSession({ ...options, indexOnDemand: true }, async ({ parts }) => {
-    const { providers, access } = parts.core;
-    await assertReady(parts);
+  return withSession({ ...options, indexOnDemand: true }, async ({ providers, access, assertReady }) => {
+    await assertReady();
     let exitCode: number = EXIT.done;
     for (const provider of providers.active()) {
       try {

@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { Host } from '../app/host';
-import { type OpenSession, openSession } from '../app/session';
+import type { OpenSession } from '../app/open-session';
+import { openSession } from '../app/session';
 import { FreeCodeError } from '../domain/errors';
-import type { Mode } from '../domain/policy';
 import { systemClock } from '../platform/clock';
 import { unlessMissing } from '../platform/private-files';
 import { openNodeWorkspace } from '../platform/workspace/node-workspace';
@@ -23,13 +23,12 @@ export interface CommonOptions {
 type SessionOptions = CommonOptions &
   Pick<Host, 'report' | 'indexOnDemand' | 'skipsSessionHooks'> & { toleratesBadSettings?: boolean };
 
-async function hostFor(options: SessionOptions): Promise<Host> {
+export async function hostFor(options: SessionOptions): Promise<Host> {
   const folder = path.resolve(options.cwd ?? '.');
   if (!(await unlessMissing(stat(folder)))?.isDirectory())
     throw new FreeCodeError('usage', `${folder} is not a folder.`);
-  const mode: Mode | undefined = options.dryRun ? 'plan' : options.yes ? 'auto' : undefined;
   const user = {
-    ...(mode && { approval: { mode } }),
+    ...(options.yes && { approval: { mode: 'auto' } }),
     ...(options.maxRequests && { ceilings: { requests: options.maxRequests } }),
   };
   const log = options.verbose ? warn : () => {};
@@ -40,6 +39,7 @@ async function hostFor(options: SessionOptions): Promise<Host> {
     log: { info: log, warn: log, error: log },
     overrides: () => ({ user }),
     trustProject: options.trustProject,
+    dryRun: options.dryRun,
     only: { providerId: options.provider, model: options.model },
     attendance: atTerminal() ? 'terminal' : 'nobody',
     githubToken: async () => process.env.GITHUB_TOKEN,
@@ -56,11 +56,10 @@ export async function withSession<T>(
 ): Promise<T> {
   const session = await openSession(await hostFor(options));
   try {
-    const { core, desk } = session.parts;
-    if (!options.toleratesBadSettings) core.settings.assertValid();
-    await desk.chat.flushed();
+    if (!options.toleratesBadSettings) session.settings.assertValid();
+    await session.flushed();
     for (const item of session.chat()) if (item.kind === 'notice') warn(item.text);
-    const { trust } = core.settings;
+    const { trust } = session.settings;
     if (trust)
       warn(
         ['These settings of the project are ignored without --trust-project:', ...trust.lines].join('\n  '),

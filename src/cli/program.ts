@@ -40,17 +40,20 @@ export function buildProgram(chosen: (command: Command) => Promise<void>): Comma
     'with its size, its files and the ranking',
   );
   withProvider(subcommand('models', "list each provider's models"));
-  subcommand('undo', "take back the last task's changes").option(
-    '--force',
-    'also where that loses later edits',
-  );
+  const reverting = (command: Command) =>
+    command
+      .option('--force', 'also where that loses later edits')
+      .option('--task <id>', 'this task, by its id or name');
+  reverting(subcommand('undo', "take back the last task's changes"))
+    .option('--without <file...>', "leave these as they are: a command's change to them is not the task's")
+    .option('--with <file...>', 'take these back too, although they are unticked');
+  reverting(subcommand('redo', 'take back the last undo'));
   subcommand('diff', "show the last sandbox's changes");
-  subcommand('apply', 'bring them into the project');
-  subcommand('discard', 'drop the last sandbox');
-  subcommand('pr', "open a GitHub pull request with the last task's files").option(
-    '-y, --yes',
-    'confirm without asking',
-  );
+  subcommand('apply', 'bring them into the project').option('-y, --yes', 'confirm without asking');
+  subcommand('discard', 'drop the last sandbox').option('-y, --yes', 'confirm without asking');
+  subcommand('pr', "open a GitHub pull request with the last task's lines")
+    .option('-y, --yes', 'confirm without asking')
+    .option('--without <file...>', 'leave these files out');
   subcommand('mcp', 'serve the tools over standard input and output')
     .option('--http [port]', 'serve them on loopback, with a bearer token', portNumber)
     .option('-y, --yes', 'also serve the tools that write and run');

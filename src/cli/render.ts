@@ -57,13 +57,24 @@ function renderCommand(card: Card & { kind: 'command' }): string {
   return output ? `${heading}\n${colors.dim(indent(output))}` : heading;
 }
 
-function renderResult({ result, remaining, spend, offers }: Card & { kind: 'result' }): string {
+function renderResult({
+  result,
+  remaining,
+  spend,
+  inSandbox,
+  files,
+}: Card & { kind: 'result' }): string | undefined {
+  if (result.undone) return undefined;
   const cost = spend.dollars > 0 ? `, $${spend.dollars.toFixed(4)}` : '';
   const requests = colors.dim(`(${spend.requests} ${spend.requests === 1 ? 'request' : 'requests'}${cost})`);
   const reason = (result.verified ? colors.green : colors.yellow)(plain(result.reason));
-  const landing = offers.includes('apply-sandbox')
-    ? ['The changes are in a sandbox: diff, apply or discard them.']
-    : [];
+  const landing =
+    inSandbox && files.length > 0
+      ? [
+          'The changes are in a sandbox: diff, apply or discard them.',
+          indent(files.map(renderFile).join('\n')),
+        ]
+      : [];
   return [
     `${reason} ${requests}`,
     ...landing,
@@ -92,8 +103,12 @@ export function renderCard(card: Card): string | undefined {
     }
     case 'changes': {
       if (card.state === 'undone') return undefined;
-      const heading = card.state === 'ok' ? 'Changed:' : `Changes (${card.state}):`;
-      return `${heading}\n${indent([...card.files.map(renderFile), ...card.problems.map(plain)].join('\n'))}`;
+      const heading =
+        card.state === 'ok' ? `Changed${card.command ? ' by that' : ''}:` : `Changes (${card.state}):`;
+      const files = card.files.map(
+        (file) => (card.unticked?.includes(file.path) ? '(unticked) ' : '') + renderFile(file),
+      );
+      return `${heading}\n${indent([...files, ...card.problems.map(plain)].join('\n'))}`;
     }
     case 'command':
       return renderCommand(card);

@@ -1,29 +1,39 @@
-import { describeUndo, noteUndone } from '../app/intents/undo';
-import { messageOf } from '../domain/errors';
+import type { Direction } from '../app/intents/undo';
+import { describeRevert } from '../app/intents/undo';
+import type { RevertChoices } from '../app/intents/undo-newest';
+import { makeVisible } from '../domain/visible';
 import { EXIT } from './exit-codes';
-import { type CommonOptions, withSession } from './open';
+import type { CommonOptions } from './open';
+import { withSession } from './open';
 import { warn } from './output';
+import { plain } from './render';
 
-/** Takes back the newest task that still has changes in the project. */
-export function undo(options: CommonOptions & { force?: boolean }): Promise<number> {
-  const briefly = { ...options, indexOnDemand: true, skipsSessionHooks: true };
-  return withSession(briefly, async ({ parts: { core, desk } }) => {
-    for (const { id } of await core.tasks.all()) {
-      const outcome = await core.bench.edits.undo(id, { force: options.force });
-      if (outcome.kind === 'nothing') continue;
-      if (outcome.kind === 'conflict') {
-        warn(`${describeUndo(outcome)} To do so, add --force.`);
-        return EXIT.failed;
+const quoted = (title: string) => `"${makeVisible(title)}"`;
+
+export function revert(
+  direction: Direction,
+  options: CommonOptions & RevertChoices & { task?: string },
+): Promise<number> {
+  return withSession(
+    { ...options, indexOnDemand: true, skipsSessionHooks: true },
+    async ({ revertTarget, revertTask }) => {
+      const target = await revertTarget(direction, options.task);
+      if (target.kind !== 'task') {
+        console.log(describeRevert(direction, { kind: 'nothing' }));
+        if (target.kind === 'none') return EXIT.done;
+        console.log(`The newest task, ${quoted(target.title)}, ${target.why}.`);
+        if (target.older)
+          console.log(
+            `To undo the earlier ${quoted(target.older.title)}: freecode undo --task ${target.older.id}`,
+          );
+        return EXIT.done;
       }
-      console.log(describeUndo(outcome));
-      // The files are back even if a window holds the task.
-      await desk
-        .load(id)
-        .then((open) => noteUndone(open, outcome, true))
-        .catch((error) => core.log.warn(messageOf(error)));
-      return EXIT.done;
-    }
-    console.log(describeUndo({ kind: 'nothing' }));
-    return EXIT.done;
-  });
+      console.log(`${direction === 'undo' ? 'Undoing' : 'Redoing'} ${quoted(target.title)}.`);
+      const outcome = await revertTask(target.id, direction, options);
+      const text = plain(describeRevert(direction, outcome));
+      if (outcome.kind === 'conflict') warn(`${text} To do so, add --force.`);
+      else console.log(text);
+      return outcome.kind === 'conflict' ? EXIT.failed : EXIT.done;
+    },
+  );
 }

@@ -6,8 +6,11 @@ export type ApprovalItem = { id: string; reason: string; allowed?: boolean } & (
   | { kind: 'file'; file: FileSummary }
   /** `command` is exact: whoever shows it makes hidden characters visible. */
   | { kind: 'command'; command: string; purpose?: string; isCheck: boolean }
-  /** Any other tool call, a team run, a pull request. `detail` is plain text. */
-  | { kind: 'other'; title: string; detail: string }
+  /**
+   * Any other tool call, a team run, a pull request. `detail` is plain text. A `question` is what the card is about,
+   * so to leave it out is to reject the card. An `act` runs only if all before it does.
+   */
+  | { kind: 'other'; title: string; detail: string; role?: 'question' | 'act' }
 );
 
 /** One card for a whole plan. */
@@ -19,6 +22,8 @@ export interface Approval {
   grantable: boolean;
   /** To show beside those two choices. */
   grantWarning?: string;
+  /** It decides about the user's own work, so `--yes` does not answer it. */
+  needsPerson?: boolean;
 }
 
 /** The texts behind a `file` item, or behind a change that was made. */

@@ -1,7 +1,15 @@
 import type { FileAction, LineRange } from './actions';
+import type { Disposable, Subscribe } from './lifecycle';
 
 export interface ChangeFlag {
-  kind: 'syntax-error' | 'unseen-overwrite' | 'sharp-shrink' | 'unsaved' | 'weakens-checks';
+  kind:
+    | 'syntax-error'
+    | 'unseen-overwrite'
+    | 'sharp-shrink'
+    | 'unsaved'
+    | 'weakens-checks'
+    | 'unsure'
+    | 'unrecorded';
   text: string;
 }
 
@@ -17,6 +25,8 @@ export interface FileChange {
   binary?: { beforeHash: string | null; after: string | null };
   /** Permission bits, where the change sets them. */
   mode?: number;
+  /** The user typed into the proposal, so `after` is kept for them if it cannot be written. */
+  typed?: true;
   flags: ChangeFlag[];
 }
 
@@ -60,22 +70,94 @@ export type ApplyOutcome =
   | { kind: 'conflict'; paths: string[] }
   | { kind: 'failed'; reason: string };
 
-export type UndoOutcome =
-  | { kind: 'undone'; paths: string[]; changeSetIds: string[] }
+/** Of an undo or a redo. */
+export type RevertOutcome =
+  /** `left` are files of those sets that stay as they are, each with the reason. */
+  | { kind: 'reverted'; paths: string[]; left: string[] }
   | { kind: 'nothing' }
   /** Later edits overlap the change. Nothing was written; `force` overwrites them. */
   | { kind: 'conflict'; paths: string[] };
 
-/** The only writer of the project's files. */
-export interface Edits {
+/** A change set of the record, as its card shows it. */
+export interface RecordedSet {
+  id: string;
+  undone: boolean;
+  /** Those that count as the task's. Empty also where its copies have made room for newer ones. */
+  paths: string[];
+  expired: boolean;
+  /** Set where a command wrote the files. */
+  command?: string;
+  /** The files that the user says are not the task's, or that are too doubtful to count unasked. */
+  unticked: string[];
+}
+
+/** An undo would have something to do with it. */
+export const stands = ({ undone, paths, expired }: RecordedSet) => !undone && (expired || paths.length > 0);
+
+export interface WatchedCommand {
+  /** As the card names it. */
+  title: string;
+  /** Only what it does to the project's sources and tests is the task's, and not the reports that it leaves. */
+  isCheck?: boolean;
+  /** It went on after its step was over. */
+  inBackground?: boolean;
+}
+
+export interface Watch {
+  /** Adopts what has changed since the watch began, and names those files. With `doubtful` they start unticked. */
+  end(options?: { doubtful?: boolean }): Promise<string[]>;
+}
+
+export interface ChangeFilter {
+  /** One set, its unticked files included. */
+  setId?: string;
+  /** Leaves out these sets, and what checks wrote. */
+  afterSets?: string[];
+}
+
+/** The one record of what a task has changed, by its edits and by its commands. */
+export interface TaskChanges {
   /** Works in memory and writes nothing. */
   stage(actions: FileAction[], options: StageOptions): Promise<ChangeSet>;
   /** All or nothing. Applying a set that was already committed reports its outcome again. */
-  apply(taskId: string, set: ChangeSet): Promise<ApplyOutcome>;
-  undo(taskId: string, options: { changeSetId?: string; force?: boolean }): Promise<UndoOutcome>;
-  /** Each file from before the task's first write (or one set's) to after its last, leaving out what is undone. */
-  history(taskId: string, changeSetId?: string): Promise<FileChange[]>;
-  /** Rolls back a transaction that a crash interrupted, and names its files. */
+  apply(set: ChangeSet): Promise<ApplyOutcome>;
+  /** Call it before a command runs. */
+  watch(command: WatchedCommand): Promise<Watch>;
+  /** Each file without the task's changes and with them, leaving out what is undone or unticked. */
+  files(filter?: ChangeFilter): Promise<FileChange[]>;
+  sets(): Promise<RecordedSet[]>;
+  /** Whether the task has begun to write or run anything here, even if no file changed. */
+  hasActed(): Promise<boolean>;
+  recorded(): Promise<RecordedWork>;
+  /** A fingerprint of the project's files as they are now. */
+  tree(): Promise<string>;
+  /** Says whether what commands did to this file is the task's: in one set, or in all. */
+  tick(path: string, ticked: boolean, setId?: string): Promise<void>;
+  /** Lists files that the task changed before its commands were watched. */
+  noteUnrecorded(paths: string[]): Promise<void>;
+  undo(options: { changeSetId?: string; force?: boolean }): Promise<RevertOutcome>;
+  /** Takes back the task's last undo. */
+  redo(options: { force?: boolean }): Promise<RevertOutcome>;
+  canRedo(): Promise<boolean>;
+}
+
+/** What the user did to a file in the editor. Without `saved`, they made, moved or deleted that file or folder. */
+export interface UserWrite {
+  absolute: string;
+  /** `before` is absent where the editor gave no notice of the save. */
+  saved?: { before?: Uint8Array | null; after: Uint8Array };
+}
+
+/** The records of all tasks that work on one set of files. */
+export interface Edits extends Disposable {
+  of(taskId: string): TaskChanges;
+  /** Announces the id of a task whose record this process has changed. */
+  readonly onChange: Subscribe<string>;
+  /** Keeps it out of the record of every command that is running. */
+  noteUserWrite(write: UserWrite): Promise<void>;
+  /** The task whose undo came last, of those that can be redone. */
+  lastUndone(): Promise<string | undefined>;
+  /** After a crash: adopts what its commands wrote, rolls back its transaction, and names that one's files. */
   recover(): Promise<string[]>;
 }
 

@@ -13,6 +13,8 @@ export interface TaskResult {
   status: 'done' | 'failed' | 'needs_input' | 'stopped';
   verified: boolean;
   reason: string;
+  /** The user has taken back what it was about. */
+  undone?: true;
 }
 
 /** A button on a notice or a closing card. */
@@ -24,6 +26,7 @@ export type Offer =
   | 'mark-known'
   | 'accept-test-changes'
   | 'force-undo'
+  | 'force-redo'
   | 'apply-sandbox'
   | 'discard-sandbox';
 
@@ -47,9 +50,14 @@ export type Card =
   | {
       kind: 'changes';
       changeSetId: string;
-      state: StepState | 'undone';
+      /** `kept`: the user typed this, and it was not written. */
+      state: StepState | 'undone' | 'kept';
       files: FileSummary[];
       problems: string[];
+      /** Set where a command wrote the files. */
+      command?: string;
+      /** Those that do not count as the task's. */
+      unticked?: string[];
     }
   /** The card's id is the command's, and that of its full output. `output` is the last part. */
   | {
@@ -68,7 +76,13 @@ export type Card =
   | {
       kind: 'result';
       result: TaskResult;
+      /** All that the task had changed by then; in a sandbox, all that Apply would write. */
       files: FileSummary[];
+      /** They are from before the last message. */
+      filesAreEarlier?: boolean;
+      inSandbox?: boolean;
+      /** What it spoke of. While one of these sets is undone, `result` says so in place of this one. */
+      basis?: { setIds: string[]; tree?: string; result: TaskResult };
       /** Earlier failures that remain. */
       remaining: string[];
       spend: Spend;

@@ -39,3 +39,35 @@ export type Verdict =
       /** Earlier failures that remain. */
       remaining: string[];
     };
+
+/** A run holds only for the files that it ran on and the command that really ran. */
+export interface Finding {
+  tree: string;
+  command: string;
+  run: CheckRun;
+}
+
+/** What `done` is judged on. It lasts from one `done` to the next. */
+export interface Work {
+  /** The change sets of the task's earlier pieces of work. */
+  earlierSets: string[];
+  /** The checks on the tree as it was before the first write. */
+  baseline: CheckRun[];
+  findings: Finding[];
+  /** What the user said to each check: the command to run for it, or null for no. */
+  consent: { check: string; command: string | null }[];
+  earlierReported: boolean;
+  /** The tree on which the user accepted the changes to tests. */
+  testChangesAcceptedOn?: string;
+}
+
+/** Stored with the task. Only `Verification` writes it. */
+export interface VerificationState {
+  work: Work;
+  /** The last verdict on changed files. It says nothing of any other tree. */
+  lastVerdict?: { tree: string; reason: string };
+}
+
+export function newWork(earlierSets: string[]): Work {
+  return { earlierSets, baseline: [], findings: [], consent: [], earlierReported: false };
+}

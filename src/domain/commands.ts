@@ -33,6 +33,9 @@ export type CommandState =
   /** FreeCode ended while it ran. */
   | { kind: 'unknown' };
 
+export const hasEnded = ({ kind }: CommandState) =>
+  kind === 'exited' || kind === 'stopped' || kind === 'timed-out';
+
 export interface CommandResult {
   state: CommandState;
   /** Both streams in order, as printed. */

@@ -9,6 +9,8 @@ export interface Fact {
   files: Record<string, string>;
 }
 
+export type NewFact = Pick<Fact, 'kind' | 'text' | 'source'>;
+
 export interface RecalledFact extends Fact {
   stale: boolean;
 }
@@ -16,7 +18,7 @@ export interface RecalledFact extends Fact {
 export interface Memory {
   /** The best matches first; with no query, the newest first. */
   search(query: string): Promise<RecalledFact[]>;
-  add(fact: Pick<Fact, 'kind' | 'text' | 'source'>): Promise<Fact>;
+  add(fact: NewFact): Promise<Fact>;
   change(id: string, text: string): Promise<void>;
   remove(id: string): Promise<void>;
   /** Shared fact files that cannot be read, such as those with conflict markers. */

@@ -72,7 +72,7 @@ export interface ChatPage {
 }
 
 /** The value of the response, for the requests that have one. */
-export interface PanelAnswers {
+export interface PanelResponses {
   offers: ProviderOffer[];
   history: TaskSummary[];
   budget: Omit<CompiledPrompt, 'prompt'>;

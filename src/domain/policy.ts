@@ -27,6 +27,8 @@ export interface Grant {
   subject: string;
 }
 
+export const grantKey = (grant: Grant) => `${grant.class}:${grant.subject}`;
+
 export interface Decision {
   verdict: 'allow' | 'ask' | 'deny';
   reason: string;

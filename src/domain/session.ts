@@ -8,6 +8,7 @@ import { type Grant, MODES, type Mode } from './policy';
 import type { ProviderStatus, Wait } from './providers';
 import type { PlanStep } from './reply';
 import type { TrustRequest } from './settings';
+import type { Task } from './task';
 import type { McpServerStatus } from './tools';
 
 export type Activity =
@@ -29,7 +30,19 @@ export interface TaskSummary {
   sandboxed: boolean;
 }
 
+/** What can be done with a task's changes. */
+export interface ChangeStanding {
+  /** Some of them stand, in the project or in its sandbox. */
+  any: boolean;
+  canRedo: boolean;
+  /** Set where the last message made changes and so did an earlier one: the last of them. */
+  lastSetId?: string;
+  /** Some are from before the last message. */
+  hasEarlier: boolean;
+}
+
 export interface TaskView extends TaskSummary {
+  changes: ChangeStanding;
   plan: PlanStep[];
   approval?: Approval;
   /** Written, and not yet in a request. */
@@ -41,10 +54,19 @@ export interface TaskView extends TaskSummary {
   ceilings: Partial<Spend>;
 }
 
+/** How a task looks that nothing is working on. */
+export function restingSummary({ id, title, updatedAt, sandboxId, phase }: Task): TaskSummary {
+  const activity: Activity =
+    phase.kind === 'paused'
+      ? { kind: 'paused', reason: phase.result.reason }
+      : { kind: 'idle', result: phase.kind === 'ended' ? phase.result : undefined };
+  return { id, title, updatedAt, activity, sandboxed: sandboxId !== undefined };
+}
+
 export interface SessionState {
   /** The task on show. None: the next message starts one. */
   task?: TaskView;
-  /** Every task that this window has open, the one on show included. */
+  /** Every task that this window has open, and those that have ended out of sight since. */
   openTasks: TaskSummary[];
   mode: Mode;
   /** The first is the one in use. Empty until one is set up. */
@@ -63,16 +85,25 @@ export interface SessionState {
 
 const id = z.string().max(200);
 const text = z.string().max(2_000_000);
-const only = <T extends string>(type: T) => z.object({ type: z.literal(type) });
+const only = <T extends string>(type: T) => z.object({ type: z.literal(type), taskId: id.optional() });
 
-/** What a user can ask of a session. Those about a task mean the one on show. */
+/** What a user can ask of a session. `taskId` names the task that they had before them; without it, the one on show. */
 export const intentSchema = z.discriminatedUnion('type', [
   /** A message, or a slash command. */
   only('send').extend({ text }),
+  /** A message that is never a slash command. With `sandbox` or `team` it starts a task of its own. */
+  only('start').extend({
+    text,
+    sandbox: z.boolean().optional(),
+    team: z.object({ candidates: z.number(), tryAll: z.boolean() }).optional(),
+  }),
   only('stop'),
   only('sendNow'),
   only('retryNow'),
   only('answer').extend({ answer: approvalAnswerSchema }),
+  /** What the user has typed into the pending approval's files, by item id. */
+  only('reviseProposals').extend({ approvalId: id, typed: z.record(z.string(), text) }),
+  only('applyTyped').extend({ changeSetId: id }),
   only('takeOffer').extend({
     offer: z.enum([
       'resume',
@@ -80,6 +111,7 @@ export const intentSchema = z.discriminatedUnion('type', [
       'mark-known',
       'accept-test-changes',
       'force-undo',
+      'force-redo',
       'apply-sandbox',
       'discard-sandbox',
     ]),
@@ -91,7 +123,10 @@ export const intentSchema = z.discriminatedUnion('type', [
   only('extendCommand').extend({ id }),
   only('stopCommand').extend({ id }),
   only('undo').extend({ changeSetId: id.optional() }),
+  only('redo'),
+  only('tickFile').extend({ path: text, ticked: z.boolean(), changeSetId: id.optional() }),
   only('commit'),
+  only('pullRequest').extend({ without: z.array(text).optional() }),
   only('newTask'),
   only('openTask').extend({ id }),
   only('renameTask').extend({ id, title: text }),

@@ -1,18 +1,21 @@
 import type { Action } from './actions';
 import type { Approval, ApprovalAnswer } from './approval';
-import type { ChangeSet } from './changes';
-import type { Card, Spend, TaskResult } from './chat';
-import type { Check, CheckRun } from './checks';
-import type { Grant } from './policy';
+import type { ChangeSet, FileChange } from './changes';
+import type { Spend, TaskResult } from './chat';
+import type { Check, CheckRun, VerificationState } from './checks';
+import { newWork } from './checks';
+import type { NewFact } from './memory';
+import type { Grant, Mode } from './policy';
 import type { ProviderFailure } from './providers';
 import type { PlanStep, ReplyStatus } from './reply';
-import type { CodeReference, Step } from './tools';
+import type { StepEvent } from './step-event';
+import type { CallStep, CodeReference, Step } from './tools';
 
 /** Why a request is needed. */
 export type RequestCause = 'user' | 'read' | 'step-failed' | 'checks-failed' | 'cut-off' | 'continue';
 
 /** Something to tell the model in the next prompt. */
-export interface TaskEvent {
+export interface PromptNote {
   /** A later event with the same key replaces this one. */
   key: string;
   text: string;
@@ -24,18 +27,16 @@ export interface TaskEvent {
 export interface PlanRun {
   /** Those still to run, in order. */
   steps: Step[];
-  /** Cards of steps that will not run. Each is shown once the step that stood before it is over. */
-  settled: { afterStep: string; id: string; card: Card }[];
+  /** News of steps that will not run. Each is announced once the step that stood before it is over. */
+  ruledOut: { afterStep: string; event: StepEvent }[];
   /** The first step has begun, so after a crash its outcome is unknown. */
   started: boolean;
   /** Commands are skipped once a step has failed or been rejected. */
   skipCommands: boolean;
   wrote: boolean;
   /** Stored once the steps have run, or they would be stale as soon as their files are written. */
-  facts: string[];
+  facts: CallStep[];
   failures: string[];
-  /** Checks that the reply ran as commands, with no write after them. */
-  checkRuns: CheckRun[];
   status: ReplyStatus;
   /** Why the task goes on if the status is `continue`. */
   cause: RequestCause;
@@ -55,12 +56,13 @@ export interface MemberReport {
   /** `improved`: nothing new fails and a test passes that did not, but older failures remain. */
   standing: 'passed' | 'improved' | 'failed';
   reason: string;
-  answer: string;
+  message: string;
   plan: PlanStep[];
   /** Why it did not pass, as the merge needs it. */
   evidence: string;
   failures: number;
   changedFiles: number;
+  facts: NewFact[];
   checks: { command: string; outcome: CheckRun['outcome']; ran?: number }[];
 }
 
@@ -76,13 +78,25 @@ export interface Team {
   spent: Record<string, Spend>;
 }
 
+/** A team's winning work, until the user has said yes or no to it. */
+export interface TeamResult {
+  teamId: string;
+  winner: string;
+  reason: string;
+  files: FileChange[];
+  facts: NewFact[];
+  /** Where it is stored as a patch. */
+  patch?: string;
+}
+
 export type WorkingPhase =
   | { kind: 'team'; team: Team }
+  | { kind: 'offering' }
   | { kind: 'preparing' }
   | { kind: 'ready'; cause: RequestCause }
   | { kind: 'replied'; reply: StoredReply }
   | { kind: 'running'; run: PlanRun }
-  | { kind: 'verifying'; checkRuns: CheckRun[] };
+  | { kind: 'verifying' };
 
 export type PauseCause = ProviderFailure['kind'] | 'user' | 'ceiling' | 'stuck' | 'error';
 
@@ -93,6 +107,8 @@ export type RestingPhase =
       approval: Approval;
       checks: Check[];
       grants: Record<string, Grant[]>;
+      /** By item id: what the user has typed into the proposed files so far. */
+      typed?: Record<string, string>;
       next: WorkingPhase;
     }
   | { kind: 'paused'; cause: PauseCause; result: TaskResult; next: WorkingPhase }
@@ -117,52 +133,57 @@ export interface Turn {
   tried: string[];
 }
 
-/** What `done` is judged on. It lasts from one `done` to the next. */
-export interface Work {
-  changed: string[];
-  /** The checks on the tree as it was before the first write. */
-  baseline: CheckRun[];
-  latest: CheckRun[];
-  /** Commands of the checks that were not allowed to run. */
-  skipped: string[];
-  /** What the user said to each check: the command to run for it, or null for no. */
-  consent: { check: string; command: string | null }[];
-  /** Tests and check configuration as they were before the first write. */
-  originals: { path: string; text: string | null }[];
-  earlierReported: boolean;
-  testChangesAccepted: boolean;
+/** What the user has chosen for one task. */
+export interface TaskChoices {
+  /** Without one, the settings decide. */
+  mode?: Mode;
+  pinned: string[];
+  excluded: string[];
 }
 
-export interface Task {
+export interface Task extends TaskChoices {
   id: string;
   title: string;
+  /** The user gave it its title, so it is kept for good. */
+  named?: boolean;
+  /** Higher in the task that was put to work later, whatever the clock says. */
+  order: number;
+  /** Its last message was sent in Plan mode, which holds whatever the settings become. */
+  planOnly?: boolean;
   /** The first root of the workspace that it belongs to. */
   folder: string;
   updatedAt: number;
   phase: Phase;
   messages: string[];
   inbox: { id: string; text: string }[];
-  events: TaskEvent[];
+  notes: PromptNote[];
   /** The model's latest messages, word for word, each with the number of the user's message that it answered. */
-  answers: { to: number; text: string }[];
-  ledger: string[];
+  modelMessages: { to: number; text: string }[];
+  doneSoFar: string[];
   summary: string;
   plan: PlanStep[];
   /** Code kept in view, the newest first. */
   views: (CodeReference & { why: string })[];
-  touched: CodeReference[];
+  relevant: CodeReference[];
   /** What the last prompt showed, to notice what others change. */
   shown: { files: { path: string; whole: boolean; hash: string }[]; head?: string };
   /** File actions that matched in a change set that was not written. They join the next one. */
   held: Action[];
   /** What the last dry run would have written. */
   previewed: ChangeSet[];
+  /** What the user typed into proposals that were not written. */
+  typedVersions: ChangeSet[];
+  /** Remembered only if its work reaches the project. */
+  heldFacts: NewFact[];
   grants: Grant[];
   turn: Turn;
-  work: Work;
+  verification: VerificationState;
+  teamResult?: TeamResult;
+  /** From version 1: the files of its last piece of work, until its record of changes has taken them in. */
+  changedInVersion1?: string[];
   sandboxId?: string;
   /** What a member of a team is there for. */
-  brief?: string;
+  assignment?: string;
 }
 
 export const NO_SPEND: Spend = { requests: 0, tokens: 0, dollars: 0 };
@@ -179,23 +200,13 @@ export function newTurn(now: number, firstMessage: number): Turn {
   };
 }
 
-export function newWork(): Work {
-  return {
-    changed: [],
-    baseline: [],
-    latest: [],
-    skipped: [],
-    consent: [],
-    originals: [],
-    earlierReported: false,
-    testChangesAccepted: false,
-  };
-}
-
 export function newTask(id: string, folder: string, now: number): Task {
   return {
     id,
     title: '',
+    order: 0,
+    pinned: [],
+    excluded: [],
     folder,
     updatedAt: now,
     phase: {
@@ -204,19 +215,21 @@ export function newTask(id: string, folder: string, now: number): Task {
     },
     messages: [],
     inbox: [],
-    events: [],
-    answers: [],
-    ledger: [],
+    notes: [],
+    modelMessages: [],
+    doneSoFar: [],
     summary: '',
     plan: [],
     views: [],
-    touched: [],
+    relevant: [],
     shown: { files: [] },
     held: [],
     previewed: [],
+    typedVersions: [],
+    heldFacts: [],
     grants: [],
     turn: newTurn(now, 0),
-    work: newWork(),
+    verification: { work: newWork([]) },
   };
 }
 
@@ -237,13 +250,13 @@ export function teamOf(phase: Phase): Team | undefined {
 export function newPlanRun(status: ReplyStatus, cause: RequestCause): PlanRun {
   return {
     steps: [],
-    settled: [],
+    ruledOut: [],
     started: false,
     skipCommands: false,
     wrote: false,
     facts: [],
     failures: [],
-    checkRuns: [],
+
     status,
     cause,
   };

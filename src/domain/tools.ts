@@ -18,7 +18,7 @@ export interface CallStep {
   kind: 'call';
   id: string;
   call: ToolCall;
-  /** For cards and the ledger, such as "Read src/a.ts". For `shell`, the command itself. */
+  /** For cards and notes, such as "Read src/a.ts". For `shell`, the command itself. */
   title: string;
   /** `look` only gathers information; `act` changes something. */
   effect: 'look' | 'act';
@@ -48,7 +48,12 @@ export interface ToolResult {
   advice?: string;
   /** Set for a change step. */
   applied?: ApplyOutcome;
+  /** The files that a command, a hook or another program changed meanwhile. */
+  changed?: string[];
 }
+
+/** What becomes of the files that a step's programs write. `nothing` is for a step that runs outside the project. */
+export type Adopting = 'all' | 'as-check' | 'nothing';
 
 /** The MCP client's side: the only way from a reply to the system. One for each task. */
 export interface Toolbox {
@@ -57,7 +62,7 @@ export interface Toolbox {
   /** The same for one call, such as a check or a command that the user edited. */
   prepareCall(call: ToolCall): Promise<CallStep>;
   /** Runs a step that was allowed or approved. A denied one never runs. Failures are results. */
-  run(step: Step, signal: AbortSignal): Promise<ToolResult>;
+  run(step: Step, signal: AbortSignal, adopting?: Adopting): Promise<ToolResult>;
   /** The prompt's lines about the tools that matter for this text. */
   describe(task: string): Promise<string>;
   list(): Promise<{ name: string; description: string }[]>;

@@ -57,6 +57,8 @@ export interface Workspace {
   readBytes(path: string): Promise<Uint8Array | undefined>;
   /** Unsaved text wins. Throws `not-text` or `too-large`. */
   readText(path: string): Promise<TextDocument | undefined>;
+  /** The text that these bytes would be in this file. Undefined if they are not text. */
+  decode(path: string, bytes: Uint8Array): Promise<string | undefined>;
   /** The bytes that `text` has in this file's encoding. Throws `not-text` if they would not round-trip. */
   encode(path: string, text: string): Promise<Uint8Array>;
   /** Keeps the encoding, BOM and mode, and makes missing folders. An unsaved document is edited and saved. */

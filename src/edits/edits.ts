@@ -1,109 +1,69 @@
 import path from 'node:path';
-import type { ApplyOutcome, ChangeSet, Edits, FileChange, UndoOutcome } from '../domain/changes';
-import { FreeCodeError, messageOf } from '../domain/errors';
+import type { Edits } from '../domain/changes';
+import { Emitter } from '../domain/lifecycle';
+import { Queue } from '../domain/queue';
 import type { Clock } from '../domain/runtime';
 import { withLock } from '../platform/lock';
+import type { RecordKeeping } from './record/task-record';
+import { lastUndoOf, RecordedChanges } from './record/task-record';
 import type { StagingServices } from './staging/draft';
-import { stage } from './staging/stage';
-import { changeBetween } from './transaction/content';
-import { planChanges, planUndo } from './transaction/plan';
-import { type SetRecord, type StoredFile, UndoStore } from './transaction/store';
-import { recover, removeEmptyFolders, transact } from './transaction/transaction';
+import { Tracker } from './tracking/tracker';
+import { UndoStore } from './transaction/store';
+import { recover } from './transaction/transaction';
 
 const MAX_UNDO_BYTES = 200 * 2 ** 20;
 
 export interface EditsOptions extends StagingServices {
-  /** Private to this workspace: the journal, the lock and the undo copies. */
+  /** Private to this workspace: the records, the journal, the lock and the undo copies. */
   folder: string;
+  /** What FreeCode itself writes below the project's roots, which is no task's change. */
+  ownFolders?: string[];
+  /** Nobody but the task writes these files. */
+  exclusive?: boolean;
   clock: Pick<Clock, 'now'>;
   maxUndoBytes?: number;
 }
 
 export function createEdits(options: EditsOptions): Edits {
-  const { workspace, folder, clock } = options;
+  const { workspace, folder, clock, ownFolders = [], exclusive = false } = options;
   const store = new UndoStore(folder, options.maxUndoBytes ?? MAX_UNDO_BYTES);
-  const locked = <T>(work: () => Promise<T>) => withLock(path.join(folder, 'write'), work);
+  const tracker = new Tracker({ workspace, store, folder, ownFolders, exclusive, clock });
+  const changed = new Emitter<string>();
+  // The lock keeps other processes out. The queue keeps a user's save ahead of the command's end that follows it.
+  const turns = new Queue();
+  const locked = <T>(work: () => Promise<T>) => turns.run(() => withLock(path.join(folder, 'write'), work));
 
-  async function apply(taskId: string, set: ChangeSet): Promise<ApplyOutcome> {
-    await recover(workspace, store);
-    const { sets } = await store.readLedger(taskId);
-    const proposed = (path: string) => set.files.find((file) => file.path === path);
-    let record = sets.find((each) => each.id === set.id && each.state !== 'undone');
-    if (!record) {
-      const { writes, conflicts, merged } = await planChanges(workspace, set.files);
-      if (conflicts.length > 0) return { kind: 'conflict', paths: conflicts };
-      await transact(workspace, store, taskId, writes, (written) => {
-        const files = written.files.map((file) => ({ ...file, movedFrom: proposed(file.path)?.movedFrom }));
-        record = { ...written, files, id: set.id, at: clock.now(), merged, state: 'applied' };
-        return [...sets.filter((each) => each.id !== set.id), record];
-      });
-    }
-    const files = (await loadChanges(store, record?.files ?? [])).map((change) => ({
-      ...change,
-      flags: proposed(change.path)?.flags ?? [],
-    }));
-    return { kind: 'applied', files, merged: record?.merged ?? [] };
+  async function recoverAll(): Promise<string[]> {
+    const rolledBack = await recover(workspace, store);
+    for (const taskId of await tracker.recover()) changed.emit(taskId);
+    return rolledBack;
   }
 
-  async function undo(taskId: string, changeSetId: string | undefined, force: boolean): Promise<UndoOutcome> {
-    await recover(workspace, store);
-    const { sets } = await store.readLedger(taskId);
-    const chosen = choose(sets, changeSetId);
-    if (chosen.length === 0) return { kind: 'nothing' };
-    if (chosen.some((set) => set.state === 'expired')) {
-      throw new FreeCodeError(
-        'storage',
-        'That change is too old to undo: its copies made room for newer ones.',
-      );
-    }
-    const { writes, conflicts } = await planUndo(workspace, store, chosen, force);
-    if (conflicts.length > 0) return { kind: 'conflict', paths: conflicts };
-    await transact(workspace, store, taskId, writes, () =>
-      sets.map((set) => (chosen.includes(set) ? { ...set, state: 'undone', files: [] } : set)),
-    );
-    await removeEmptyFolders(
-      workspace,
-      chosen.flatMap((set) => set.newFolders),
-    );
-    const paths = writes.map((write) => write.path).sort();
-    return { kind: 'undone', paths, changeSetIds: chosen.map((set) => set.id) };
-  }
-
-  async function history(taskId: string, changeSetId?: string): Promise<FileChange[]> {
-    const spans = new Map<string, StoredFile>();
-    for (const file of choose((await store.readLedger(taskId)).sets, changeSetId).flatMap(
-      (set) => set.files,
-    )) {
-      spans.set(file.absolute, { ...(spans.get(file.absolute) ?? file), after: file.after });
-    }
-    const differs = ({ before, after }: StoredFile) =>
-      before?.bytes !== after?.bytes || before?.mode !== after?.mode;
-    return loadChanges(store, [...spans.values()].filter(differs));
-  }
+  const keeping: RecordKeeping = {
+    staging: options,
+    store,
+    tracker,
+    clock,
+    change: (taskId, work) => locked(() => recoverAll().then(work)).finally(() => changed.emit(taskId)),
+  };
 
   return {
-    stage: (actions, stageOptions) => stage(options, actions, stageOptions),
-    apply: (taskId, set) =>
-      locked(() => apply(taskId, set)).catch((error: unknown) => ({
-        kind: 'failed',
-        reason: messageOf(error),
-      })),
-    undo: (taskId, { changeSetId, force = false }) => locked(() => undo(taskId, changeSetId, force)),
-    history,
-    recover: async () => ((await store.readJournal()) ? locked(() => recover(workspace, store)) : []),
+    of: (taskId) => new RecordedChanges(taskId, keeping),
+    onChange: changed.subscribe,
+    noteUserWrite: (write) =>
+      turns.run(async () => {
+        if (await tracker.anyOpen())
+          await withLock(path.join(folder, 'write'), () => tracker.noteUserWrite(write));
+      }),
+    lastUndone: async () => lastUndoOf((await store.allRecords()).records).taskId,
+    recover: async () => ((await store.readJournal()) || (await tracker.anyOpen()) ? locked(recoverAll) : []),
+    dispose: () => turns.drained(),
   };
 }
 
-function choose(sets: SetRecord[], changeSetId: string | undefined): SetRecord[] {
-  const hasEffect = (set: SetRecord) => set.state === 'expired' || set.files.length > 0;
-  return sets.filter((set) => hasEffect(set) && (changeSetId ?? set.id) === set.id);
-}
-
-async function loadChanges(store: UndoStore, files: StoredFile[]): Promise<FileChange[]> {
-  const changes: FileChange[] = [];
-  for (const { path, movedFrom, before, after } of files) {
-    const change = changeBetween(path, await store.load(before), await store.load(after));
-    changes.push({ ...change, ...(movedFrom && { movedFrom }) });
-  }
-  return changes;
+/** Asks a folder of records without opening the files that they are about. */
+export async function hasChangeSets(folder: string, taskId: string): Promise<boolean> {
+  return (await new UndoStore(folder, MAX_UNDO_BYTES).readRecord(taskId)).sets.some(
+    ({ state }) => state !== 'undone',
+  );
 }

@@ -23,6 +23,8 @@ export interface GuardOptions {
   shell: Shell;
   /** What hooks get as it is: pass it through `commandEnvironment`. */
   env: Environment;
+  /** What a hook's start has to wait for. */
+  ready?(): Promise<void>;
   redactor: Redactor;
   auditFile: string;
   taskId: string;
@@ -44,8 +46,10 @@ export function createGuard(options: GuardOptions): TaskGuard {
   const described = (call: ToolCall) => ({ tool: call.name, arguments: call.arguments });
   const hooks = (): HookContext => ({
     hooks: options.settings().hooks,
-    run: (hook, input) =>
-      runHookProcess(hook, { event: hook.event, taskId, cwd, ...input }, { ...options, cwd }),
+    async run(hook, input) {
+      await options.ready?.();
+      return runHookProcess(hook, { event: hook.event, taskId, cwd, ...input }, { ...options, cwd });
+    },
     async warn(message) {
       options.log.warn(await redactor.mask(message));
       await audit('hook-failed', { message });

@@ -18,7 +18,7 @@ export async function readChat(taskFolder: string): Promise<ChatItem[]> {
   const file = chatFile(taskFolder);
   const lines = (await readIfPresent(file))?.toString().split('\n') ?? [];
   const stored = lines.filter(Boolean).flatMap(parseLine);
-  if (stored.some(isFromNewerVersion)) throw newerVersionError(file);
+  if (stored.some((line) => isFromNewerVersion(line))) throw newerVersionError(file);
   const latest = new Map(stored.map(({ version: _, ...item }) => [item.id, item]));
   return [...latest.values()];
 }

@@ -12,7 +12,7 @@ import { newerVersionError } from '../platform/stored-json';
 interface DatabaseSpec {
   file: string;
   /** Entry n takes the schema from version n to n + 1. Released entries never change. */
-  migrations: string[];
+  migrations: (string | ((database: Database) => void))[];
   /** Told when a damaged file was set aside and an empty database took its place. */
   onDamage?: (message: string) => void;
 }
@@ -80,7 +80,10 @@ async function load(spec: DatabaseSpec): Promise<Database> {
     database.close();
     throw newerVersionError(spec.file);
   }
-  for (const migration of spec.migrations.slice(version)) database.exec(migration);
+  for (const migration of spec.migrations.slice(version)) {
+    if (typeof migration === 'string') database.exec(migration);
+    else migration(database);
+  }
   database.exec(`PRAGMA user_version = ${spec.migrations.length}`);
   return database;
 }

@@ -7,6 +7,8 @@ import { createTable, sharedTable } from './database';
 export interface TaskListing {
   title: string;
   updatedAt: number;
+  /** Absent in a row of version 1. */
+  order?: number;
   /** The first workspace root: clones of one repository share a project database. */
   folder: string;
   /** It was under way, or waiting for an approval, when it was last saved. */

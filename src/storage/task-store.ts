@@ -1,6 +1,7 @@
 import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { FreeCodeError, hasCode } from '../domain/errors';
+import type { Database } from 'sql.js';
+import { FreeCodeError } from '../domain/errors';
 import type { Records } from '../domain/runtime';
 import { isIdle, type Task, teamOf } from '../domain/task';
 import type { Outputs } from '../domain/tools';
@@ -16,18 +17,27 @@ import {
 } from './database';
 import { ownerOf, wasAbandoned } from './ownership';
 import type { TaskListing } from './project-database';
+import type { Version1Task } from './task-version-1';
+import { fromVersion1 } from './task-version-1';
 
-const MIGRATIONS = [createTable('state')];
+const MIGRATIONS = [
+  createTable('state'),
+  (database: Database) => {
+    const task = getRecord<Version1Task>(database, 'state', 'task');
+    if (task) putRecord(database, 'state', 'task', fromVersion1(task));
+  },
+];
 const SAFE_ID = /^[\w-]{1,64}$/;
 const KEPT_TASKS = 200;
 const KEPT_MILLISECONDS = 90 * 24 * 60 * 60_000;
 
-type ListedTask = TaskListing & { id: string };
+export type ListedTask = TaskListing & { id: string };
 
-function listingOf({ title, updatedAt, folder, phase, sandboxId }: Task): TaskListing {
+function listingOf({ title, updatedAt, order, folder, phase, sandboxId }: Task): TaskListing {
   return {
     title,
     updatedAt,
+    order,
     folder,
     unfinished: !isIdle(phase),
     sandboxId,
@@ -87,7 +97,21 @@ export class TaskStore {
       const listing = trusted ? listed : ((await this.relist(id)) ?? listed);
       if (listing) tasks.push({ id, ...listing });
     }
-    return tasks.sort((a, b) => b.updatedAt - a.updatedAt);
+    return tasks.sort((a, b) => (b.order ?? 0) - (a.order ?? 0) || b.updatedAt - a.updatedAt);
+  }
+
+  /** Puts a task ahead of all others, once it is saved. */
+  async makeNewest(task: Task): Promise<void> {
+    const [newest] = await this.all();
+    if (newest?.id !== task.id) task.order = (newest?.order ?? 0) + 1;
+  }
+
+  /** For a task that cannot be read any more. */
+  async forgetSandboxes(id: string): Promise<void> {
+    await this.listings.update(
+      id,
+      (listing) => listing && { ...listing, sandboxId: undefined, teamId: undefined },
+    );
   }
 
   async remove(id: string): Promise<void> {
@@ -95,13 +119,13 @@ export class TaskStore {
     await this.listings.update(id, () => undefined);
   }
 
-  /** Removes tasks beyond the newest 200 or untouched for 90 days, unless they are open, hold a sandbox or are a newer version's. */
+  /** Removes tasks beyond the newest 200 or untouched for 90 days, unless they are open, named, unreadable or hold work. */
   async prune(all: ListedTask[], now: number): Promise<void> {
     for (const [place, task] of all.entries()) {
       const expired = place >= KEPT_TASKS || now - task.updatedAt > KEPT_MILLISECONDS;
       if (!expired || task.sandboxId || (await ownerOf(this.folderOf(task.id)))) continue;
-      const failure = await this.load(task.id).catch((error: unknown) => error);
-      if (!hasCode(failure, 'newer-version')) await this.remove(task.id);
+      const stored = await this.load(task.id).catch(() => undefined);
+      if (stored && !stored.named && !stored.teamResult) await this.remove(task.id);
     }
   }
 

@@ -1,20 +1,20 @@
 import { z } from 'zod';
-import type { Edits, RecordedWork } from '../domain/changes';
+import type { TaskChanges } from '../domain/changes';
 import type { Commands } from '../domain/commands';
 import type { CodeIndex } from '../domain/context';
 import { FreeCodeError } from '../domain/errors';
 import type { Memory } from '../domain/memory';
 import type { Guard, Operation, Redactor } from '../domain/policy';
+import type { Sandbox } from '../domain/sandbox';
 import type { Settings } from '../domain/settings';
-import type { ExternalServers, Outputs, ToolInfo, ToolResult } from '../domain/tools';
+import type { Adopting, ExternalServers, Outputs, ToolInfo, ToolResult } from '../domain/tools';
 import type { Workspace } from '../domain/workspace';
 import { signatureOf } from './signature';
 
 export interface ToolServices {
   taskId: string;
   workspace: Workspace;
-  edits: Edits;
-  changes?: { recorded(): Promise<RecordedWork> };
+  changes: Pick<TaskChanges, 'stage' | 'apply' | 'watch' | 'recorded'>;
   guard: Guard;
   commands: Commands;
   index: CodeIndex;
@@ -25,8 +25,7 @@ export interface ToolServices {
   external: ExternalServers;
   /** Whether somebody can type into a command. */
   interactive: boolean;
-  /** Added to the environment of commands. */
-  env?: Record<string, string>;
+  sandbox?: Pick<Sandbox, 'env' | 'ready'>;
   /** Stand-ins for the system's resolver and the default search engine. */
   network?: { resolve?: (hostname: string) => Promise<string[]>; duckDuckGoUrl?: string };
 }
@@ -34,6 +33,7 @@ export interface ToolServices {
 export interface RunContext extends ToolServices {
   stepId: string;
   signal: AbortSignal;
+  adopting: Adopting;
 }
 
 type Arguments = Record<string, unknown>;

@@ -1,7 +1,7 @@
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Disposable } from '../domain/lifecycle';
 import type { ToolCall } from '../domain/policy';
-import type { Step, Toolbox, ToolResult } from '../domain/tools';
+import type { Adopting, Step, Toolbox, ToolResult } from '../domain/tools';
 import { APPLY_CHANGES } from './builtin/files';
 import { callOf } from './calls';
 import { allTools } from './catalog';
@@ -10,18 +10,20 @@ import { describeTools } from './disclosure';
 import { execute, failure } from './execute';
 import { createMcpServer, IDENTITY, textOf } from './mcp';
 import { prepare, prepareCall } from './planner';
-import type { ToolServices } from './tool';
+import type { RunContext, ToolServices } from './tool';
 
 const STEP_ID = 'freecode/step';
 /** Tools keep their own time limits. This is the longest that the SDK accepts. */
 const NO_TIMEOUT = 2 ** 31 - 1;
+
+type Running = Pick<RunContext, 'signal' | 'adopting'>;
 
 export async function createToolbox(services: ToolServices): Promise<Toolbox & Disposable> {
   /**
    * The signal of each running step. MCP's own cancellation drops the answer, and a stopped command's
    * output or the outcome of a write must still arrive.
    */
-  const running = new Map<string, AbortSignal>();
+  const running = new Map<string, Running>();
   const lifetime = new AbortController();
   let connection: Promise<Client> | undefined;
 
@@ -32,13 +34,13 @@ export async function createToolbox(services: ToolServices): Promise<Toolbox & D
     return connection;
   }
 
-  async function run(step: Step, signal: AbortSignal): Promise<ToolResult> {
+  async function run(step: Step, signal: AbortSignal, adopting: Adopting = 'all'): Promise<ToolResult> {
     const denials = decisionsOf(step).filter(({ verdict }) => verdict === 'deny');
     if (denials.length > 0) {
       const reasons = new Set(denials.map(({ reason }) => reason));
       return { ok: false, text: await services.redactor.mask(`Denied: ${[...reasons].join(' ')}`) };
     }
-    running.set(step.id, AbortSignal.any([signal, lifetime.signal]));
+    running.set(step.id, { signal: AbortSignal.any([signal, lifetime.signal]), adopting });
     try {
       const request = { ...callFor(step), _meta: { [STEP_ID]: step.id } };
       const answer = await (await client()).callTool(request, undefined, { timeout: NO_TIMEOUT });
@@ -75,15 +77,20 @@ function callFor(step: Step): ToolCall {
   return { name: APPLY_CHANGES, arguments: { set: step.set, calls: step.actions.map(callOf) } };
 }
 
-async function connect(services: ToolServices, running: Map<string, AbortSignal>): Promise<Client> {
+async function connect(services: ToolServices, running: Map<string, Running>): Promise<Client> {
   const { Client } = await import('@modelcontextprotocol/sdk/client/index.js');
   const { InMemoryTransport } = await import('@modelcontextprotocol/sdk/inMemory.js');
   const server = await createMcpServer({
     list: () => allTools(services.external),
     async call(call, { meta }) {
       const stepId = String(meta[STEP_ID]);
-      const signal = running.get(stepId) ?? AbortSignal.abort();
-      const { ok, text, ...data } = await execute(call, { ...services, stepId, signal });
+      const step = running.get(stepId) ?? { signal: AbortSignal.abort(), adopting: 'nothing' };
+      const { ok, text, ...data } = await execute(call, { ...services, stepId, ...step }).catch(
+        async (error: unknown) => {
+          const failed = failure(error, step.signal);
+          return { ...failed, text: await services.redactor.mask(failed.text) };
+        },
+      );
       return { ok, text, data };
     },
   });

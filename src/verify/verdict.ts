@@ -1,10 +1,13 @@
 import type { Check, CheckRun, Verdict } from '../domain/checks';
+import { listOf } from '../domain/phrases';
 import { isBrokenCode, isTestName } from './checks/failure-names';
 
 export interface DoneClaim {
   changedPaths: string[];
   before: CheckRun[];
   after: CheckRun[];
+  /** The commands of checks that were not allowed to run. */
+  refused?: string[];
   knownFailures: string[];
   /** The earlier failures have been to the model already. */
   earlierReported: boolean;
@@ -29,8 +32,19 @@ const CHEAP_RERUN_MILLISECONDS = 20_000;
 const FLAKY_SIGNS =
   /timed? ?out|EADDRINUSE|ECONNRESET|ECONNREFUSED|EBUSY|address already in use|deadline exceeded/i;
 
-/** Decides what follows a `done`. The first rule that fits wins. */
+/** Decides what follows a `done`. */
 export function judgeDone(claim: DoneClaim): Verdict {
+  const verdict = judgeRuns(claim);
+  if (verdict.kind === 'retry' || !claim.refused?.length) return verdict;
+  return {
+    ...verdict,
+    verified: false,
+    reason: `Not verified: ${listOf(claim.refused)} was not allowed to run.`,
+  };
+}
+
+/** The first rule that fits wins. */
+function judgeRuns(claim: DoneClaim): Verdict {
   if (claim.changedPaths.length === 0) {
     return {
       kind: 'end',

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { writeDiagnostics } from '../app/project/doctor';
 import { FreeCodeError } from '../domain/errors';
 import { writeCommitMessage } from './commit-message';
 import { addToChat, explain, fix, writeTests } from './editor-actions';
@@ -32,7 +31,7 @@ function deciding({ reviews }: EditorParts, accept: boolean, what: 'file' | 'hun
 }
 
 async function reportProblem({ project }: EditorParts): Promise<void> {
-  const { file } = await writeDiagnostics((await project.require()).parts.core);
+  const { file } = await (await project.require()).diagnose();
   await vscode.window.showTextDocument(vscode.Uri.file(file));
   void vscode.window.showInformationMessage(
     'The diagnostics are in this file, with secrets masked. Nothing was sent. Read it before you share it.',

@@ -1,10 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { commitMessageOf } from '../app/intents/publish';
-import type { OpenSession } from '../app/session';
+import type { OpenSession } from '../app/open-session';
 import { FreeCodeError } from '../domain/errors';
 import { realPathOf } from './adapters/documents';
-import { describeChanges, type PendingChange, pendingChanges } from './staged-changes';
+import { describeChanges, pendingChanges } from './staged-changes';
 
 interface Repository {
   rootUri: vscode.Uri;
@@ -25,25 +24,18 @@ async function repositoryOf(clicked: unknown): Promise<Repository> {
   return repository;
 }
 
-/** The task's own words, if the commit holds any of its files. */
-async function taskMessage({ parts: { core, desk } }: OpenSession, root: string, changes: PendingChange[]) {
-  const task = desk.current?.task;
-  if (!task) return undefined;
-  const { edits, workspace } = core.bench;
-  const committed = new Set(changes.map((change) => path.join(root, change.path)));
-  const edited = await Promise.all((await edits.history(task.id)).map((file) => workspace.locate(file.path)));
-  return edited.some(({ absolute }) => committed.has(absolute))
-    ? core.redactor.mask(commitMessageOf(task))
-    : undefined;
-}
-
 /** Fills Source Control's message box, below anything typed there. It spends no request. */
-export async function writeCommitMessage(session: OpenSession, clicked: unknown): Promise<void> {
+export async function writeCommitMessage(
+  session: Pick<OpenSession, 'commitMessage'>,
+  clicked: unknown,
+): Promise<void> {
   const { rootUri, inputBox } = await repositoryOf(clicked);
   const root = realPathOf(rootUri.fsPath);
   const changes = await pendingChanges(root);
   if (changes.length === 0) throw new FreeCodeError('usage', 'There are no changes to describe.');
-  const message = (await taskMessage(session, root, changes)) ?? describeChanges(changes);
+  const message =
+    (await session.commitMessage(changes.map((change) => path.join(root, change.path)))) ??
+    describeChanges(changes);
   if (!inputBox.value.includes(message))
     inputBox.value = `${inputBox.value.trim()}\n\n${message}`.trimStart();
 }

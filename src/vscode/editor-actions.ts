@@ -20,7 +20,7 @@ async function mentionOf(
   { project }: EditorParts,
   { uri, range }: ReturnType<typeof targetOf>,
 ): Promise<string> {
-  const { roots } = (await project.require()).parts.core.bench.workspace;
+  const { roots } = (await project.require()).files.workspace;
   const path = locationOf(roots, uri)?.path;
   if (!path)
     throw new FreeCodeError('outside-workspace', 'FreeCode works only on saved files inside the workspace.');

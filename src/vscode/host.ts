@@ -42,7 +42,7 @@ export function start(context: vscode.ExtensionContext): FrontEnd {
   windowState.prune(Date.now());
   const keys = owned.add(openKeyStore(context.secrets));
   const project = owned.add(new Project(keys, windowState, log));
-  owned.add(project.onOpen(({ session }) => (redactor = session.parts.core.redactor)));
+  owned.add(project.onOpen(({ session }) => (redactor = session.redactor)));
   const viewer = owned.add(new Viewer());
   const terminals = owned.add(new Terminals(project));
   const reviews = owned.add(new Reviews(project, viewer));

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { OpenSession } from '../app/session';
+import type { OpenSession } from '../app/open-session';
 import { uriOf } from './adapters/documents';
 import type { EditorParts } from './parts';
 
 function faultyFile(session: OpenSession): string | undefined {
-  const { home, folder } = session.parts.core;
+  const { home, project: folder } = session.folders;
   const files = [
     path.join(home, 'config.toml'),
     path.join(folder, '.freecode', 'config.toml'),

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { type OpenSession, openSession } from '../app/session';
+import type { OpenSession } from '../app/open-session';
+import { openSession } from '../app/session';
 import { FreeCodeError, messageOf } from '../domain/errors';
 import { type Disposable, DisposableStore, Emitter } from '../domain/lifecycle';
 import type { PanelState } from '../domain/panel';
@@ -9,6 +10,7 @@ import type { Log } from '../domain/runtime';
 import type { SessionEvent } from '../domain/session';
 import { createHost } from './adapters/host';
 import { restoreTasks } from './restore';
+import { reportUserWrites } from './user-writes';
 import { watchFiles, watchSettings } from './watchers';
 import type { WindowState } from './window-state';
 
@@ -78,7 +80,7 @@ export class Project implements Disposable {
   }
 
   /** For the failure of work that nobody waits for. */
-  readonly warn = (error: unknown): void => (this.session?.parts.core.log ?? this.log).warn(messageOf(error));
+  readonly warn = (error: unknown): void => (this.session?.log ?? this.log).warn(messageOf(error));
 
   async dispose(): Promise<void> {
     await this.owned.dispose();
@@ -95,6 +97,7 @@ export class Project implements Disposable {
     const session = owned.add(await openSession(host));
     this.log.info(`Opened ${host.workspace.roots.map((root) => root.folder).join(', ')}`);
     owned.add(watchFiles(session));
+    owned.add(reportUserWrites(session, this.warn));
     owned.add(watchSettings(session, this.warn));
     owned.add(session.onEvent((event) => this.events.emit(event)));
     this.opened.emit({ session, owned });

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { OpenSession } from '../app/session';
+import type { OpenSession } from '../app/open-session';
 import type { ProviderOffer, ProviderSettings } from '../domain/providers';
 import { keyOrigin } from '../llm/catalog';
 import { connect } from '../llm/connection';
@@ -21,10 +21,10 @@ async function choose(title: string, choices: Choice[] | Promise<Choice[]>): Pro
 }
 
 /** False if the user gave up. */
-async function askKey({ parts: { core } }: OpenSession, settings: ProviderSettings): Promise<boolean> {
+async function askKey(session: OpenSession, settings: ProviderSettings): Promise<boolean> {
   const origin = keyOrigin(settings);
   if (!origin) return true;
-  const { key: known, needsKey, preset } = await connect(settings, core.access);
+  const { key: known, needsKey, preset } = await connect(settings, session.access);
   const source = preset.keyUrl ? ` [Get a free key](${preset.keyUrl}).` : '';
   const key = await vscode.window.showInputBox({
     title: `${preset.label}: API key`,
@@ -41,7 +41,7 @@ async function askKey({ parts: { core } }: OpenSession, settings: ProviderSettin
       return /^[!-~]+$/.test(typed.trim()) ? undefined : 'A key has no spaces or accents. Copy it again.';
     },
   });
-  if (key?.trim()) await core.providers.keys?.set(origin, key.trim());
+  if (key?.trim()) await session.providers.keys?.set(origin, key.trim());
   return key !== undefined;
 }
 
@@ -49,7 +49,7 @@ async function askModel(session: OpenSession, settings: ProviderSettings) {
   const { model: present, preset } = resolveService(settings);
   const models = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: `Listing the models of ${settings.id}` },
-    () => listModels(settings, session.parts.core.access),
+    () => listModels(settings, session.access),
   );
   const isFree = (model: string) => preset.freeModels?.test(model) === true;
   const rank = (model: string) => (model === present ? 0 : isFree(model) ? 1 : 2);
@@ -66,10 +66,9 @@ async function askModel(session: OpenSession, settings: ProviderSettings) {
 /** A task that was waiting for just this goes on, and one that waits for a paste turns to the new provider. */
 async function finish(session: OpenSession): Promise<void> {
   await session.reload();
-  const { core, desk } = session.parts;
-  const phase = desk.current?.task.phase;
+  const phase = session.shownTask()?.phase;
   const wasMissing = phase?.kind === 'paused' && ['no-provider', 'key', 'model'].includes(phase.cause);
-  const leavesPaste = session.promptToPaste() !== undefined && core.providers.all()[0]?.kind !== 'paste';
+  const leavesPaste = session.promptToPaste() !== undefined && session.providers.all()[0]?.kind !== 'paste';
   if (leavesPaste) await session.dispatch({ type: 'stop' });
   if (wasMissing || leavesPaste) await session.dispatch({ type: 'takeOffer', offer: 'resume' });
 }
@@ -81,7 +80,7 @@ async function addProvider(
   if (!(await askKey(session, settings))) return;
   const model = picksModel ? await askModel(session, settings) : undefined;
   if (picksModel && !model) return;
-  await session.parts.core.providers.add({ ...settings, ...(model && { model }) });
+  await session.providers.add({ ...settings, ...(model && { model }) });
   await finish(session);
 }
 
@@ -102,11 +101,10 @@ async function addEndpoint(session: OpenSession): Promise<void> {
 
 /** Without `offerId` it offers every provider, and a new key for those that are set up. */
 export async function setUpProvider(session: OpenSession, offerId?: string) {
-  const { core } = session.parts;
-  const offers = [...(await offerProviders(core.access)), ...LOCAL_SERVERS];
+  const offers = [...(await offerProviders(session.access)), ...LOCAL_SERVERS];
   const wanted = offers.find(({ settings }) => settings.id === offerId);
   if (wanted) return addProvider(session, wanted);
-  const present = core.providers.all();
+  const present = session.providers.all();
   const keys = present.filter(keyOrigin).map((settings) => ({
     label: `$(key) Enter the key of "${settings.id}"`,
     detail: keyOrigin(settings),
@@ -132,7 +130,7 @@ export async function setUpProvider(session: OpenSession, offerId?: string) {
 
 /** Every provider in the list stands in when the one before it fails, so one that is not wanted must be able to go. */
 function removeProvider(session: OpenSession): Promise<void> {
-  const { providers } = session.parts.core;
+  const { providers } = session;
   const remove = async (id: string) => {
     await providers.remove(id);
     await session.reload();
@@ -144,12 +142,12 @@ function removeProvider(session: OpenSession): Promise<void> {
 }
 
 export async function chooseModel(session: OpenSession): Promise<void> {
-  const pool = session.parts.core.providers;
+  const pool = session.providers;
   const providers = pool.all();
   if (providers.length === 0) return setUpProvider(session);
   const use = async (settings: ProviderSettings) => {
     // Without its key, the next provider would answer in its place.
-    const { problem } = await connect(settings, session.parts.core.access);
+    const { problem } = await connect(settings, session.access);
     if (problem?.kind === 'key' && !(await askKey(session, settings))) return;
     const model = await askModel(session, settings);
     if (!model) return;

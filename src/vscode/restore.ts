@@ -1,5 +1,6 @@
-import type { OpenSession } from '../app/session';
+import type { OpenSession } from '../app/open-session';
 import type { Disposable } from '../domain/lifecycle';
+import { systemClock } from '../platform/clock';
 import { ownerOf } from '../storage/ownership';
 import type { WindowState } from './window-state';
 
@@ -10,14 +11,12 @@ const GIVE_UP_MILLISECONDS = 60_000;
 
 /** After a reload, the window's earlier process may hold its tasks for a few seconds more. */
 async function takeUpTasks(session: OpenSession, shownId: string | undefined, signal: AbortSignal) {
-  const { core, desk } = session.parts;
-  const { clock } = core.host;
-  const deadline = clock.now() + GIVE_UP_MILLISECONDS;
+  const deadline = systemClock.now() + GIVE_UP_MILLISECONDS;
   let held = await session.restore(shownId);
-  while (held.length > 0 && clock.now() < deadline) {
-    await clock.sleep(POLL_MILLISECONDS, signal);
-    const owners = await Promise.all(held.map((id) => ownerOf(core.tasks.folderOf(id))));
-    if (owners.includes(undefined)) held = await session.restore(desk.current ? undefined : shownId);
+  while (held.length > 0 && systemClock.now() < deadline) {
+    await systemClock.sleep(POLL_MILLISECONDS, signal);
+    const owners = await Promise.all(held.map((id) => ownerOf(session.folders.ofTask(id))));
+    if (owners.includes(undefined)) held = await session.restore(session.shownTask() ? undefined : shownId);
   }
 }
 
@@ -27,21 +26,17 @@ export async function restoreTasks(
   windowState: WindowState,
   warn: (error: unknown) => void,
 ): Promise<Disposable> {
-  const { core, desk } = session.parts;
   const ended = new AbortController();
   let seenId: string | undefined;
   const remembering = session.onEvent(() => {
-    if (desk.current?.task.id === seenId) return;
-    seenId = desk.current?.task.id;
+    if (session.shownTask()?.id === seenId) return;
+    seenId = session.shownTask()?.id;
     windowState.update({ shownTask: seenId });
   });
   const restoring = takeUpTasks(session, windowState.current.shownTask, ended.signal).catch((error) => {
     if (!ended.signal.aborted) warn(error);
   });
-  await Promise.race([
-    restoring,
-    core.host.clock.sleep(HOLD_PANEL_MILLISECONDS, ended.signal).catch(() => {}),
-  ]);
+  await Promise.race([restoring, systemClock.sleep(HOLD_PANEL_MILLISECONDS, ended.signal).catch(() => {})]);
   return {
     async dispose() {
       remembering.dispose();

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { OpenTasks } from '../app/tasks/open-tasks';
 import type { LiveCommand } from '../domain/commands';
 import type { Disposable } from '../domain/lifecycle';
+import type { Task } from '../domain/task';
 import { CommandScreen } from './command-screen';
 import type { Project } from './project';
 
@@ -15,8 +15,7 @@ interface CommandTerminal {
 }
 
 /** A run ahead of the model's reply, or for a task that is not on show, is no reason to cover the editor. */
-function isWatched({ current }: OpenTasks, { request }: LiveCommand): boolean {
-  const task = current?.task;
+function isWatched(task: Task | undefined, { request }: LiveCommand): boolean {
   return task?.id === request.taskId && ['running', 'verifying'].includes(task.phase.kind);
 }
 
@@ -27,8 +26,9 @@ export class Terminals implements Disposable {
 
   constructor(project: Project) {
     this.following = project.onOpen(({ session, owned }) => {
-      const { core, desk } = session.parts;
-      owned.add(core.commands.onStart((command) => this.start(command, isWatched(desk, command))));
+      owned.add(
+        session.commands.onStart((command) => this.start(command, isWatched(session.shownTask(), command))),
+      );
     });
   }
 

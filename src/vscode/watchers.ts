@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { OpenSession } from '../app/session';
+import type { OpenSession } from '../app/open-session';
 import { locationOf } from './adapters/documents';
 
 const SETTLE_MILLISECONDS = 150;
@@ -27,12 +27,12 @@ function watch(pattern: vscode.GlobPattern, listener: (uri: vscode.Uri) => void)
 }
 
 /** Keeps the index up to date. */
-export function watchFiles(session: OpenSession): vscode.Disposable {
-  const { workspace, compiler } = session.parts.core.bench;
+export function watchFiles({ files }: Pick<OpenSession, 'files'>): vscode.Disposable {
+  const { workspace } = files;
   const changed: vscode.Uri[] = [];
   const batch = batched(() => {
     const paths = changed.splice(0).flatMap((uri) => locationOf(workspace.roots, uri)?.path ?? []);
-    compiler.filesChanged([...new Set(paths)]);
+    files.changed([...new Set(paths)]);
   });
   const watcher = watch('**', (uri) => {
     if (UNINDEXED.test(`/${vscode.workspace.asRelativePath(uri, false)}`)) return;
@@ -42,8 +42,11 @@ export function watchFiles(session: OpenSession): vscode.Disposable {
   return vscode.Disposable.from(watcher, batch);
 }
 
-export function watchSettings(session: OpenSession, warn: (error: unknown) => void): vscode.Disposable {
-  const { home, folder } = session.parts.core;
+export function watchSettings(
+  session: Pick<OpenSession, 'folders' | 'reload'>,
+  warn: (error: unknown) => void,
+): vscode.Disposable {
+  const { home, project: folder } = session.folders;
   const batch = batched(() => void session.reload().catch(warn));
   const base = vscode.workspace.workspaceFolders?.[0] ?? vscode.Uri.file(folder);
   return vscode.Disposable.from(

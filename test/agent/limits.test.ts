@@ -90,8 +90,7 @@ describe('a task', () => {
     expect(prompts).toHaveLength(50);
     expect(Math.max(...prompts.map((prompt) => countTokens(prompt)))).toBeLessThanOrEqual(4000);
     for (const rule of rules) expect(prompts[49]).toContain(rule);
-    for (const prompt of prompts)
-      expect(prompt).toContain(`Shell: ${session.parts.core.commands.shell.label}.`);
+    for (const prompt of prompts) expect(prompt).toContain(`Shell: ${session.commands.shell.label}.`);
   }, 300_000);
 
   it('gets a marked excerpt of a 5 MB line and of a 5 MB output', async () => {

@@ -1,4 +1,5 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { ContextEngine } from '../../src/context/engine';
 import {
   BALLAST,
   create,
@@ -91,12 +92,14 @@ describe('the next request', () => {
       replies: ['Which?', goOn(read('src/price.js')), done()],
     });
     await ask(GOAL);
-    const { task, bench } = session.parts.desk.current;
-    const compile = bench.compiler.compile.bind(bench.compiler);
-    bench.compiler.compile = (request) => {
-      if (prompts.length === 1) task.events = [...task.events, { key: 'late', text: 'The server ended.' }];
-      return compile(request);
-    };
+    const task = session.shownTask();
+    const { compile } = ContextEngine.prototype;
+    const spy = vi.spyOn(ContextEngine.prototype, 'compile');
+    onTestFinished(() => spy.mockRestore());
+    spy.mockImplementation(function (request) {
+      if (prompts.length === 1) task.notes = [...task.notes, { key: 'late', text: 'The server ended.' }];
+      return compile.call(this, request);
+    });
     await ask('The first.');
     expect(happened(prompts[2])).toContain('The server ended.');
   });
@@ -187,7 +190,7 @@ describe('stop', () => {
     await write('Run both.');
     await until(() => ran().includes('a'));
     await dispatch('stop');
-    expect(session.parts.core.commands.running()).toEqual([]);
+    expect(session.commands.running()).toEqual([]);
     await take('resume');
     expect(happened(prompts[1])).toMatch(/Interrupted.*step\.js a\. Not carried out: node step\.js b/);
     expect(ran()).toEqual(['a']);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { onTestFinished, vi } from 'vitest';
+import { openProject } from '../../src/app/project/project';
 import { openSession } from '../../src/app/session';
 import { systemClock } from '../../src/platform/clock';
 import { openNodeWorkspace } from '../../src/platform/workspace/node-workspace';
@@ -46,10 +47,10 @@ export function slowly(reply) {
 }
 
 /** A window on `folder`, closed when the test ends. */
-export async function openWindow({ folder, home, mode = 'auto', env = {}, host = {} }) {
+export async function openWindow({ folder, home, mode = 'auto', env = {}, host: more = {} }) {
   const logged: string[] = [];
   const log = (line) => void logged.push(line);
-  const session = await openSession({
+  const host = {
     env: { ...cliEnvironment(home), ...env },
     workspace: await openNodeWorkspace([folder]),
     clock: systemClock,
@@ -57,20 +58,27 @@ export async function openWindow({ folder, home, mode = 'auto', env = {}, host =
     overrides: () => ({ user: { approval: { mode } } }),
     attendance: 'panel',
     githubToken: async () => undefined,
-    ...host,
-  });
+    ...more,
+  };
+  const session = await openSession(host);
   onTestFinished(() => session.dispose());
   const task = () => session.state().task;
   const dispatch = (type, more = {}) => session.dispatch({ type, ...more });
   /** Waits for the task to rest, and gives its result, or else its activity. */
   async function rest() {
-    await session.parts.desk.current?.runner.settled();
-    await session.parts.desk.chat.flushed();
+    await session.settled();
+    await session.flushed();
     return task()?.activity.result ?? task()?.activity;
   }
   return {
     session,
     logged,
+    /** The project's stores, as another process would open them. */
+    async stores() {
+      const stores = await openProject({ ...host, indexOnDemand: true }, log);
+      onTestFinished(() => stores.dispose());
+      return stores;
+    },
     task,
     dispatch,
     rest,

@@ -194,7 +194,7 @@ describe('a session', () => {
       replies: [done(fix)],
     });
     await ask(GOAL);
-    const file = `${session.parts.core.tasks.folderOf(task().id)}/task.db`;
+    const file = `${session.folders.ofTask(task().id)}/task.db`;
     fs.rmSync(file);
     fs.mkdirSync(file);
     expect(await answer()).toEqual({ kind: 'paused', reason: expect.stringContaining(file) });

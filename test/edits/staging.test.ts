@@ -19,7 +19,9 @@ test('actions build on each other and on earlier sets, and nothing is written', 
     create('./a.txt', 'three\n', true),
     create('b.txt', 'b'),
   );
-  const second = await edits.stage([edit('a.txt', 'three', '3')], { earlier: [first], seenWhole: new Set() });
+  const second = await edits
+    .of('task')
+    .stage([edit('a.txt', 'three', '3')], { earlier: [first], seenWhole: new Set() });
   expect(texts(first)).toEqual({ 'a.txt': 'two\r\nthree\r\n', 'b.txt': 'b' });
   expect(second.files).toMatchObject([{ before: 'two\r\nthree\r\n', after: 'two\r\n3\r\n' }]);
   expect(snapshot(folder)).toEqual(before);
@@ -101,7 +103,9 @@ test('risky changes are flagged', async () => {
     edit('broken.py', '1', '2'),
     edit('a.json', '1', '1,'),
   ];
-  expect(flags(await edits.stage(actions, { earlier: [], seenWhole: new Set(['seen.txt']) }))).toEqual({
+  expect(
+    flags(await edits.of('task').stage(actions, { earlier: [], seenWhole: new Set(['seen.txt']) })),
+  ).toEqual({
     'long.txt': ['unseen-overwrite', 'sharp-shrink'],
     'seen.txt': [],
     'a.ts': ['syntax-error'],
@@ -147,9 +151,9 @@ test('a move keeps bytes and mode, and lists the references that no action mende
     { type: 'move', file: 'i.png', to: 'j.png' },
   );
   expect(set.notes).toEqual(['These lines may still refer to util.js: b.js:1.']);
-  await edits.apply('task', set);
+  await edits.of('task').apply(set);
   expect(snapshot(folder)).toMatchObject({ 'lib/util.js': before['util.js'], 'j.png': before['i.png'] });
-  await edits.undo('task', {});
+  await edits.of('task').undo({});
   expect(snapshot(folder)).toEqual(before);
 });
 

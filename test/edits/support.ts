@@ -19,8 +19,8 @@ export async function editsIn(folder, { access = {}, ...options } = {}) {
     ...options,
     folder: store,
   });
-  const stage = (...actions) => edits.stage(actions, { earlier: [], seenWhole: new Set() });
-  const write = async (...actions) => edits.apply('task', await stage(...actions));
+  const stage = (...actions) => edits.of('task').stage(actions, { earlier: [], seenWhole: new Set() });
+  const write = async (...actions) => edits.of('task').apply(await stage(...actions));
   return { folder, store, edits, stage, write };
 }
 

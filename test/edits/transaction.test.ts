@@ -40,7 +40,7 @@ test.each(Object.entries(FAULTS))('when any write %s, nothing changes', async (_
       reason: expect.stringContaining('Nothing was changed'),
     });
     expect(snapshot(folder)).toEqual(before);
-    expect(await edits.undo('task', {})).toEqual({ kind: 'nothing' });
+    expect(await edits.of('task').undo({})).toEqual({ kind: 'nothing' });
   }
 });
 
@@ -102,7 +102,7 @@ test('an edit keeps every other byte, and undo restores them all', async () => {
       await write(edit('é x.txt', '<OLD>', '<NEW>'));
       expect(fs.readFileSync(file)).toEqual(encode(`${head}<NEW>${tail}`));
       await write(thenDelete ? { type: 'delete', file } : create(file, 'other'));
-      await edits.undo('task', {});
+      await edits.of('task').undo({});
       expect(snapshot(folder)).toEqual(before);
     }),
     { seed: 4, numRuns: 30 },
@@ -120,13 +120,13 @@ test('what the user changed meanwhile is merged, into a moved file too, or is a 
   const set = await stage(...ACTIONS);
   writeFiles(folder, { 'a.txt': LINES.replace('one', 'uno'), 'b.txt': 'mine', 'new/deep/n.txt': 'mine' });
   const before = snapshot(folder);
-  expect(await edits.apply('task', set)).toEqual({
+  expect(await edits.of('task').apply(set)).toEqual({
     kind: 'conflict',
     paths: ['a.txt', 'new/deep/n.txt', 'b.txt'],
   });
   expect(snapshot(folder)).toEqual(before);
   writeFiles(folder, { 'a.txt': `${LINES}six\n`, 'b.txt': 'b', 'new/deep/n.txt': 'new', 'c.txt': 'typed' });
-  expect(await edits.apply('task', set)).toMatchObject({ merged: ['a.txt', 'd.txt'] });
+  expect(await edits.of('task').apply(set)).toMatchObject({ merged: ['a.txt', 'd.txt'] });
   expect([readText(folder, 'a.txt'), readText(folder, 'd.txt')]).toEqual([
     '1\ntwo\nthree\nfour\nfive\nsix\n',
     'typed',
@@ -137,17 +137,17 @@ test('a set that the user amended is written once, however often it is applied',
   const { folder, stage, edits } = await project(FILES);
   const set = await stage(edit('b.txt', 'b', 'x'));
   set.files[0].after = 'amended';
-  const outcome = await edits.apply('task', set);
+  const outcome = await edits.of('task').apply(set);
   writeFiles(folder, { 'b.txt': 'b' });
   expect(outcome).toMatchObject({ files: [{ before: 'b', after: 'amended' }] });
-  expect([await edits.apply('task', set), readText(folder, 'b.txt')]).toEqual([outcome, 'b']);
+  expect([await edits.of('task').apply(set), readText(folder, 'b.txt')]).toEqual([outcome, 'b']);
 });
 
 test('two tasks that write at once keep both changes', async () => {
   const { folder, stage, edits } = await project(FILES);
   const sets = [await stage(edit('a.txt', 'one', '1')), await stage(edit('a.txt', 'five', '5'))];
-  await Promise.all(sets.map((set, index) => edits.apply(`task ${index}`, set)));
-  await edits.undo('task 0', {});
+  await Promise.all(sets.map((set, index) => edits.of(`task ${index}`).apply(set)));
+  await edits.of('task 0').undo({});
   expect(readText(folder, 'a.txt')).toBe(LINES.replace('five', '5'));
 });
 
@@ -165,11 +165,11 @@ test('unsaved text and format-on-save survive, and undo goes back to the unsaved
   const { stage, edits } = await editsIn(folder, { access: { buffers } });
   const set = await stage(edit('a.txt', 'one', 'x=1'));
   const saved = `${LINES.replace('one', 'x = 1')}typed\n`;
-  expect(await edits.apply('task', set)).toMatchObject({
+  expect(await edits.of('task').apply(set)).toMatchObject({
     files: [{ after: saved, flags: [{ kind: 'unsaved' }] }],
   });
   expect(readText(folder, 'a.txt')).toBe(saved);
-  await edits.undo('task', {});
+  await edits.of('task').undo({});
   expect(readText(folder, 'a.txt')).toBe(`${LINES}typed\n`);
 });
 
@@ -179,7 +179,7 @@ test('undo removes the folders it made and leaves .git and other files alone', a
   const before = snapshot(folder);
   await write(...ACTIONS);
   writeFiles(folder, { 'mine.txt': 'mine' });
-  expect(await edits.undo('task', {})).toMatchObject({ kind: 'undone' });
+  expect(await edits.of('task').undo({})).toMatchObject({ kind: 'reverted' });
   expect(snapshot(folder)).toEqual({ ...before, 'mine.txt': expect.stringContaining('mine') });
 });
 
@@ -189,14 +189,14 @@ test("undo keeps the user's edits between and after sets, and asks when they ove
   await write(edit('a.txt', 'one', '1'));
   type('three', 'mine');
   await write(edit('a.txt', 'five', '5'));
-  await edits.undo('task', {});
+  await edits.of('task').undo({});
   expect(readText(folder, 'a.txt')).toBe(LINES.replace('three', 'mine'));
 
   await write(edit('a.txt', 'one', '1'), create('n.txt', 'n'));
   type('1', 'uno');
-  expect(await edits.undo('task', {})).toEqual({ kind: 'conflict', paths: ['a.txt'] });
+  expect(await edits.of('task').undo({})).toEqual({ kind: 'conflict', paths: ['a.txt'] });
   expect(readText(folder, 'n.txt')).toBe('n');
-  await edits.undo('task', { force: true });
+  await edits.of('task').undo({ force: true });
   expect(readText(folder, 'a.txt')).toBe(LINES.replace('three', 'mine'));
 });
 
@@ -205,19 +205,19 @@ test('history spans the sets and leaves out what was undone', async () => {
   await write(edit('b.txt', 'b', 'x'));
   await write(edit('b.txt', 'x', 'y'));
   const last = await stage(create('n.txt', 'n'));
-  await edits.apply('task', last);
-  expect(await edits.history('task', last.id)).toMatchObject([{ path: 'n.txt', before: null }]);
-  await edits.undo('task', { changeSetId: last.id });
-  expect(await edits.history('task')).toEqual([{ path: 'b.txt', before: 'b', after: 'y', flags: [] }]);
+  await edits.of('task').apply(last);
+  expect(await edits.of('task').files({ setId: last.id })).toMatchObject([{ path: 'n.txt', before: null }]);
+  await edits.of('task').undo({ changeSetId: last.id });
+  expect(await edits.of('task').files()).toEqual([{ path: 'b.txt', before: 'b', after: 'y', flags: [] }]);
 });
 
 test('undo storage holds only edited files, and the oldest copies make room', async () => {
   const { store, stage, edits } = await project({ 'big.txt': 'x'.repeat(500_000) }, { maxUndoBytes: 50_000 });
   for (let n = 0; n < 10; n++)
-    await edits.apply(`task ${n}`, await stage(create(`${n}.txt`, `${n}`.repeat(20_000))));
+    await edits.of(`task ${n}`).apply(await stage(create(`${n}.txt`, `${n}`.repeat(20_000))));
   expect(Object.values(snapshot(store)).join('').length).toBeLessThan(50_000);
-  await expect(edits.undo('task 0', {})).rejects.toThrow('too old');
-  expect(await edits.undo('task 9', {})).toMatchObject({ paths: ['9.txt'] });
+  await expect(edits.of('task 0').undo({})).rejects.toThrow('too old');
+  expect(await edits.of('task 9').undo({})).toMatchObject({ paths: ['9.txt'] });
 });
 
 test('recovery removes the draft of an interrupted write, and no other file', async () => {
@@ -235,10 +235,10 @@ test('a file that became a folder comes back on undo, unless the user has put so
   expect(await write(...INTO_FOLDER)).toMatchObject({ kind: 'applied' });
   writeFiles(folder, { 'tool/mine.txt': 'mine' });
   const meanwhile = snapshot(folder);
-  await expect(edits.undo('task', {})).rejects.toThrow('tool is a folder that holds files');
+  await expect(edits.of('task').undo({})).rejects.toThrow('tool is a folder that holds files');
   expect(snapshot(folder)).toEqual(meanwhile);
   fs.rmSync(path.join(folder, 'tool/mine.txt'));
-  expect(await edits.undo('task', {})).toMatchObject({ kind: 'undone' });
+  expect(await edits.of('task').undo({})).toMatchObject({ kind: 'reverted' });
   expect(snapshot(folder)).toEqual(before);
 });
 
@@ -260,7 +260,7 @@ test('a file with CR line ends is edited like any other, and keeps them', async 
     { type: 'move', file: 'a.py', to: 'b.py' },
   );
   expect(readText(folder, 'b.py')).toBe('def f():\r    a()\r    c()\r    d()\rf()\r');
-  await edits.undo('task', {});
+  await edits.of('task').undo({});
   expect(readText(folder, 'a.py')).toBe(original);
 });
 
@@ -268,7 +268,7 @@ test('a file with a hard link takes a new mode, and stays linked', async () => {
   const { folder, stage, edits } = await project({ 'run.sh': 'a\n' });
   fs.linkSync(path.join(folder, 'run.sh'), path.join(folder, 'other.sh'));
   const set = await stage(edit('run.sh', 'a', 'b'));
-  await edits.apply('task', { ...set, files: [{ ...set.files[0], mode: 0o444 }] });
+  await edits.of('task').apply({ ...set, files: [{ ...set.files[0], mode: 0o444 }] });
   expect(fs.statSync(path.join(folder, 'other.sh')).mode & 0o777).toBe(0o444);
   expect(readText(folder, 'other.sh')).toBe('b\n');
 });

@@ -33,7 +33,7 @@ async function unpack(version, { interrupted = false } = {}) {
   async function open() {
     const window = await openWindow({ ...world, mode: 'ask', env, host: { clock } });
     const show = (title) => window.ask(`/load ${title}`);
-    return { ...window, show, core: window.session.parts.core };
+    return { ...window, show };
   }
   return { ...world, stored, open };
 }
@@ -72,8 +72,9 @@ describe.each(fs.readdirSync(FIXTURES))('what %s stored', (version) => {
 
   it('keeps memory, grants, trust, known failures, providers and slots', async () => {
     const { open, folder } = await unpack(version);
-    const { session, core } = await open();
-    const { grants, trust, knownFailures, checkRuns } = core.database;
+    const { session, stores } = await open();
+    const project = await stores();
+    const { grants, trust, knownFailures, checkRuns } = project.database;
     expect((await session.facts('')).facts.map(({ text }) => text)).toEqual(
       expect.arrayContaining(['Dates are whole days.', 'Prices are in cents.']),
     );
@@ -84,7 +85,7 @@ describe.each(fs.readdirSync(FIXTURES))('what %s stored', (version) => {
     ]);
     expect((await checkRuns.get(folder)).runs).toMatchObject([{ outcome: 'failed' }]);
     expect(session.state().providers.map(({ profile }) => profile.id)).toEqual(['free', 'by-hand']);
-    expect((await openProviderDatabase(core.home).slots.all()).size).toBeGreaterThan(0);
+    expect((await openProviderDatabase(project.home).slots.all()).size).toBeGreaterThan(0);
   });
 
   it("gives a window its draft and its review's progress", async () => {
@@ -151,9 +152,9 @@ describe('what a newer version stored is left untouched', () => {
 
   it('by the pruning of tasks and sandboxes', () =>
     withNewer(/task\.db|sandboxes.*manifest/, async ({ open }) => {
-      const { core } = await open();
-      await core.sandboxes.prune([]);
-      await core.tasks.prune(await core.tasks.all(), Date.now() + 100 * YEAR);
+      const project = await (await open()).stores();
+      await project.sandboxes.prune([]);
+      await project.taskStore.prune(await project.taskStore.all(), Date.now() + 100 * YEAR);
     }));
 
   it('by memory, which names the file', () =>

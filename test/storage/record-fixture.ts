@@ -26,8 +26,8 @@ it('records a fixture', async () => {
   const world = await project({ replies, mode: 'ask' });
   initRepository(world.folder);
   await world.session.dispose();
-  const { session, ask, answer, take, task, dispatch } = await world.reopen();
-  const { core } = session.parts;
+  const { session, ask, answer, take, task, dispatch, stores } = await world.reopen();
+  const opened = await stores();
 
   await ask('/team 1 A finished run.');
   await answer();
@@ -39,7 +39,7 @@ it('records a fixture', async () => {
   await ask('Write notes.');
   await answer({ scope: 'project' });
   await take('mark-known');
-  await core.database.grants.update(core.folder, (grants) =>
+  await opened.database.grants.update(opened.folder, (grants) =>
     grants.filter((grant) => grant.class === 'command'),
   );
   expect(await ask(GOAL)).toEqual({ kind: 'needs-you', what: 'approval' });
@@ -47,18 +47,18 @@ it('records a fixture', async () => {
 
   await dispatch('saveFact', { text: 'Dates are whole days.' });
   await dispatch('trustProject', { digest: 'digest' });
-  await core.providers.add({ id: 'by-hand', kind: 'paste' });
-  await core.providers.prefer('free');
-  const { workspace, clock } = core.host;
+  await opened.providers.add({ id: 'by-hand', kind: 'paste' });
+  await opened.providers.prefer('free');
+  const { workspace, clock } = opened.host;
   const shared = createMemory({
-    records: core.database.facts,
+    records: opened.database.facts,
     workspace,
     shared: () => true,
-    redactor: core.redactor,
+    redactor: opened.redactor,
     clock,
   });
   await shared.add({ kind: 'fact', text: 'Prices are in cents.', source: 'user' });
-  await new SavedProgress().write(core.tasks.folderOf(id), approval.id, {
+  await new SavedProgress().write(opened.taskStore.folderOf(id), approval.id, {
     item: { base: 'a', text: 'b', verdict: 'accepted' },
   });
   const window = new WindowState({
@@ -71,8 +71,8 @@ it('records a fixture', async () => {
   await window.dispose();
   await session.dispose();
   // As if a write of the same files had been interrupted.
-  const undoStore = new UndoStore(core.layout.edits, Infinity);
-  const [{ files, newFolders }] = (await undoStore.readLedger(id)).sets;
+  const undoStore = new UndoStore(opened.layout.edits, Infinity);
+  const [{ files, newFolders }] = (await undoStore.readRecord(id)).sets;
   await undoStore.writeJournal({ taskId: id, transaction: 'interrupted', files, newFolders });
 
   const fixture = path.join(FIXTURES, `v${fs.readdirSync(FIXTURES).length + 1}`);

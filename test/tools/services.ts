@@ -36,7 +36,7 @@ export async function realServices(folder, home, overrides = {}) {
     ...common,
     auditFile,
     commands,
-    edits: createEdits({ ...common, folder: path.join(home, 'edits') }),
+    changes: owned.add(createEdits({ ...common, folder: path.join(home, 'edits') })).of(taskId),
     guard: createGuard({ ...common, permissions, home, shell: commands.shell, env: env(), auditFile }),
     index: {
       symbols: (query) => index().symbols(query),

@@ -1,7 +1,7 @@
 import type { Approval } from '../../src/domain/approval';
 import type { FileSummary } from '../../src/domain/changes';
 import type { Card, ChatItem } from '../../src/domain/chat';
-import type { PanelAnswers, PanelState } from '../../src/domain/panel';
+import type { PanelResponses, PanelState } from '../../src/domain/panel';
 import type { ProviderStatus } from '../../src/domain/providers';
 import type { Activity, SessionState, TaskSummary, TaskView } from '../../src/domain/session';
 
@@ -139,7 +139,7 @@ export const cooldown = (meanwhile?: string): Activity => ({
   meanwhile,
 });
 
-export const budget = (codeTokens: number): PanelAnswers['budget'] => ({
+export const budget = (codeTokens: number): PanelResponses['budget'] => ({
   tokens: codeTokens + 2400,
   budget: 26_000,
   sections: Object.entries({
@@ -179,7 +179,7 @@ const fact = (text: string, source: 'model' | 'user' | 'check', stale = false) =
 });
 const matching = (text: string, query: string) => text.toLowerCase().includes(query.toLowerCase());
 
-export const ANSWERS: { [T in keyof PanelAnswers]?: (request) => PanelAnswers[T] } = {
+export const ANSWERS: { [T in keyof PanelResponses]?: (request) => PanelResponses[T] } = {
   budget: () => budget(6400),
   offers: () => [
     offer('ollama', 'Ollama', 'Running on this machine'),

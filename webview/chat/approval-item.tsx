@@ -54,28 +54,34 @@ const nameOf = (item: ApprovalItem) =>
 
 interface RowProps extends BodyProps {
   included: boolean;
+  /** It will not run, because something before it is left out. */
+  skipped: boolean;
   /** Neighbours that ask for the same reason give it once. */
   givesReason: boolean;
-  /** Absent for the only item of a card, which has no tick. */
+  /** Absent for the only item of a card and for its question, which have no tick. */
   onInclude?(included: boolean): void;
 }
 
-export function ApprovalRow({ included, givesReason, onInclude, ...body }: RowProps) {
+export function ApprovalRow({ included, skipped, givesReason, onInclude, ...body }: RowProps) {
   const { item, edited } = body;
   const outcome = reviewed.value[item.id];
   const why = dotted(
+    skipped && 'Skipped, since a step before it is left out',
     outcome && `You ${outcome} this file`,
     edited !== undefined && 'You edited this command',
     item.kind === 'command' && item.purpose,
-    !outcome && givesReason && item.reason,
+    !outcome && !skipped && givesReason && item.reason,
   );
   return (
-    <li data-step={item.kind === 'file' ? undefined : ''} class={`line top ${included ? '' : 'left-out'}`}>
+    <li
+      data-step={item.kind === 'file' ? undefined : ''}
+      class={`line top ${included && !skipped ? '' : 'left-out'}`}
+    >
       {onInclude && (
         <Checkbox
           label={`Include ${nameOf(item)}`}
-          checked={included}
-          disabled={outcome === 'rejected'}
+          checked={included && !skipped}
+          disabled={skipped || outcome === 'rejected'}
           onChange={onInclude}
         />
       )}

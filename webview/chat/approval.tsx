@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Approval, ApprovalItem } from '../../src/domain/approval';
-import { answerOf } from '../../src/domain/card-choices';
+import { answerOf, isQuestion, skippedItems } from '../../src/domain/card-choices';
 import { focusComposer } from '../composer/draft';
 import { Caution } from '../controls/banner';
 import { IconButton, Select } from '../controls/basics';
@@ -23,6 +23,10 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
   const warning = warningFor(approval, scope);
   const isIncluded = (item: ApprovalItem) =>
     !leftOut.includes(item.id) && reviewed.value[item.id] !== 'rejected';
+  const skipped = skippedItems(
+    items,
+    (itemId) => leftOut.includes(itemId) || reviewed.value[itemId] === 'rejected',
+  );
   const include = (itemId: string, included: boolean) =>
     choose({ leftOut: included ? leftOut.filter((other) => other !== itemId) : [...leftOut, itemId] });
   const answer = async (accept: boolean) => {
@@ -52,10 +56,13 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
             key={item.id}
             item={item}
             included={isIncluded(item)}
+            skipped={skipped.includes(item.id)}
             givesReason={item.reason !== items[index + 1]?.reason}
             edited={commands[item.id]}
             editing={editing === item.id}
-            onInclude={items.length > 1 ? (included) => include(item.id, included) : undefined}
+            onInclude={
+              items.length > 1 && !isQuestion(item) ? (included) => include(item.id, included) : undefined
+            }
             onEditing={(on) => setEditing(on ? item.id : undefined)}
             onEdit={(command) => choose({ commands: { ...commands, [item.id]: command } })}
           />
@@ -71,7 +78,11 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
       <div class="buttons">
         <Button
           primary
-          disabled={answering || editing !== undefined || !items.some(isIncluded)}
+          disabled={
+            answering ||
+            editing !== undefined ||
+            !items.some((item) => isIncluded(item) && !skipped.includes(item.id))
+          }
           onClick={() => answer(true)}
         >
           Accept

@@ -5,6 +5,7 @@ import { session, task } from '../store';
 import { ProjectNotices } from '../views/project-notices';
 import { Welcome } from '../views/welcome';
 import { ApprovalCard } from './approval';
+import { ChangeActions } from './change-actions';
 import { PasteCard, QuestionCard } from './prompts';
 import { StreamingReply } from './reply';
 import { Row } from './row';
@@ -15,9 +16,13 @@ import { chat, hasLater, showEarlier, showLater } from './window';
 function Present() {
   if (!task.value) return null;
   const { id, activity, approval, streaming } = task.value;
+  const lastOfTurn = chat.value.items.findLast(
+    ({ kind }) => kind === 'user' || kind === 'reply' || kind === 'result',
+  );
   return (
     <>
       {streaming && <StreamingReply {...streaming} />}
+      {lastOfTurn?.kind !== 'result' && <ChangeActions />}
       {approval && <ApprovalCard key={approval.id} approval={approval} />}
       {activity.kind === 'needs-you' && activity.what === 'paste' && <PasteCard key={id} />}
       {activity.kind === 'asking' && <QuestionCard key={activity.commandId} {...activity} />}

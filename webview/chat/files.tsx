@@ -2,12 +2,14 @@ import type { FileSummary } from '../../src/domain/changes';
 import { makeVisible } from '../../src/domain/visible';
 import { Caution } from '../controls/banner';
 import { Icon, LinkButton } from '../controls/basics';
+import { Checkbox } from '../controls/toolkit';
 import { plural } from '../format';
 import { act } from '../host';
 
 const ICONS = { create: 'diff-added', edit: 'diff-modified', delete: 'diff-removed', move: 'diff-renamed' };
 const VERBS = { create: 'Create', edit: 'Edit', delete: 'Delete', move: 'Move' };
 const MAX_FILES = 12;
+const MAX_TICKS = 100;
 
 /** The name first and the folder after it, as VS Code lists files. */
 export function PathLabel({ path }: { path: string }) {
@@ -45,19 +47,34 @@ interface ChangedFilesProps {
   changeSetId?: string;
   /** Only what was written has a diff to open. */
   written?: boolean;
+  /** Set where a command wrote them. Those whose writer is in doubt get a tick. */
+  unticked?: string[];
 }
 
-export function ChangedFiles({ files, changeSetId, written = true }: ChangedFilesProps) {
+export function ChangedFiles({ files, changeSetId, written = true, unticked }: ChangedFilesProps) {
   if (files.length === 0) return null;
+  const hasTick = ({ path, flags }: FileSummary) =>
+    unticked?.includes(path) || (unticked && flags.some(({ kind }) => kind === 'unsure'));
+  const listed = files.filter((file, index) => index < MAX_FILES || (hasTick(file) && index < MAX_TICKS));
   const show = (path?: string) => act({ type: 'showChanges', changeSetId, path });
   return (
     <ul class="files">
-      {files.slice(0, MAX_FILES).map((file) => (
-        <li key={file.path}>
-          <FileRow file={file} onOpen={written ? () => show(file.path) : undefined} />
-        </li>
-      ))}
-      {written && files.length > MAX_FILES && (
+      {listed.map((file) => {
+        const row = <FileRow file={file} onOpen={written ? () => show(file.path) : undefined} />;
+        if (!hasTick(file)) return <li key={file.path}>{row}</li>;
+        const ticked = !unticked?.includes(file.path);
+        return (
+          <li key={file.path} class={`line top ${ticked ? '' : 'left-out'}`}>
+            <Checkbox
+              label={`${makeVisible(file.path)} is the task's`}
+              checked={ticked}
+              onChange={(now) => act({ type: 'tickFile', path: file.path, ticked: now, changeSetId })}
+            />
+            <div class="grow">{row}</div>
+          </li>
+        );
+      })}
+      {written && files.length > listed.length && (
         <li>
           <LinkButton onClick={() => show()}>Show all {plural(files.length, 'file')}</LinkButton>
         </li>

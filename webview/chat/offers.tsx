@@ -13,11 +13,12 @@ const LABELS: Record<Offer, string> = {
   'mark-known': 'Mark as known failures',
   'accept-test-changes': 'Accept the test changes',
   'force-undo': 'Undo anyway',
+  'force-redo': 'Redo anyway',
   'apply-sandbox': 'Apply to project',
   'discard-sandbox': 'Discard sandbox',
 };
 /** These lose work, or spend a request that the answer to a question does not need. */
-const NEVER_URGED: Offer[] = ['force-undo', 'discard-sandbox', 'ask-for-edits'];
+const NEVER_URGED: Offer[] = ['force-undo', 'force-redo', 'discard-sandbox', 'ask-for-edits'];
 
 function requestFor(offer: Offer): PanelRequest {
   if (offer === 'set-up-provider') return { type: 'setUpProvider' };

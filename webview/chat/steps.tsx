@@ -1,6 +1,7 @@
 import type { ChatItem, StepState } from '../../src/domain/chat';
 import type { Look } from '../activity';
 import { Fold, Icon, IconButton } from '../controls/basics';
+import { Button } from '../controls/toolkit';
 import { dotted, lineRange, plural } from '../format';
 import { act } from '../host';
 import { FileLink } from '../markdown/links';
@@ -8,7 +9,7 @@ import { ChangedFiles } from './files';
 
 const MAX_PLACES = 30;
 
-export const STEP_LOOKS: Record<StepState | 'undone', Look> = {
+export const STEP_LOOKS: Record<StepState | 'undone' | 'kept', Look> = {
   proposed: { icon: 'circle-large', tone: 'plain', label: 'Proposed' },
   running: { icon: 'loading', tone: 'info', label: 'Running' },
   ok: { icon: 'check', tone: 'good', label: 'Done' },
@@ -16,6 +17,7 @@ export const STEP_LOOKS: Record<StepState | 'undone', Look> = {
   rejected: { icon: 'close', tone: 'plain', label: 'Rejected' },
   denied: { icon: 'shield', tone: 'error', label: 'Denied' },
   skipped: { icon: 'debug-step-over', tone: 'plain', label: 'Skipped' },
+  kept: { icon: 'edit', tone: 'warning', label: 'What you typed, not written' },
   undone: { icon: 'discard', tone: 'plain', label: 'Undone' },
 };
 
@@ -44,18 +46,27 @@ export function ToolCard({ title, state, detail, places }: Extract<ChatItem, { k
   );
 }
 
-export function ChangesCard({ changeSetId, state, files, problems }: Extract<ChatItem, { kind: 'changes' }>) {
+export function ChangesCard({
+  changeSetId,
+  state,
+  files,
+  problems,
+  command,
+  unticked,
+}: Extract<ChatItem, { kind: 'changes' }>) {
   const { icon, tone, label } = STEP_LOOKS[state];
   const count = plural(files.length, 'file');
   const title =
     state === 'ok'
-      ? `Changed ${count}`
+      ? `${command ? 'That changed' : 'Changed'} ${count}`
       : dotted(state === 'failed' ? 'Edits failed' : label, files.length > 0 && count);
   return (
     <div class="card">
       <div class="line card-head">
         <Icon name={icon} tone={tone} />
-        <span class="grow">{title}</span>
+        <span class="grow" title={command}>
+          {title}
+        </span>
         {state === 'ok' && (
           <span class="line actions">
             <IconButton
@@ -71,7 +82,17 @@ export function ChangesCard({ changeSetId, state, files, problems }: Extract<Cha
           </span>
         )}
       </div>
-      <ChangedFiles files={files} changeSetId={changeSetId} written={state === 'ok'} />
+      <ChangedFiles
+        files={files}
+        changeSetId={changeSetId}
+        written={state === 'ok' || state === 'kept'}
+        unticked={state === 'ok' && command ? (unticked ?? []) : undefined}
+      />
+      {state === 'kept' && (
+        <div class="buttons indented">
+          <Button onClick={() => act({ type: 'applyTyped', changeSetId })}>Write my version</Button>
+        </div>
+      )}
       {problems.length > 0 && (
         <Fold
           summary={<span class="muted">{plural(problems.length, 'problem')}</span>}

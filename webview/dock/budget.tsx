@@ -1,5 +1,5 @@
 import type { ShownFile } from '../../src/domain/context';
-import type { PanelAnswers } from '../../src/domain/panel';
+import type { PanelResponses } from '../../src/domain/panel';
 import type { SessionState, TaskView } from '../../src/domain/session';
 import { PathLabel } from '../chat/files';
 import { draft } from '../composer/draft';
@@ -7,7 +7,7 @@ import { IconButton, LinkButton } from '../controls/basics';
 import { compact, dollars, dotted, lineRange } from '../format';
 import { act } from '../host';
 
-type Budget = PanelAnswers['budget'];
+type Budget = PanelResponses['budget'];
 
 export const percentUsed = ({ tokens, budget }: Budget) => Math.round((100 * tokens) / Math.max(1, budget));
 

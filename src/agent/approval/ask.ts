@@ -5,15 +5,16 @@ import type { CallStep, ChangeStep, Step } from '../../domain/tools';
 import { joinMoves, summarize } from '../../edits/summary';
 import { newId } from '../../platform/hash';
 import { sameCommand } from '../../verify/checks/detect';
+import { keyOf } from '../../verify/checks/runs';
+import type { JudgedCheck } from '../../verify/ports';
 import type { TaskServices } from '../ports';
 import { isAct, isCommand } from '../steps';
-import { type JudgedCheck, keyOf } from '../verifier';
 
 type Judged = { item: ApprovalItem; decision: Pick<Decision, 'verdict' | 'grants'> };
 
 export const fileItemId = (step: ChangeStep, path: string) => `${step.id}:${path}`;
 
-const stepsOf = (phase: WorkingPhase): Step[] => (phase.kind === 'running' ? phase.run.steps : []);
+export const stepsOf = (phase: WorkingPhase): Step[] => (phase.kind === 'running' ? phase.run.steps : []);
 
 function callItem(step: CallStep): ApprovalItem {
   const base = { id: step.id, reason: step.decision.reason };
@@ -27,7 +28,13 @@ function callItem(step: CallStep): ApprovalItem {
         purpose,
         isCheck: false,
       }
-    : { ...base, kind: 'other', title: step.title, detail: JSON.stringify(step.call.arguments, null, 2) };
+    : {
+        ...base,
+        kind: 'other',
+        title: step.title,
+        detail: JSON.stringify(step.call.arguments, null, 2),
+        role: isAct(step) ? 'act' : undefined,
+      };
 }
 
 function itemsOf(step: Step): Judged[] {
@@ -59,11 +66,11 @@ function checkItem({ check, step, verdict }: JudgedCheck): Judged {
 
 /** `next` itself if nothing in it asks and there is no `question`; otherwise one card for all of it. */
 export async function withApproval(
-  services: TaskServices,
+  { permits }: Pick<TaskServices, 'permits'>,
   title: string,
   next: WorkingPhase,
   checks: JudgedCheck[],
-  question?: ApprovalItem,
+  question?: Pick<ApprovalItem, 'id' | 'reason'> & { title: string; detail: string },
 ): Promise<Phase> {
   const steps = stepsOf(next);
   const isPlanned = ({ check }: JudgedCheck) =>
@@ -79,11 +86,11 @@ export async function withApproval(
       id: newId(),
       title,
       items: [
-        ...(question ? [question] : []),
+        ...(question ? [{ ...question, kind: 'other', role: 'question' } as const] : []),
         ...judged.map(({ item, decision }) => ({ ...item, allowed: decision.verdict === 'allow' })),
       ],
       grantable: grants.length > 0,
-      grantWarning: await services.grantWarning(grants),
+      grantWarning: await permits.grantWarning(grants),
     },
     checks: open.map(({ check }) => check),
     grants: Object.fromEntries(asking.map(({ item, decision }) => [item.id, decision.grants])),

@@ -3,6 +3,8 @@ import type { Phase, Task } from '../../domain/task';
 import { withApproval } from '../approval/ask';
 import type { LoopContext } from '../context';
 import { reportChecks, retractCheckReport } from '../prompt/next-prompt';
+import { TOLD } from '../prompt/wording';
+import { scopeOf } from '../steps';
 
 /** How long checks may hold an open slot back when the goal is not about them. */
 const HOLD_MILLISECONDS = 2_000;
@@ -13,17 +15,19 @@ const ABOUT_FAILING_CHECKS = new RegExp(
   'i',
 );
 
-export function tellCheckResults(task: Task, runs: CheckRun[], when: string): void {
-  const failures = runs
-    .filter((run) => run.outcome === 'failed')
-    .map((run) => `\`${run.check.command}\` fails ${when}:\n${run.digest}`);
+export function tellCheckResults(
+  task: Task,
+  runs: readonly CheckRun[],
+  describe: (run: CheckRun) => string,
+): void {
+  const failures = runs.filter((run) => run.outcome === 'failed').map(describe);
   if (failures.length > 0) reportChecks(task, failures.join('\n\n'));
   else retractCheckReport(task);
 }
 
 /** Waits for `work`, but no longer than the time given or until the user says Send now. */
 export async function holdRequestFor(
-  context: LoopContext,
+  context: LoopContext<'clock'>,
   work: Promise<void>,
   milliseconds = HOLD_MILLISECONDS,
 ) {
@@ -39,12 +43,15 @@ export async function holdRequestFor(
 }
 
 /** Starts the checks that are allowed, so that their failures ride along in the first request. */
-export async function prepare(context: LoopContext): Promise<Phase> {
-  const { task, services, verifier, signal } = context;
+export async function prepare(
+  context: LoopContext<'verification' | 'toolbox' | 'permits' | 'settings' | 'mode' | 'emit' | 'clock'>,
+): Promise<Phase> {
+  const { task, services, signal } = context;
+  const { verification } = services;
   const ready = { kind: 'ready', cause: 'user' } as const;
-  if (services.mode() === 'plan' || task.work.changed.length > 0) return ready;
+  if (services.mode() === 'plan' || (await verification.changed()).length > 0) return ready;
   const runFirst = ABOUT_FAILING_CHECKS.test(task.messages.at(-1) ?? '');
-  const checks = await verifier.judged();
+  const checks = await verification.checks(signal);
   if (runFirst) {
     const phase = await withApproval(
       services,
@@ -56,9 +63,9 @@ export async function prepare(context: LoopContext): Promise<Phase> {
   }
   const allowed = checks.filter(({ verdict }) => verdict === 'allow');
   if (allowed.length === 0) return ready;
-  const baseline = verifier.takeBaseline(allowed, signal, { fresh: runFirst }).then(() => {
+  const baseline = verification.takeBaseline(allowed, scopeOf(context), { fresh: runFirst }).then(() => {
     // Failures that arrive after the first reply are left to the verdict.
-    if (task.turn.spend.requests === 0) tellCheckResults(task, task.work.baseline, 'before any change');
+    if (task.turn.spend.requests === 0) tellCheckResults(task, verification.baseline, TOLD.failsBefore);
   });
   const limit = runFirst ? services.settings().checks.timeoutSeconds * 1000 * allowed.length : undefined;
   await holdRequestFor(context, baseline, limit);

@@ -1,6 +1,7 @@
 import { isFileAction } from '../../domain/actions';
-import type { Card } from '../../domain/chat';
+import type { Decision } from '../../domain/policy';
 import type { ParsedReply } from '../../domain/reply';
+import type { StepEvent } from '../../domain/step-event';
 import { newPlanRun, type Phase, type StoredReply } from '../../domain/task';
 import type { CallStep, Step } from '../../domain/tools';
 import { parseReply } from '../../llm/reply/parse';
@@ -9,48 +10,53 @@ import type { LoopContext } from '../context';
 import { finish } from '../endings';
 import { tell } from '../prompt/next-prompt';
 import { hashOfFile } from '../prompt/shown';
+import { TOLD } from '../prompt/wording';
 import { statusOf } from '../reply-status';
-import { callCard, changesCard, isAct, isCommand } from '../steps';
+import { isAct, isCommand, pathsOf, stepEvent } from '../steps';
 import { fail, fileOf, ruleOutDoomedSteps } from './rule-out';
 
-const KEPT_ANSWERS = 3;
+type Context = LoopContext<
+  | 'workspace'
+  | 'toolbox'
+  | 'verification'
+  | 'permits'
+  | 'outputs'
+  | 'redactor'
+  | 'scheduler'
+  | 'compiler'
+  | 'mode'
+  | 'emit'
+  | 'clock'
+>;
+
+const KEPT_MESSAGES = 3;
 const MAX_FACTS_A_REPLY = 5;
 
 /** Takes in all of a reply but its actions. */
 async function takeInMessage(
-  { task, services }: LoopContext,
+  { task, services }: Context,
   stored: StoredReply,
   reply: ParsedReply,
 ): Promise<void> {
   const cutOff = reply.outcome === 'partial';
   await services.outputs.save(stored.id, await services.redactor.mask(stored.text));
-  services.report({ type: 'reply', reply });
-  services.chat.put(stored.id, {
-    kind: 'reply',
-    text: reply.message || (reply.outcome === 'text' ? '*The model sent an empty reply.*' : ''),
-    reasoning: stored.reasoning ?? reply.reasoning,
-    repairs: reply.repairs,
-    cutOff,
-    providerId: stored.providerId,
-  });
+  services.emit({ type: 'reply', stored, reply });
   if (reply.message)
-    task.answers = [...task.answers, { to: task.messages.length, text: reply.message }].slice(-KEPT_ANSWERS);
+    task.modelMessages = [...task.modelMessages, { to: task.messages.length, text: reply.message }].slice(
+      -KEPT_MESSAGES,
+    );
   task.plan = reply.plan ?? task.plan;
   task.summary = reply.summary ?? task.summary;
   if (!cutOff) return;
   await services.scheduler.noteCutOff(stored.providerId, await services.compiler.countTokens(stored.text));
-  tell(
-    task,
-    `Your reply was cut off ${reply.cutAt ?? 'before its end'}. Its ${reply.actions.length} complete actions were kept. ` +
-      'Go on from there and do not repeat them. Write a large file in parts, with append.',
-  );
+  tell(task, TOLD.cutOff(reply.cutAt, reply.actions.length));
 }
 
 const hasMiss = (steps: Step[]) =>
   steps.some((step) => step.kind === 'changes' && step.set.failures.length > 0);
 
 /** A file that the user has changed since the prompt is no longer the one that the model saw. */
-async function filesSeenWhole({ task, services }: LoopContext): Promise<Set<string>> {
+async function filesSeenWhole({ task, services }: Context): Promise<Set<string>> {
   const seen = new Set<string>();
   for (const { path, hash } of task.shown.files.filter((file) => file.whole)) {
     if (hash === (await hashOfFile(services.workspace, path))) seen.add(path);
@@ -58,7 +64,7 @@ async function filesSeenWhole({ task, services }: LoopContext): Promise<Set<stri
   return seen;
 }
 
-async function prepareSteps({ task, services }: LoopContext, reply: ParsedReply, seenWhole: Set<string>) {
+async function prepareSteps({ task, services }: Context, reply: ParsedReply, seenWhole: Set<string>) {
   const { actions } = reply;
   // Held files wait for the rest of their set: alone they would be half a change.
   const first = actions.findIndex(isFileAction);
@@ -74,29 +80,36 @@ async function prepareSteps({ task, services }: LoopContext, reply: ParsedReply,
 }
 
 /** Plan-only mode denies everything, so a command is judged as it would be in a real run. */
-async function dryRunCard({ services }: LoopContext, step: Step): Promise<Card> {
-  if (step.kind === 'changes') {
-    return changesCard(
-      step,
-      'skipped',
-      step.set.failures.map(({ path, detail }) => `${path}: ${detail}`),
-    );
-  }
-  const denial = isCommand(step) && (await services.whyDenied(step.title));
-  return denial ? callCard(step, 'denied', { ok: false, text: denial }) : callCard(step, 'skipped');
+async function dryRunOf({ services }: Context, step: Step): Promise<StepEvent> {
+  if (step.kind === 'changes')
+    return stepEvent(step, 'skipped', {
+      problems: step.set.failures.map(({ path, detail }) => `${path}: ${detail}`),
+    });
+  const denial = isCommand(step) && (await services.permits.whyDenied(step.title));
+  return denial
+    ? stepEvent(step, 'denied', { result: { ok: false, text: denial } })
+    : stepEvent(step, 'skipped');
 }
 
-async function showDryRun(context: LoopContext, steps: Step[]): Promise<Phase> {
+async function showDryRun(context: Context, steps: Step[]): Promise<Phase> {
   const { task, services } = context;
-  for (const step of steps) services.chat.put(step.id, await dryRunCard(context, step));
+  for (const step of steps) services.emit(await dryRunOf(context, step));
   task.previewed = steps.flatMap((step) => (step.kind === 'changes' ? [step.set] : []));
-  tell(task, 'Your last reply was a dry run: none of it was carried out.');
+  tell(task, TOLD.dryRun);
   return finish(context, { status: 'done', verified: false, reason: 'Dry run: nothing was changed or run.' });
 }
 
+/** A reply's facts are calls of `memory_add`, so the policy and the hooks have their say. */
+function prepareFacts({ services }: Context, facts: string[]): Promise<CallStep[]> {
+  const calls = facts
+    .slice(0, MAX_FACTS_A_REPLY)
+    .map((text) => ({ name: 'memory_add', arguments: { text } }));
+  return Promise.all(calls.map((call) => services.toolbox.prepareCall(call)));
+}
+
 /** Turns a stored reply into a judged plan. */
-export async function readReply(context: LoopContext, stored: StoredReply): Promise<Phase> {
-  const { task, services, verifier } = context;
+export async function readReply(context: Context, stored: StoredReply): Promise<Phase> {
+  const { task, services, signal } = context;
   const reply = parseReply(stored.text, { cutOff: stored.cutOff });
   await takeInMessage(context, stored, reply);
   const seenWhole = await filesSeenWhole(context);
@@ -105,20 +118,17 @@ export async function readReply(context: LoopContext, stored: StoredReply): Prom
   if (services.mode() === 'plan' && looks.length < steps.length) return showDryRun(context, steps);
 
   const { status, cause } = statusOf(reply, looks, seenWhole);
-  const facts = services.mode() === 'plan' ? [] : reply.facts.slice(0, MAX_FACTS_A_REPLY);
-  const run = { ...newPlanRun(status, cause), facts };
-  ruleOutDoomedSteps(task, services.chat, run, steps);
-  for (const why of reply.invalid) fail(task, run, `An action was left out: ${why}`);
+  const facts = await prepareFacts(context, reply.facts);
+  const factsTo = (verdict: Decision['verdict']) =>
+    facts.filter(({ decision }) => decision.verdict === verdict);
+  const run = { ...newPlanRun(status, cause), facts: factsTo('allow') };
+  await ruleOutDoomedSteps(context, run, steps);
+  run.steps.push(...factsTo('ask'));
+  for (const why of reply.invalid) fail(task, run, TOLD.leftOut(why));
   run.skipCommands = false;
-  const paths = run.steps.flatMap((step) =>
-    step.kind === 'changes' ? step.set.files.map(({ path }) => path) : [],
-  );
+  const paths = pathsOf(run.steps);
   const mayWrite = paths.length > 0 || (run.status === 'done' && run.steps.some(isCommand));
   const title = paths.length > 0 ? 'Review the changes' : 'Allow this?';
-  return withApproval(
-    services,
-    title,
-    { kind: 'running', run },
-    mayWrite ? await verifier.judged(paths) : [],
-  );
+  const checks = mayWrite ? await services.verification.checks(signal, paths) : [];
+  return withApproval(services, title, { kind: 'running', run }, checks);
 }

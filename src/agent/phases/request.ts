@@ -5,18 +5,21 @@ import type {
   ProviderProfile,
   RequestOutcome,
 } from '../../domain/providers';
-import type { Phase, RequestCause, Task, TaskEvent, WorkingPhase } from '../../domain/task';
+import type { Phase, PromptNote, RequestCause, Task, WorkingPhase } from '../../domain/task';
 import { newId } from '../../platform/hash';
 import { addUsage, ceilingReached, ceilingsFor } from '../ceilings';
 import type { LoopContext } from '../context';
 import { pause } from '../endings';
 import { whyStuck } from '../loop-guard';
 import { deliverInbox } from '../messages';
+import type { PromptSources } from '../ports';
 import { compilePrompt } from '../prompt/compile';
 import { markDelivered } from '../prompt/next-prompt';
 import { traceRequest } from '../request-span';
 
 type Ready = Extract<WorkingPhase, { kind: 'ready' }>;
+
+type Context = LoopContext<keyof PromptSources | 'scheduler' | 'sending' | 'save' | 'emit' | 'clock'>;
 
 const FAILURES_BEFORE_REASONING = 2;
 
@@ -27,38 +30,34 @@ function priorityOf(task: Task, cause: RequestCause): Priority {
   return cause === 'continue' || cause === 'cut-off' ? 'continuation' : 'tool-result';
 }
 
-function checkCeilings(
-  { task, services }: LoopContext,
-  profile: ProviderProfile | undefined,
-  tokens: number,
-) {
+function checkCeilings({ task, services }: Context, profile: ProviderProfile | undefined, tokens: number) {
   const reached = ceilingReached(task.turn, ceilingsFor(services.settings().ceilings, profile), tokens);
   if (reached) throw new CeilingReached(reached);
 }
 
-async function emptyInbox({ task, services }: LoopContext): Promise<void> {
+async function emptyInbox(context: Context): Promise<void> {
+  const { task, services } = context;
   if (task.inbox.length === 0) return;
-  await deliverInbox(task, services);
+  await deliverInbox(context);
   await services.save(task);
 }
 
-async function send(context: LoopContext, cause: RequestCause): Promise<RequestOutcome> {
+async function send(context: Context, cause: RequestCause): Promise<RequestOutcome> {
   const { task, services, progress, signal } = context;
   const trace = traceRequest(context);
-  let sent: { events: TaskEvent[]; shown: Task['shown'] } | undefined;
+  let sent: { notes: PromptNote[]; shown: Task['shown'] } | undefined;
   const request: ModelRequest = {
     taskId: task.id,
     priority: () => priorityOf(task, cause),
     role: task.turn.failures >= FAILURES_BEFORE_REASONING ? 'reasoning' : 'fast',
-    waitForQuota: services.waitForQuota,
-    firstReady: services.firstReady,
+    ...services.sending,
     async compile(profile) {
       await emptyInbox(context);
-      const { compiled, shown, events } = await compilePrompt(task, services, profile);
+      const { compiled, shown, notes } = await compilePrompt(task, services, profile);
       checkCeilings(context, profile, compiled.tokens);
-      sent = { events, shown };
+      sent = { notes, shown };
       trace.sending(profile, compiled.prompt);
-      services.report({ type: 'request', tokens: compiled.tokens, cause });
+      services.emit({ type: 'request', tokens: compiled.tokens, cause });
       return compiled;
     },
     onWait: (wait) => progress.set({ wait, streaming: undefined }),
@@ -72,7 +71,7 @@ async function send(context: LoopContext, cause: RequestCause): Promise<RequestO
     progress.set({ wait: undefined, streaming: undefined });
   }
   if (outcome.kind === 'reply' && sent) {
-    markDelivered(task, sent.events);
+    markDelivered(task, sent.notes);
     task.shown = sent.shown;
   }
   return outcome;
@@ -83,19 +82,8 @@ function explain({ kind, message, resumesAt }: ProviderFailure): string {
   return `${message} Resume after ${new Date(resumesAt).toLocaleString()}, or add another provider.`;
 }
 
-/** Says so when the answers begin to come from another provider, which may be one that costs money. */
-function noteProvider(
-  { services: { chat } }: LoopContext,
-  { id, model }: ProviderProfile,
-  preferred?: ProviderProfile,
-) {
-  const last = chat.items().findLast((item) => item.kind === 'reply');
-  if (id === (last?.providerId ?? preferred?.id)) return;
-  chat.put(newId(), { kind: 'notice', level: 'info', text: `Now answered by ${id} (${model}).`, offers: [] });
-}
-
 /** Waits for a slot and sends one request with all that has gathered by then. */
-export async function request(context: LoopContext, phase: Ready): Promise<Phase> {
+export async function request(context: Context, phase: Ready): Promise<Phase> {
   const { task, services } = context;
   const preferred = (await services.scheduler.status())[0]?.profile;
   try {
@@ -108,11 +96,10 @@ export async function request(context: LoopContext, phase: Ready): Promise<Phase
     const outcome = await send(context, phase.cause);
     if (outcome.kind === 'failed')
       return pause(context, outcome.failure.kind, explain(outcome.failure), phase);
-    noteProvider(context, outcome.profile, preferred);
     const { text, reasoning, cutOff, usage } = outcome.reply;
     task.turn.spend = addUsage(task.turn.spend, usage);
     task.turn.requestsWithoutProgress += 1;
-    services.report({ type: 'answered' });
+    services.emit({ type: 'answered', by: outcome.profile, preferred });
     return {
       kind: 'replied',
       reply: { id: newId(), text, reasoning, cutOff, providerId: outcome.profile.id },

@@ -1,75 +1,75 @@
 import type { Check } from '../../domain/checks';
-import type { PlanRun } from '../../domain/task';
+import { isSecretFile } from '../../domain/secret-files';
+import type { PlanRun, Task } from '../../domain/task';
 import type { CallStep, Step, ToolResult } from '../../domain/tools';
-import { sameCommand } from '../../verify/checks/detect';
-import type { LoopContext } from '../context';
+import type { LoopContext, TaskContext } from '../context';
 import { noteAttempt } from '../loop-guard';
-import { keepInView, listOf, markRelevant, noteDone, reportChecks, tell } from '../prompt/next-prompt';
-import { callCard, isAct, isCommand, runStep } from '../steps';
-import { changedBetween, type Tree } from '../tree';
-import { findChecks, noteConsent } from '../verifier';
-import { noteChanged } from '../work';
+import { keepInView, markRelevant, noteChanged, noteDone, reportChecks, tell } from '../prompt/next-prompt';
+import { DONE, IN_VIEW, TOLD } from '../prompt/wording';
+import { isAct, isCommand, runStep, scopeOf, stepEvent } from '../steps';
 import { fail } from './rule-out';
 
+export type Calling = 'toolbox' | 'verification' | 'redactor' | 'compiler' | 'emit';
+
 /** The project's check that this step spells, if any. */
-export async function checkBehind({ task, services }: LoopContext, step: Step): Promise<Check | undefined> {
+export async function checkBehind(
+  { services }: TaskContext<'verification'>,
+  step: Step,
+): Promise<Check | undefined> {
   if (!isCommand(step) || step.decision.verdict === 'deny' || step.call.arguments.folder) return undefined;
-  const checks = await findChecks(services, task.work.changed);
-  return checks.find((check) => check.folder === '' && sameCommand(check, step.title));
+  return services.verification.checkSpelled(step.title);
 }
 
 /** A command that is one of the checks runs as that check, so that `done` need not run it again. */
-async function runAsCheck(context: LoopContext, run: PlanRun, step: CallStep): Promise<boolean> {
-  const { task, verifier, signal } = context;
-  const check = await checkBehind(context, step);
-  if (!check) return false;
-  // The user has just allowed this very command.
-  noteConsent(task.work, check, check.command);
-  for (const checkRun of await verifier.run([await verifier.judge(check)], signal)) {
-    run.checkRuns.push(checkRun);
+async function runAsCheck(
+  context: LoopContext<Calling>,
+  run: PlanRun,
+  step: CallStep,
+  check: Check,
+): Promise<void> {
+  const { task, services } = context;
+  for (const checkRun of await services.verification.runNow(check, scopeOf(context))) {
     run.skipCommands ||= checkRun.outcome !== 'passed';
     noteAttempt(task.turn, [step.title, checkRun.failures]);
-    noteDone(task, `Ran \`${step.title}\`: ${checkRun.outcome}`);
-    const evidence = checkRun.outcome === 'passed' ? '' : `\n${checkRun.digest}`;
-    reportChecks(task, `\`${step.title}\`: ${checkRun.outcome}.${evidence}`);
+    noteDone(task, DONE.checkRan(step.title, checkRun.outcome));
+    reportChecks(task, TOLD.checkRan(step.title, checkRun));
   }
-  return true;
 }
 
-async function noteSideEffects({ task, services }: LoopContext, run: PlanRun, before: Tree): Promise<void> {
+async function noteSideEffects({ task, services }: LoopContext<Calling>, changed: string[]): Promise<void> {
   await services.redactor.refresh();
-  const changed = changedBetween(before, await services.tree.read());
-  run.checkRuns = [];
+  services.verification.forgetRuns();
   if (changed.length === 0) return;
-  for (const path of changed) noteChanged(task, path, before.has(path) ? before.get(path)?.text : null);
-  tell(task, `That changed ${listOf(changed)}.`);
+  noteChanged(task, changed);
+  const shown = changed.filter((path) => !isSecretFile(path));
+  if (shown.length > 0) tell(task, TOLD.commandChanged(shown));
   await services.compiler.refresh();
 }
 
-function noteResult({ task }: LoopContext, run: PlanRun, step: CallStep, result: ToolResult): void {
+function noteResult(task: Task, run: PlanRun, step: CallStep, result: ToolResult): void {
   const label = isCommand(step) ? `$ ${step.title}` : step.title;
-  noteDone(task, `${label}${result.ok ? '' : ' (failed)'}`);
+  noteDone(task, DONE.called(label, result.ok));
   markRelevant(task, result.mentions ?? []);
   if (result.ok) noteAttempt(task.turn, { ...step.call.arguments, reason: undefined, tool: step.call.name });
   if (result.read) {
-    keepInView(task, result.read, 'the model asked for it');
-    tell(task, `${label}: it is shown with the code above.`);
+    keepInView(task, result.read, IN_VIEW.asked);
+    tell(task, TOLD.shownAbove(label));
   } else if (!result.ok && isAct(step)) fail(task, run, `${label}\n${result.text}`);
   else tell(task, `${label}\n${result.text}`);
 }
 
-export async function runCall(context: LoopContext, run: PlanRun, step: CallStep): Promise<void> {
-  const { services, progress, span, signal } = context;
-  if (await runAsCheck(context, run, step)) return;
-  const before = isAct(step) ? await services.tree.read() : undefined;
-  services.chat.put(step.id, callCard(step, 'running'));
+export async function runCall(context: LoopContext<Calling>, run: PlanRun, step: CallStep): Promise<void> {
+  const { task, services, progress, signal } = context;
+  const check = await checkBehind(context, step);
+  if (check) return runAsCheck(context, run, step, check);
+  services.emit(stepEvent(step, 'running'));
   progress.set({ doing: isCommand(step) ? `Running ${step.title}` : step.title });
-  const result = await runStep(services, step, span, signal);
+  const result = await runStep(context, step);
   progress.set({ doing: undefined });
   if (!signal.aborted) {
-    services.chat.put(step.id, callCard(step, result.ok ? 'ok' : 'failed', result));
-    noteResult(context, run, step, result);
+    services.emit(stepEvent(step, result.ok ? 'ok' : 'failed', { result }));
+    noteResult(task, run, step, result);
   }
-  if (before) await noteSideEffects(context, run, before);
+  if (isAct(step)) await noteSideEffects(context, result.changed ?? []);
   signal.throwIfAborted();
 }

@@ -4,10 +4,13 @@ import type { ChangeStep } from '../../domain/tools';
 import type { Diagnostic } from '../../domain/workspace';
 import type { LoopContext } from '../context';
 import { noteAttempt } from '../loop-guard';
-import { keepInView, listOf, noteDone, retract, retractCheckReport, tell } from '../prompt/next-prompt';
-import { changesCard, runStep } from '../steps';
-import { noteChanged } from '../work';
+import { keepInView, noteChanged, noteDone, retract, retractCheckReport, tell } from '../prompt/next-prompt';
+import { DONE, IN_VIEW, TOLD } from '../prompt/wording';
+import { runStep, stepEvent } from '../steps';
+import { keepTypedText } from '../typed-text';
 import { fail } from './rule-out';
+
+export type Writing = 'toolbox' | 'editor' | 'compiler' | 'redactor' | 'emit';
 
 const MAX_DIAGNOSED_FILES = 10;
 const MAX_NEW_PROBLEMS = 20;
@@ -15,7 +18,7 @@ const MAX_NEW_PROBLEMS = 20;
 const isError = ({ severity }: Diagnostic) => severity === 'error';
 
 async function tellNewProblems(
-  { task, services }: LoopContext,
+  { task, services }: LoopContext<Writing>,
   run: PlanRun,
   paths: string[],
   before: Diagnostic[],
@@ -26,61 +29,59 @@ async function tellNewProblems(
     .filter((problem) => !before.some((old) => old.path === problem.path && old.message === problem.message))
     .slice(0, MAX_NEW_PROBLEMS);
   if (added.length === 0) return retract(task, 'problems');
-  const provisional = run.status === 'continue' ? ' (provisional: the plan is not finished)' : '';
   const lines = added.map(({ path, line, message }) => `${path}:${line}: ${message}`);
-  tell(task, `New problems since your edits${provisional}:\n${lines.join('\n')}`, 'problems');
+  tell(task, TOLD.newProblems(lines, run.status === 'continue'), 'problems');
 }
 
 function noteWritten(
-  { task, services }: LoopContext,
+  { task, services }: LoopContext<Writing>,
   step: ChangeStep,
   files: FileChange[],
   merged: string[],
 ) {
   const paths = files.map(({ path }) => path);
-  for (const { path, before } of files) noteChanged(task, path, before);
+  noteChanged(task, paths);
   services.compiler.filesChanged(paths);
   noteAttempt(
     task.turn,
     files.map(({ path, after }) => [path, after]),
   );
-  noteDone(task, `Changed ${listOf(paths)}`);
+  noteDone(task, DONE.changed(paths));
   const syntaxErrors = step.set.files.flatMap(({ path, flags }) =>
     flags.filter(({ kind }) => kind === 'syntax-error').map(({ text }) => `${path}: ${text}`),
   );
-  const mergeNotes = merged.map((path) => `${path} was merged with edits that the user made meanwhile.`);
-  tell(
-    task,
-    [
-      `Your changes to ${listOf(paths)} were written.`,
-      ...mergeNotes,
-      ...step.set.notes,
-      ...syntaxErrors,
-    ].join('\n'),
-  );
+  const mergeNotes = merged.map(TOLD.merged);
+  tell(task, [TOLD.written(paths), ...mergeNotes, ...step.set.notes, ...syntaxErrors].join('\n'));
   retractCheckReport(task);
-  services.chat.put(step.id, changesCard(step, 'ok', mergeNotes));
+  services.emit(stepEvent({ ...step, set: { ...step.set, files } }, 'ok', { problems: mergeNotes }));
 }
 
-export async function writeChanges(context: LoopContext, run: PlanRun, step: ChangeStep): Promise<void> {
-  const { task, services, span } = context;
+export async function writeChanges(
+  context: LoopContext<Writing>,
+  run: PlanRun,
+  step: ChangeStep,
+): Promise<void> {
+  const { task, services } = context;
   const paths = step.set.files.map(({ path }) => path);
   const diagnosed = paths.slice(0, MAX_DIAGNOSED_FILES);
   const problemsBefore = (await services.editor?.diagnostics(diagnosed)) ?? [];
   // A transaction is never interrupted: Stop takes effect after it.
-  const { applied, text } = await runStep(services, step, span, new AbortController().signal);
+  const {
+    applied,
+    text,
+    changed = [],
+  } = await runStep({ ...context, signal: new AbortController().signal }, step);
   if (applied?.kind === 'applied') {
     run.wrote = true;
-    run.checkRuns = [];
+    noteChanged(task, changed);
+    services.compiler.filesChanged(changed);
     noteWritten(context, step, applied.files, applied.merged);
     return tellNewProblems(context, run, diagnosed, problemsBefore);
   }
   const conflicts = applied?.kind === 'conflict' ? applied.paths : [];
-  const problem =
-    conflicts.length > 0
-      ? `${listOf(conflicts)} changed in the same place since the edit was proposed.`
-      : text;
-  for (const path of conflicts) keepInView(task, { path }, 'an edit to it met a conflict');
-  fail(task, run, `None of your changes to ${listOf(paths)} were written: ${problem}`);
-  services.chat.put(step.id, changesCard(step, 'failed', [problem]));
+  const problem = conflicts.length > 0 ? TOLD.conflict(conflicts) : text;
+  for (const path of conflicts) keepInView(task, { path }, IN_VIEW.conflict);
+  fail(task, run, TOLD.nothingWritten(paths, problem));
+  services.emit(stepEvent(step, 'failed', { problems: [problem] }));
+  await keepTypedText(context, step.set.files);
 }

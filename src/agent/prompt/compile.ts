@@ -4,11 +4,12 @@ import type { ProviderProfile } from '../../domain/providers';
 import type { Task } from '../../domain/task';
 import type { EditorView, Workspace } from '../../domain/workspace';
 import { describeFormat } from '../../llm/reply/formats';
+import { findChecks } from '../../verify/checks/detect';
 import type { PromptSources } from '../ports';
-import { findChecks } from '../verifier';
 import { type GitState, readGitState } from './git-state';
-import { listOf, tell } from './next-prompt';
+import { tell } from './next-prompt';
 import { hashOfFile } from './shown';
+import { TOLD } from './wording';
 
 const OS_NAMES: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'Windows',
@@ -42,19 +43,18 @@ async function noticeOutsideChanges(task: Task, workspace: Workspace, git: GitSt
   for (const { path, hash } of task.shown.files) {
     if (hash && hash !== (await hashOfFile(workspace, path))) changed.push(path);
   }
-  if (changed.length > 0)
-    tell(task, `Changed by someone else since your last reply: ${listOf(changed)}.`, 'files');
+  if (changed.length > 0) tell(task, TOLD.othersChanged(changed), 'files');
   if (task.shown.head && git.head && git.head !== task.shown.head) {
-    tell(task, `The git branch changed from ${task.shown.head} to ${git.head}.`, 'branch');
+    tell(task, TOLD.branchChanged(task.shown.head, git.head), 'branch');
   }
 }
 
-export interface Briefing {
+export interface PreparedPrompt {
   compiled: CompiledPrompt;
   /** Becomes `task.shown` once the model has answered it. */
   shown: Task['shown'];
   /** Those that it holds. More may arrive while it is compiled. */
-  events: Task['events'];
+  notes: Task['notes'];
 }
 
 /** Compiles the prompt from the task and the project as they are now. */
@@ -62,13 +62,18 @@ export async function compilePrompt(
   task: Task,
   sources: PromptSources,
   profile: ProviderProfile,
-): Promise<Briefing> {
+): Promise<PreparedPrompt> {
   const { workspace, compiler, redactor, editor } = sources;
   const goal = task.messages.slice(task.turn.firstMessage).join('\n');
   const [git, project, checks, rules, memory, tools, diagnostics = []] = await Promise.all([
     readGitState(workspace),
     compiler.facts(),
-    findChecks(sources, task.work.changed),
+    sources.changes.files({ afterSets: task.verification.work.earlierSets }).then((files) =>
+      findChecks(
+        sources,
+        files.map(({ path }) => path),
+      ),
+    ),
     projectRules(workspace),
     sources.memory.search(goal),
     sources.toolbox.describe(goal),
@@ -77,13 +82,12 @@ export async function compilePrompt(
   ]);
   await noticeOutsideChanges(task, workspace, git);
   const view = editor?.view();
-  const { pinned, excluded } = sources.marks();
-  const { events } = task;
+  const { pinned, excluded, notes } = task;
   const { before, after } = promptSections(task, {
     format: describeFormat(profile.replyFormat),
     replyTokens: profile.replyTokens,
-    // A team's planner is in plan-only mode too, but its brief asks for no edits at all.
-    planOnly: sources.mode() === 'plan' && task.brief === undefined,
+    // A team's planner is in plan-only mode too, but its assignment asks for no edits at all.
+    planOnly: sources.mode() === 'plan' && task.assignment === undefined,
     os: OS_NAMES[process.platform] ?? process.platform,
     shell: sources.shell.label,
     project,
@@ -108,9 +112,12 @@ export async function compilePrompt(
     budget: profile.promptTokens,
     query: {
       messages: task.messages.toReversed(),
-      evidence: [task.brief ?? '', ...[...task.events, ...task.answers.slice(-1)].map(({ text }) => text)],
+      evidence: [
+        task.assignment ?? '',
+        ...[...task.notes, ...task.modelMessages.slice(-1)].map(({ text }) => text),
+      ],
       wanted: [...task.views, ...pinned.map((path) => ({ path, why: 'pinned' }))],
-      touched: task.touched,
+      touched: task.relevant,
       excluded,
       editor: view,
       diagnostics,
@@ -124,5 +131,5 @@ export async function compilePrompt(
       hash: await hashOfFile(workspace, path),
     })),
   );
-  return { compiled, events, shown: { files, head: git.head } };
+  return { compiled, notes, shown: { files, head: git.head } };
 }

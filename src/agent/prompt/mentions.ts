@@ -1,21 +1,19 @@
 import type { LineRange } from '../../domain/actions';
 import type { Task } from '../../domain/task';
 import { digestOutput } from '../../platform/digest';
-import type { PromptSources, TaskChat } from '../ports';
+import type { PromptSources } from '../ports';
 import { keepInView, markRelevant, tell } from './next-prompt';
+import { IN_VIEW } from './wording';
 
 const MENTION = /(?<!\S)@(?:"([^"\n]+)"|([^\s,;()"]+?))(?::(\d+)(?:-(\d+))?)?(?=[.?!]*(?:[\s,;)]|$))/g;
 const MAX_MENTIONS = 20;
 const MAX_FOLDER_FILES = 30;
 const MAX_SYMBOLS = 3;
 const MAX_OUTPUT_CHARACTERS = 6_000;
-const WHY = 'mentioned by the user';
-
-export type MentionSources = PromptSources & { chat?: TaskChat };
 
 export const SPECIAL_MENTIONS = new Map<
   string,
-  { detail: string; text(sources: MentionSources): Promise<string> }
+  { detail: string; text(sources: PromptSources): Promise<string> }
 >([
   [
     'problems',
@@ -41,9 +39,9 @@ export const SPECIAL_MENTIONS = new Map<
     'output',
     {
       detail: "The last command's output",
-      text: async ({ chat }) => {
-        const card = chat?.items().findLast((item) => item.kind === 'command');
-        return card ? `$ ${card.command}\n${digestOutput(card.output, MAX_OUTPUT_CHARACTERS)}` : '';
+      text: async ({ lastCommand }) => {
+        const last = lastCommand();
+        return last ? `$ ${last.command}\n${digestOutput(last.output, MAX_OUTPUT_CHARACTERS)}` : '';
       },
     },
   ],
@@ -59,11 +57,12 @@ async function attachCode(
   const stat = await workspace.stat(name).catch(() => undefined);
   if (!stat) {
     const symbols = (await compiler.symbols({ name })).filter((symbol) => symbol.name === name);
-    for (const { path, lines } of symbols.slice(0, MAX_SYMBOLS)) keepInView(task, { path, lines }, WHY);
+    for (const { path, lines } of symbols.slice(0, MAX_SYMBOLS))
+      keepInView(task, { path, lines }, IN_VIEW.mentioned);
     return;
   }
   const { path } = await workspace.locate(name);
-  if (stat.kind === 'file') return keepInView(task, { path, lines }, WHY);
+  if (stat.kind === 'file') return keepInView(task, { path, lines }, IN_VIEW.mentioned);
   const inside = (await workspace.listFiles()).filter((file) => file.startsWith(`${path}/`));
   markRelevant(
     task,
@@ -72,7 +71,7 @@ async function attachCode(
 }
 
 /** Brings what a message names with `@` into the next prompt. What names nothing stays plain text. */
-export async function attachMentions(task: Task, sources: MentionSources, message: string): Promise<void> {
+export async function attachMentions(task: Task, sources: PromptSources, message: string): Promise<void> {
   for (const [, quoted, plain, from, to] of [...message.matchAll(MENTION)].slice(0, MAX_MENTIONS)) {
     const name = quoted ?? plain ?? '';
     const special = SPECIAL_MENTIONS.get(name);

@@ -1,16 +1,16 @@
-import type { Task, TaskEvent } from '../../domain/task';
+import type { PromptNote, Task } from '../../domain/task';
 import type { CodeReference } from '../../domain/tools';
 import { newId } from '../../platform/hash';
 
-const MAX_EVENTS = 60;
-const MAX_LEDGER_LINES = 40;
-const MAX_LEDGER_LINE = 200;
+const MAX_NOTES = 60;
+const MAX_DONE_LINES = 40;
+const MAX_DONE_LINE = 200;
 const MAX_VIEWS = 16;
-const MAX_TOUCHED = 40;
+const MAX_RELEVANT = 40;
 const CHECK_REPORT = 'checks';
 
-function queue(task: Task, event: TaskEvent): void {
-  task.events = [...task.events.filter(({ key }) => key !== event.key), event].slice(-MAX_EVENTS);
+function queue(task: Task, note: PromptNote): void {
+  task.notes = [...task.notes.filter(({ key }) => key !== note.key), note].slice(-MAX_NOTES);
 }
 
 /** Queues something for the next request. All that gathers before the slot opens leaves together. */
@@ -18,26 +18,31 @@ export function tell(task: Task, text: string, key = newId()): void {
   queue(task, { key, text });
 }
 
+/** The same, for every request until it is retracted. */
+export function keepTelling(task: Task, text: string, key: string): void {
+  queue(task, { key, text, standing: true });
+}
+
 /** How the checks stand holds for every request until the files change, so a read in between does not lose it. */
 export function reportChecks(task: Task, text: string): void {
-  queue(task, { key: CHECK_REPORT, text, standing: true });
+  keepTelling(task, text, CHECK_REPORT);
 }
 
 export const retractCheckReport = (task: Task) => retract(task, CHECK_REPORT);
 
 export function retract(task: Task, key: string): void {
-  task.events = task.events.filter((event) => event.key !== key);
+  task.notes = task.notes.filter((note) => note.key !== key);
 }
 
-/** Events are dropped only once a reply shows that they arrived. */
-export function markDelivered(task: Task, sent: TaskEvent[]): void {
-  task.events = task.events.filter((event) => event.standing || !sent.includes(event));
+/** Notes are dropped only once a reply shows that they arrived. */
+export function markDelivered(task: Task, sent: PromptNote[]): void {
+  task.notes = task.notes.filter((note) => note.standing || !sent.includes(note));
 }
 
-/** One line that outlives the events, so that a long task remembers at no request. */
+/** One line that outlives the notes, so that a long task remembers at no request. */
 export function noteDone(task: Task, line: string): void {
-  const short = line.replace(/\s+/g, ' ').slice(0, MAX_LEDGER_LINE);
-  task.ledger = [...task.ledger, short].slice(-MAX_LEDGER_LINES);
+  const short = line.replace(/\s+/g, ' ').slice(0, MAX_DONE_LINE);
+  task.doneSoFar = [...task.doneSoFar, short].slice(-MAX_DONE_LINES);
 }
 
 const sameCode = (a: CodeReference, b: CodeReference) =>
@@ -47,12 +52,18 @@ export function keepInView(task: Task, code: CodeReference, why: string): void {
   task.views = [{ ...code, why }, ...task.views.filter((view) => !sameCode(view, code))].slice(0, MAX_VIEWS);
 }
 
-export function markRelevant(task: Task, places: CodeReference[]): void {
-  const older = task.touched.filter((known) => !places.some((place) => sameCode(place, known)));
-  task.touched = [...places.map(({ path, lines }) => ({ path, lines })), ...older].slice(0, MAX_TOUCHED);
+/** The task itself changed these, so the next prompt does not put that down to someone else. */
+export function noteChanged(task: Task, paths: string[]): void {
+  markRelevant(
+    task,
+    paths.toReversed().map((path) => ({ path })),
+  );
+  task.shown.files = task.shown.files.map((file) =>
+    paths.includes(file.path) ? { ...file, hash: '' } : file,
+  );
 }
 
-export function listOf(names: string[], most = 12): string {
-  const rest = names.length - most;
-  return names.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+export function markRelevant(task: Task, places: CodeReference[]): void {
+  const older = task.relevant.filter((known) => !places.some((place) => sameCode(place, known)));
+  task.relevant = [...places.map(({ path, lines }) => ({ path, lines })), ...older].slice(0, MAX_RELEVANT);
 }

@@ -1,89 +1,90 @@
 import { type MemberReport, newTask, type Task, type Team, type WorkingPhase } from '../../domain/task';
 import type { LoopContext } from '../context';
-import { knownFailuresOf } from '../verifier';
-import { maskedDiff } from './assignments';
+import { maskedDiff } from '../prompt/masked-diff';
+import type { Remembering } from '../remember';
 import { type Member, REQUESTS_A_MEMBER } from './roster';
 import { standingOf } from './standing';
 
-export interface Assignment {
+export type TeamContext = LoopContext<
+  'roster' | 'verification' | 'permits' | 'scheduler' | 'redactor' | 'emit' | 'clock' | Remembering
+>;
+
+export interface Role {
   name: string;
-  brief?: string;
+  assignment?: string;
   sandboxed: boolean;
   start?: WorkingPhase;
   requests?: number;
 }
 
 /** A member knows all that the lead knows, and has the user's consent to the same checks. */
-export function freshMember(lead: Task, team: Team, { name, brief, sandboxed, start }: Assignment): Task {
-  const { messages, answers, ledger, views, touched, events, plan, title } = structuredClone(lead);
+export function freshMember(
+  { task: lead, services }: TeamContext,
+  team: Team,
+  { name, assignment, sandboxed, start }: Role,
+): Task {
+  const { messages, modelMessages, doneSoFar, views, relevant, notes, plan, title, pinned, excluded } =
+    structuredClone(lead);
+  const known = { messages, modelMessages, doneSoFar, views, relevant, notes, plan, title, pinned, excluded };
   const task = {
     ...newTask(lead.id, lead.folder, lead.updatedAt),
-    messages,
-    answers,
-    ledger,
-    views,
-    touched,
-    events,
-    plan,
-    title,
+    ...known,
+    verification: services.verification.inherited(),
   };
   task.turn.firstMessage = lead.turn.firstMessage;
-  task.work.consent = structuredClone(lead.work.consent);
   task.phase = start ?? (sandboxed ? { kind: 'preparing' } : { kind: 'ready', cause: 'user' });
   if (sandboxed) task.sandboxId = `${team.id}-${name}`;
-  task.brief = brief || undefined;
+  task.assignment = assignment || undefined;
   return task;
 }
 
 /** One that met the lead's ceiling before the end of its own share has not finished: it goes on after a resume. */
-export function hasFinished({ phase, turn }: Task, { requests = REQUESTS_A_MEMBER }: Assignment): boolean {
+export function hasFinished({ phase, turn }: Task, { requests = REQUESTS_A_MEMBER }: Role): boolean {
   if (phase.kind !== 'paused') return phase.kind === 'ended';
   return phase.cause === 'stuck' || (phase.cause === 'ceiling' && turn.spend.requests >= requests);
 }
 
 /** Undefined while the member waits for the user or for a provider. */
-export async function reportOf(
-  { services }: LoopContext,
-  assignment: Assignment,
-  member: Member,
-): Promise<MemberReport | undefined> {
-  const { task } = member;
-  const { phase, work } = task;
-  if (!('result' in phase) || !hasFinished(task, assignment)) return undefined;
-  const failed = work.latest.filter(({ outcome }) => outcome === 'failed');
+export async function reportOf(role: Role, member: Member): Promise<MemberReport | undefined> {
+  const { task, verification } = member;
+  const { phase } = task;
+  if (!('result' in phase) || !hasFinished(task, role)) return undefined;
+  const runs = await verification.currentRuns();
+  const failed = runs.filter(({ outcome }) => outcome === 'failed');
   // What it would have been told next says more than that its requests ran out.
-  const untold = phase.kind === 'paused' ? task.events : [];
-  const standing = await standingOf(member, await knownFailuresOf(services));
+  const untold = phase.kind === 'paused' ? task.notes : [];
+  const standing = await standingOf(member);
   const ranOut = standing !== 'failed' && phase.kind === 'paused';
   return {
-    name: assignment.name,
+    name: role.name,
     standing,
     reason: ranOut ? 'Nothing new fails, but earlier failures remain.' : phase.result.reason,
-    answer: task.answers.at(-1)?.text ?? '',
+    message: task.modelMessages.at(-1)?.text ?? '',
     plan: task.plan,
     evidence:
       untold.map(({ text }) => text).join('\n') ||
       [phase.result.reason, ...failed.map(({ digest }) => digest)].join('\n'),
     failures: failed.flatMap(({ failures }) => failures).length,
-    changedFiles: work.changed.length,
-    checks: work.latest.map(({ check, outcome, ran }) => ({ command: check.command, outcome, ran })),
+    changedFiles: (await verification.changed()).length,
+    facts: task.heldFacts,
+    checks: runs.map(({ check, outcome, ran }) => ({ command: check.command, outcome, ran })),
   };
 }
 
 /** Opens a member only to look at it. */
 export async function withMember<T>(
-  { task, services }: LoopContext,
+  context: TeamContext,
   team: Team,
   name: string,
   look: (member: Member) => Promise<T>,
 ): Promise<T> {
-  const fresh = freshMember(task, team, { name, sandboxed: true });
-  const member = await services.crew.open(team, { name, fresh, ceilings: { requests: 0 } });
+  const fresh = freshMember(context, team, { name, sandboxed: true });
+  const member = await context.services.roster.open(team, { name, fresh, ceilings: { requests: 0 } });
   return look(member).finally(() => member.dispose());
 }
 
-export const changesOf = (context: LoopContext, team: Team, name: string) =>
+export const changesOf = (context: TeamContext, team: Team, name: string) =>
   withMember(context, team, name, (member) => member.changes());
 
-export const diffOf = async (context: LoopContext, team: Team, name: string) =>
+export const diffOf = async (context: TeamContext, team: Team, name: string) =>
   maskedDiff(context.services.redactor, await changesOf(context, team, name));

@@ -1,10 +1,10 @@
 import type { ApprovalAnswer } from '../../domain/approval';
 import type { FileChange } from '../../domain/changes';
 import type { Spend } from '../../domain/chat';
-import type { Verdict } from '../../domain/checks';
 import type { Disposable } from '../../domain/lifecycle';
-import type { Task, Team, Work } from '../../domain/task';
+import type { Task, Team } from '../../domain/task';
 import type { ChangeStep } from '../../domain/tools';
+import type { Verification } from '../../verify/verification';
 import type { ProgressView } from '../progress-view';
 
 export const MAX_CANDIDATES = 8;
@@ -31,6 +31,11 @@ export function memberSandboxIds(teamId: string): string[] {
   return [...candidates, MERGE, FINAL].map((name) => `${teamId}-${name}`);
 }
 
+/** Those that a task holds, itself or through its team. */
+export function sandboxIdsOf({ sandboxId, teamId }: { sandboxId?: string; teamId?: string }): string[] {
+  return [...(sandboxId ? [sandboxId] : []), ...(teamId ? memberSandboxIds(teamId) : [])];
+}
+
 /** The ordinary loop, on a task of its own. */
 export interface Member extends Disposable {
   task: Task;
@@ -40,8 +45,7 @@ export interface Member extends Disposable {
   answer(answer: ApprovalAnswer): Promise<void>;
   resume(): Promise<void>;
   settled(): Promise<void>;
-  /** The verdict on this work, with the member's own files. */
-  judge(work: Work): Promise<Verdict>;
+  verification: Verification;
   /** What its edits and commands changed, without the reports that the checks leave behind. */
   changes(): Promise<FileChange[]>;
 }
@@ -57,7 +61,7 @@ export interface MemberSpec {
 }
 
 /** Gives a team run its members, and keeps them across a restart. */
-export interface Crew {
+export interface Roster {
   open(team: Team, spec: MemberSpec): Promise<Member>;
   /** These changes as a step, judged by the policy of the real folder. */
   stepFor(files: FileChange[]): Promise<ChangeStep>;

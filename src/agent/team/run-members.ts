@@ -2,14 +2,14 @@ import type { ApprovalAnswer } from '../../domain/approval';
 import type { Spend } from '../../domain/chat';
 import { NO_SPEND, type Phase, type Task, type Team } from '../../domain/task';
 import { ceilingReached, ceilingsFor, spendUnderCeilings } from '../ceilings';
-import type { LoopContext } from '../context';
 import { pause } from '../endings';
-import { type Assignment, freshMember, hasFinished, reportOf } from './members';
+import type { TeamContext } from './members';
+import { freshMember, hasFinished, type Role, reportOf } from './members';
 import { leftOf, type Member, type MemberSpec, REQUESTS_A_MEMBER } from './roster';
 
 const CEILING_REACHED = 'The team run reached a ceiling for this message. Nothing is lost.';
 
-function account({ task }: LoopContext, team: Team, name: string, spend: Spend): void {
+function account({ task }: TeamContext, team: Team, name: string, spend: Spend): void {
   const earlier = team.spent[name];
   const add = (what: keyof Spend) => task.turn.spend[what] + spend[what] - (earlier?.[what] ?? 0);
   task.turn.spend = { requests: add('requests'), tokens: add('tokens'), dollars: add('dollars') };
@@ -17,10 +17,10 @@ function account({ task }: LoopContext, team: Team, name: string, spend: Spend):
 }
 
 /** Queued messages that a member has sent are part of the lead's conversation from then on. */
-function markSent({ task, services }: LoopContext, sent: Task['inbox']): void {
+function markSent({ task, services }: TeamContext, sent: Task['inbox']): void {
   for (const { id, text } of sent.filter((message) => task.inbox.includes(message))) {
     task.messages.push(text);
-    services.chat.put(id, { kind: 'user', text });
+    services.emit({ type: 'message', id, text });
   }
   task.inbox = task.inbox.filter((message) => !sent.includes(message));
 }
@@ -51,25 +51,26 @@ async function drive(member: Member, team: Team, signal: AbortSignal): Promise<v
 }
 
 async function runMember(
-  context: LoopContext,
+  context: TeamContext,
   team: Team,
-  assignment: Assignment,
+  role: Role,
   limits: Pick<MemberSpec, 'ceilings' | 'spread'>,
   signal: AbortSignal,
 ): Promise<Task> {
   const { task, services, progress } = context;
-  const { name } = assignment;
-  const member = await services.crew.open(team, {
+  const { name } = role;
+  const member = await services.roster.open(team, {
     name,
-    fresh: freshMember(task, team, assignment),
+    fresh: freshMember(context, team, role),
     ...limits,
   });
   const queued = [...task.inbox];
   const requestsBefore = member.task.turn.spend.requests;
+  Object.assign(member.task, { pinned: task.pinned, excluded: task.excluded });
   member.task.messages = [...task.messages, ...queued.map(({ text }) => text)];
   const mirror = member.progress.onChange(() => progress.set(member.progress.current));
   try {
-    if (!hasFinished(member.task, assignment)) await drive(member, team, signal);
+    if (!hasFinished(member.task, role)) await drive(member, team, signal);
   } finally {
     mirror.dispose();
     await member.dispose();
@@ -78,14 +79,14 @@ async function runMember(
   }
   if (member.task.turn.spend.requests > requestsBefore) markSent(context, queued);
   // The planner reads for all: no candidate should spend a request on the same files.
-  if (!assignment.sandboxed) task.views = member.task.views;
-  const report = await reportOf(context, assignment, member);
+  if (!role.sandboxed) task.views = member.task.views;
+  const report = await reportOf(role, member);
   if (report) team.reports.push(report);
   return member.task;
 }
 
 /** What the lead must rest in so that a member that is held up can go on. */
-function restFor(context: LoopContext, team: Team, { phase }: Task): Phase | undefined {
+function restFor(context: TeamContext, team: Team, { phase }: Task): Phase | undefined {
   const next = { kind: 'team', team } as const;
   if (phase.kind === 'approving') return { ...phase, checks: [], next };
   if (phase.kind !== 'paused') return undefined;
@@ -105,15 +106,11 @@ function shareOf(left: Partial<Spend>, members: number, spent: Spend, most: numb
 }
 
 /** Runs as many of these at once as there are free providers and the ceiling allows, each until it rests. */
-export async function runMembers(
-  context: LoopContext,
-  team: Team,
-  assignments: Assignment[],
-): Promise<Phase> {
+export async function runMembers(context: TeamContext, team: Team, roles: Role[]): Promise<Phase> {
   const { task, services, signal } = context;
   const profiles = (await services.scheduler.status()).map(({ profile }) => profile);
   const ceilings = ceilingsFor(services.settings().ceilings, profiles[0]);
-  const needsRequests = assignments.some(({ requests }) => requests !== 0);
+  const needsRequests = roles.some(({ requests }) => requests !== 0);
   const reached = needsRequests && ceilingReached(task.turn, ceilings, 0);
   if (reached) return pause(context, 'ceiling', reached, { kind: 'team', team });
 
@@ -122,20 +119,14 @@ export async function runMembers(
   const spread = !profiles.slice(1).some(({ costsMoney }) => costsMoney);
   const slots = spread ? profiles.filter(({ kind }) => kind !== 'paste').length : 1;
   const affordable = Math.floor((left.requests ?? Infinity) / REQUESTS_A_MEMBER);
-  const chosen = assignments.slice(0, Math.max(1, Math.min(slots, affordable)));
+  const chosen = roles.slice(0, Math.max(1, Math.min(slots, affordable)));
   const decided = new AbortController();
-  const running = chosen.map(async (assignment) => {
-    const { name, requests = REQUESTS_A_MEMBER } = assignment;
+  const running = chosen.map(async (role) => {
+    const { name, requests = REQUESTS_A_MEMBER } = role;
     const limits = { ceilings: shareOf(left, chosen.length, team.spent[name] ?? NO_SPEND, requests), spread };
-    const member = await runMember(
-      context,
-      team,
-      assignment,
-      limits,
-      AbortSignal.any([signal, decided.signal]),
-    );
+    const member = await runMember(context, team, role, limits, AbortSignal.any([signal, decided.signal]));
     if (!team.tryAll && team.reports.some(({ standing }) => standing === 'passed')) decided.abort();
-    return hasFinished(member, assignment) ? undefined : member;
+    return hasFinished(member, role) ? undefined : member;
   });
   await Promise.allSettled(running);
   const heldUp = (await Promise.all(running)).find((member) => member !== undefined);

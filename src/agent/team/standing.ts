@@ -1,6 +1,6 @@
 import type { CheckRun } from '../../domain/checks';
 import type { MemberReport, Task } from '../../domain/task';
-import { runOf } from '../verifier';
+import { runOf } from '../../verify/checks/runs';
 import type { Member } from './roster';
 
 /** Its last word was `done`, so its latest check runs are on its files as they are now. */
@@ -17,18 +17,18 @@ const hasMorePassing = (after: CheckRun, before: CheckRun | undefined) =>
  * Tests that failed before the run may be the task, or have nothing to do with it. So they stand in nobody's way,
  * but unless the user has marked them as known, a member must show a test that passes and did not before.
  */
-export async function standingOf(member: Member, knownFailures: string[]): Promise<MemberReport['standing']> {
-  const { work } = member.task;
-  if (!claimsDone(member.task)) return 'failed';
-  const baselineOf = (run: CheckRun) => runOf(work.baseline, run.check);
-  const onlyNewFailures = work.latest.map((run) => ({
+export async function standingOf({ task, verification }: Member): Promise<MemberReport['standing']> {
+  if (!claimsDone(task)) return 'failed';
+  const [runs, knownFailures] = [await verification.currentRuns(), await verification.knownFailures()];
+  const baselineOf = (run: CheckRun) => runOf(verification.baseline, run.check);
+  const onlyNewFailures = runs.map((run) => ({
     ...run,
     failures: run.failures.filter((name) => !baselineOf(run)?.failures.includes(name)),
   }));
-  const verdict = await member.judge({ ...work, latest: onlyNewFailures });
+  const verdict = await verification.verdictOn(onlyNewFailures);
   if (verdict.kind === 'retry' || !verdict.verified) return 'failed';
-  if (work.latest.every((run) => run.failures.every((name) => knownFailures.includes(name)))) return 'passed';
-  return work.latest.some((run) => hasMorePassing(run, baselineOf(run))) ? 'improved' : 'failed';
+  if (runs.every((run) => run.failures.every((name) => knownFailures.includes(name)))) return 'passed';
+  return runs.some((run) => hasMorePassing(run, baselineOf(run))) ? 'improved' : 'failed';
 }
 
 /** Among those that could be landed: the fewest failures left, then the fewest files changed. */

@@ -1,11 +1,11 @@
 import type { MemberReport, Phase, Team, WorkingPhase } from '../../domain/task';
 import { newId } from '../../platform/hash';
 import { withApproval } from '../approval/ask';
-import type { LoopContext } from '../context';
 import { awaitUser, finish } from '../endings';
-import { candidateBrief, mergeBrief, plannerBrief } from './assignments';
+import { candidateAssignment, mergeAssignment, plannerAssignment } from './assignments';
 import { giveUp, handOver, landing } from './conclusion';
-import { type Assignment, changesOf, diffOf, withMember } from './members';
+import type { TeamContext } from './members';
+import { changesOf, diffOf, type Role, withMember } from './members';
 import { candidateName, FINAL, MERGE, mostRequests, PLANNER } from './roster';
 import { runMembers } from './run-members';
 import { bestOf, nearest } from './standing';
@@ -17,15 +17,15 @@ export function newTeam(candidates: number, tryAll: boolean): WorkingPhase {
 }
 
 /** Without checks that can pass in a sandbox, a run would spend all its requests and find no winner. */
-function refuse(context: LoopContext, why: string): Promise<Phase> {
+function refuse(context: TeamContext, why: string): Phase {
   const reason = `Checks decide a team run. ${why} No request was sent.`;
   return finish(context, { status: 'failed', verified: false, reason });
 }
 
-async function propose(context: LoopContext, team: Team): Promise<Phase> {
-  const { services, verifier } = context;
+async function propose(context: TeamContext, team: Team): Promise<Phase> {
+  const { services, signal } = context;
   if (team.answer && !team.answer.accept) return awaitUser('You declined the team run. No request was sent.');
-  const checks = await verifier.judged();
+  const checks = await services.verification.checks(signal);
   if (checks.length === 0) return refuse(context, 'This project has none: name one in checks.commands.');
   const refused = checks.find(({ verdict }) => verdict === 'deny');
   if (refused) return refuse(context, `${refused.check.command} is not allowed to run.`);
@@ -33,12 +33,11 @@ async function propose(context: LoopContext, team: Team): Promise<Phase> {
   if (team.answer) {
     const leaks = await withMember(context, team, candidateName(1), async (member) => member.leaks);
     if (leaks.length > 0) return refuse(context, leaks.join(' '));
-    services.chat.put(team.id, { kind: 'notice', level: 'info', text: `Team run. ${detail}`, offers: [] });
+    services.emit({ type: 'team-started', teamId: team.id, detail });
     return { kind: 'team', team: { ...team, agreed: true, answer: undefined } };
   }
   const cost = {
     id: team.id,
-    kind: 'other',
     title: 'Team run',
     detail,
     reason: 'It can use many requests.',
@@ -46,22 +45,22 @@ async function propose(context: LoopContext, team: Team): Promise<Phase> {
   return withApproval(services, 'Start a team run?', { kind: 'team', team }, checks, cost);
 }
 
-async function mergeAssignment(
-  context: LoopContext,
+async function mergeRole(
+  context: TeamContext,
   team: Team,
   notes: string,
   tried: MemberReport[],
-): Promise<Assignment> {
+): Promise<Role> {
   const attempts = [];
   for (const report of nearest(tried).slice(0, ATTEMPTS_MERGED))
     attempts.push({ report, diff: await diffOf(context, team, report.name) });
-  return { name: MERGE, sandboxed: true, brief: mergeBrief(notes, attempts) };
+  return { name: MERGE, sandboxed: true, assignment: mergeAssignment(notes, attempts) };
 }
 
 const reportOf = (team: Team, name: string) => team.reports.find((report) => report.name === name);
 
 /** The project may have moved on since the candidates began, so the winner is checked again on a new copy. */
-async function confirm(context: LoopContext, team: Team, winner: MemberReport): Promise<Phase> {
+async function confirm(context: TeamContext, team: Team, winner: MemberReport): Promise<Phase> {
   const final = reportOf(team, FINAL);
   if (!final) {
     const start = await landing(context, await changesOf(context, team, winner.name));
@@ -73,19 +72,19 @@ async function confirm(context: LoopContext, team: Team, winner: MemberReport): 
 }
 
 /** One stage of a team run. Which one follows from the reports so far, so a saved run resumes where it was. */
-export async function advanceTeam(context: LoopContext, team: Team): Promise<Phase> {
+export async function advanceTeam(context: TeamContext, team: Team): Promise<Phase> {
   if (!team.agreed) return propose(context, team);
   const planner = reportOf(team, PLANNER);
   if (!planner)
     return runMembers(context, team, [
-      { name: PLANNER, sandboxed: false, brief: plannerBrief(team.candidates) },
+      { name: PLANNER, sandboxed: false, assignment: plannerAssignment(team.candidates) },
     ]);
 
   context.task.plan = planner.plan;
   const untried = Array.from({ length: team.candidates }, (_, index) => ({
     name: candidateName(index + 1),
     sandboxed: true,
-    brief: candidateBrief(planner.answer, index + 1),
+    assignment: candidateAssignment(planner.message, index + 1),
   })).filter(({ name }) => !reportOf(team, name));
   const attempts = team.reports.filter(({ name }) => name !== PLANNER && name !== FINAL);
   const best = bestOf(attempts);
@@ -93,7 +92,7 @@ export async function advanceTeam(context: LoopContext, team: Team): Promise<Pha
     return runMembers(context, team, untried);
   if (best) return confirm(context, team, best);
   if (!reportOf(team, MERGE))
-    return runMembers(context, team, [await mergeAssignment(context, team, planner.answer, attempts)]);
+    return runMembers(context, team, [await mergeRole(context, team, planner.message, attempts)]);
   const why = 'No candidate passed the checks, and neither did their merge.';
   return giveUp(context, team, why, nearest(attempts)[0]);
 }

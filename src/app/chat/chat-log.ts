@@ -1,9 +1,9 @@
-import type { TaskChat } from '../../agent/ports';
-import type { Card, ChatItem } from '../../domain/chat';
+import type { Card, ChatItem, Offer } from '../../domain/chat';
 import { messageOf } from '../../domain/errors';
 import { Emitter } from '../../domain/lifecycle';
 import { Queue } from '../../domain/queue';
-import type { Core } from '../project/project';
+import { newId } from '../../platform/hash';
+import type { ProjectServices } from '../project/project';
 
 async function maskStrings<T>(value: T, mask: (text: string) => Promise<string>): Promise<T> {
   if (typeof value === 'string') return (await mask(value)) as T;
@@ -13,15 +13,17 @@ async function maskStrings<T>(value: T, mask: (text: string) => Promise<string>)
   return Object.fromEntries(await Promise.all(entries));
 }
 
+export type PutCard = (id: string, card: Card) => Promise<void>;
+
 /** A conversation. Cards are masked, stored and announced in the order in which they were put. */
-export class ChatLog implements TaskChat {
+export class ChatLog {
   private readonly changed = new Emitter<ChatItem>();
   readonly onItem = this.changed.subscribe;
   private readonly positions: Map<string, number>;
   private readonly queue = new Queue();
 
   constructor(
-    private readonly core: Pick<Core, 'redactor' | 'host' | 'log'>,
+    private readonly services: Pick<ProjectServices, 'redactor' | 'host' | 'log'>,
     private readonly list: ChatItem[] = [],
     private readonly store?: (item: ChatItem) => Promise<void>,
   ) {
@@ -40,25 +42,37 @@ export class ChatLog implements TaskChat {
     this.update(id, () => card);
   }
 
+  notify(text: string, level: 'info' | 'warning' | 'error' = 'info', offers: Offer[] = []): void {
+    this.put(newId(), { kind: 'notice', level, text, offers });
+  }
+
   /** `change` sees the card as it is by then, and may leave it alone. A `passing` state is shown but not stored. */
   update(id: string, change: (card: Card | undefined) => Card | undefined, { passing = false } = {}): void {
+    this.inTurn(async () => {
+      const card = change(this.get(id));
+      if (card) await this.write(id, card, passing);
+    });
+  }
+
+  /** For cards that take time to work out. Those that are put meanwhile come after them. */
+  inTurn(work: (put: PutCard) => Promise<void>): void {
     this.queue
-      .run(async () => {
-        const earlier = this.get(id);
-        const card = change(earlier);
-        if (!card) return;
-        const masked = await maskStrings(card, (text) => this.core.redactor.mask(text));
-        const item = { ...masked, id, at: earlier?.at ?? this.core.host.clock.now() };
-        const position = this.positions.get(id) ?? this.list.length;
-        this.positions.set(id, position);
-        this.list[position] = item;
-        this.changed.emit(item);
-        if (!passing) await this.store?.(item);
-      })
-      .catch((error: unknown) => this.core.log.error(messageOf(error)));
+      .run(() => work((id, card) => this.write(id, card)))
+      .catch((error: unknown) => this.services.log.error(messageOf(error)));
   }
 
   flushed(): Promise<void> {
     return this.queue.drained();
+  }
+
+  private async write(id: string, card: Card, passing = false): Promise<void> {
+    const { redactor, host } = this.services;
+    const masked = await maskStrings(card, (text) => redactor.mask(text));
+    const item = { ...masked, id, at: this.get(id)?.at ?? host.clock.now() };
+    const position = this.positions.get(id) ?? this.list.length;
+    this.positions.set(id, position);
+    this.list[position] = item;
+    this.changed.emit(item);
+    if (!passing) await this.store?.(item);
   }
 }

@@ -1,22 +1,22 @@
 import { stripVTControlCharacters } from 'node:util';
 import { tell } from '../../agent/prompt/next-prompt';
-import { tailOf } from '../../agent/steps';
+import { TOLD } from '../../agent/prompt/wording';
 import type { Card, ChatItem } from '../../domain/chat';
-import type { CommandState, LiveCommand } from '../../domain/commands';
+import type { LiveCommand } from '../../domain/commands';
+import { hasEnded } from '../../domain/commands';
 import type { Disposable } from '../../domain/lifecycle';
 import type { Redactor } from '../../domain/policy';
 import type { Task } from '../../domain/task';
 import { digestOutput } from '../../platform/digest';
-import type { Core } from '../project/project';
+import type { ProjectServices } from '../project/project';
 import type { ChatLog } from './chat-log';
+import { tailOf } from './step-cards';
 
 const REFRESH_MILLISECONDS = 200;
 const DIGEST_CHARACTERS = 3_000;
 
 const isLive = (card: Card | undefined): card is Card & { kind: 'command' } =>
   card?.kind === 'command' && (card.state === 'running' || card.process?.kind === 'background');
-
-const hasEnded = ({ kind }: CommandState) => kind === 'exited' || kind === 'stopped' || kind === 'timed-out';
 
 /** No process outlives the window that started it, whatever its stored card says. */
 export function withoutLiveCommands(items: ChatItem[]): ChatItem[] {
@@ -50,7 +50,7 @@ function followCommand(
       inBackground ||= state.kind === 'background';
       refresh(!(inBackground && hasEnded(state)));
       if (!hasEnded(state)) return;
-      const ending = state.kind === 'exited' ? `exited with code ${state.exitCode}` : 'was stopped';
+      const exitCode = state.kind === 'exited' ? state.exitCode : undefined;
       // Masked before it is shortened, which could cut a secret in two.
       if (inBackground)
         void redactor
@@ -59,7 +59,7 @@ function followCommand(
             (output) => digestOutput(output, DIGEST_CHARACTERS),
             () => '',
           )
-          .then((digest) => tell(task, `In the background, \`${text}\` ${ending}.\n${digest}`));
+          .then((digest) => tell(task, TOLD.endedInBackground(text, exitCode, digest)));
       onEnd();
     }),
   ];
@@ -73,14 +73,14 @@ function followCommand(
 }
 
 export function followCommands(
-  core: Pick<Core, 'commands' | 'redactor'>,
+  { commands, redactor }: Pick<ProjectServices, 'commands' | 'redactor'>,
   task: Task,
   chat: ChatLog,
 ): Disposable {
   const followed = new Set<Disposable>();
-  const starts = core.commands.onStart((command) => {
+  const starts = commands.onStart((command) => {
     if (command.request.taskId !== task.id) return;
-    const following = followCommand(command, { task, chat, redactor: core.redactor }, () => {
+    const following = followCommand(command, { task, chat, redactor }, () => {
       followed.delete(following);
       void following.dispose();
     });

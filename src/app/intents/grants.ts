@@ -1,22 +1,24 @@
 import type { Grant } from '../../domain/policy';
+import { grantKey } from '../../domain/policy';
 import type { GrantView } from '../../domain/session';
-import type { SessionParts } from '../parts';
-import { grantKey } from '../project/project-records';
+import type { Uses } from '../services';
 
-export async function listGrants({ core, desk }: SessionParts): Promise<GrantView[]> {
+type Services = Uses<'database' | 'folder' | 'tasks'>;
+
+export async function listGrants({ database, folder, tasks }: Services): Promise<GrantView[]> {
   const views = (grants: Grant[] | undefined, scope: GrantView['scope']) =>
     (grants ?? []).map((grant) => ({ ...grant, scope, key: grantKey(grant) }));
   return [
-    ...views(desk.current?.task.grants, 'task'),
-    ...views(await core.database.grants.get(core.folder), 'project'),
+    ...views(tasks.current?.task.grants, 'task'),
+    ...views(await database.grants.get(folder), 'project'),
   ];
 }
 
-export async function revokeGrant({ core, desk }: SessionParts, key: string): Promise<void> {
+export async function revokeGrant({ database, folder, tasks }: Services, key: string): Promise<void> {
   const without = (grants: Grant[] = []) => grants.filter((grant) => grantKey(grant) !== key);
-  await core.database.grants.update(core.folder, without);
-  for (const { task, runner } of desk.open) {
+  await database.grants.update(folder, without);
+  for (const { task, save } of tasks.open) {
     task.grants = without(task.grants);
-    await runner.services.save(task);
+    await save();
   }
 }

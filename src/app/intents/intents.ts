@@ -1,96 +1,107 @@
 import { FreeCodeError } from '../../domain/errors';
 import type { Intent } from '../../domain/session';
-import type { SessionParts } from '../parts';
+import type { AnyAsking, SessionServices, Uses } from '../services';
+import { taskOf } from '../services';
+import type { OpenTask } from '../tasks/open-task';
+import { markFile, setMode } from './choices';
 import { revokeGrant } from './grants';
-import { deleteTask, renameTask, showTask } from './history';
-import { commit } from './publish';
+import { deleteTask, nameTask, showTask } from './history';
+import { commit, proposePullRequest } from './publish';
 import { applySandbox, discardSandbox } from './sandbox';
-import { resumeTask, sendMessage } from './send';
+import { resumeTask, sendMessage, startInSandbox, startTeam } from './send';
 import { submit } from './slash/commands';
-import { undo } from './undo';
+import { applyTyped, revert, tickFile } from './undo';
 
 type Of<T extends Intent['type']> = Extract<Intent, { type: T }>;
-type Handlers = { [T in Intent['type']]: (parts: SessionParts, intent: Of<T>) => unknown };
+type Handlers = { [T in Intent['type']]: (asking: AnyAsking, intent: Of<T>) => unknown };
 
-function runningCommand({ core }: SessionParts, id: string) {
-  const command = core.commands.running().find(({ request }) => request.id === id);
+function runningCommand({ commands }: Uses<'commands'>, id: string) {
+  const command = commands.running().find(({ request }) => request.id === id);
   if (!command) throw new FreeCodeError('conflict', 'That command has already ended.');
   return command;
 }
 
-const OFFERS: Record<Of<'takeOffer'>['offer'], (parts: SessionParts) => Promise<void>> = {
+const OFFERS: Record<Of<'takeOffer'>['offer'], (asking: AnyAsking) => Promise<void>> = {
   resume: resumeTask,
-  'ask-for-edits': (parts) => sendMessage(parts, 'Make the edits now.'),
-  async 'mark-known'({ desk }) {
-    const { task, runner } = desk.require();
-    await runner.services.project.markKnown(task.work.latest.flatMap((run) => run.failures));
-    await runner.rejudge();
+  'ask-for-edits': (asking) => sendMessage(asking, 'Make the edits now.'),
+  async 'mark-known'(asking) {
+    await taskOf(asking).verification.markFailuresKnown();
+    await taskOf(asking).runner.rejudge();
   },
-  async 'accept-test-changes'({ desk }) {
-    const { task, runner } = desk.require();
-    task.work.testChangesAccepted = true;
-    await runner.rejudge();
+  async 'accept-test-changes'(asking) {
+    await taskOf(asking).verification.acceptTestChanges();
+    await taskOf(asking).runner.rejudge();
   },
-  async 'force-undo'(parts) {
-    const { blockedUndo } = parts.desk.require();
-    if (blockedUndo) await undo(parts, { ...blockedUndo, force: true });
+  async 'force-undo'(asking) {
+    const { blockedUndo } = taskOf(asking);
+    if (blockedUndo) await revert(asking, 'undo', { ...blockedUndo, force: true });
   },
+  'force-redo': (asking) => revert(asking, 'redo', { force: true }),
   'apply-sandbox': applySandbox,
   'discard-sandbox': discardSandbox,
 };
 
 const HANDLERS: Handlers = {
-  send: (parts, { text }) => submit(parts, text),
-  async stop({ desk, confirmations }) {
-    const { task, runner } = desk.require();
-    confirmations.withdraw(task.id);
+  send: (asking, { text }) => submit(asking, text),
+  start(asking, { text, sandbox, team }) {
+    if (team) return startTeam(asking, text, team);
+    return sandbox ? startInSandbox(asking, text) : sendMessage(asking, text);
+  },
+  async stop(asking) {
+    const { runner, confirmation } = taskOf(asking);
+    confirmation.withdraw();
     await runner.stop();
   },
-  sendNow: ({ desk }) => desk.require().runner.sendNow(),
-  async retryNow(parts) {
-    await parts.core.scheduler.retryNow();
-    if (parts.desk.current?.task.phase.kind === 'paused') await resumeTask(parts);
+  sendNow: (asking) => taskOf(asking).runner.sendNow(),
+  async retryNow(asking) {
+    await asking.scheduler.retryNow();
+    if (asking.open?.task.phase.kind === 'paused') await resumeTask(asking);
   },
-  async answer({ desk, confirmations }, { answer }) {
-    const { task, runner } = desk.require();
-    if (!(await confirmations.answer(task.id, answer))) await runner.answer(answer);
+  async answer(asking, { answer }) {
+    const { runner, confirmation } = taskOf(asking);
+    if (!(await confirmation.answer(answer))) await runner.answer(answer);
   },
-  takeOffer: (parts, { offer }) => OFFERS[offer](parts),
-  editQueued: ({ desk }, { id, text }) => desk.require().runner.editQueued(id, text),
-  pasteReply: ({ core, desk }, { text }) => core.paste.answer(desk.require().task.id, text),
-  typeIntoCommand: (parts, { id, text }) => runningCommand(parts, id).type(text),
-  extendCommand: (parts, { id }) => runningCommand(parts, id).extend(),
-  stopCommand: (parts, { id }) => runningCommand(parts, id).stop(),
-  undo: (parts, { changeSetId }) => undo(parts, { changeSetId }),
+  reviseProposals: (asking, { approvalId, typed }) => taskOf(asking).runner.noteTyped(approvalId, typed),
+  applyTyped: (asking, { changeSetId }) => applyTyped(asking, changeSetId),
+  takeOffer: (asking, { offer }) => OFFERS[offer](asking),
+  editQueued: (asking, { id, text }) => taskOf(asking).runner.editQueued(id, text),
+  pasteReply: (asking, { text }) => asking.paste.takeReply(taskOf(asking).task.id, text),
+  typeIntoCommand: (asking, { id, text }) => runningCommand(asking, id).type(text),
+  extendCommand: (asking, { id }) => runningCommand(asking, id).extend(),
+  stopCommand: (asking, { id }) => runningCommand(asking, id).stop(),
+  undo: (asking, { changeSetId }) => revert(asking, 'undo', { changeSetId }),
+  redo: (asking) => revert(asking, 'redo'),
+  tickFile: (asking, { path, ticked, changeSetId }) => tickFile(asking, path, ticked, changeSetId),
   commit,
-  newTask: ({ desk }) => desk.show(undefined),
-  openTask: (parts, { id }) => showTask(parts, id),
-  renameTask: (parts, { id, title }) => renameTask(parts, id, title),
-  deleteTask: (parts, { id }) => deleteTask(parts, id),
-  setMode({ core }, { mode }) {
-    core.switches.mode = mode;
-  },
-  chooseProvider: ({ core }, { id, model }) => core.providers.prefer(id, model),
-  markFile({ core: { switches } }, { path, mark }) {
-    for (const list of ['pinned', 'excluded'] as const) {
-      switches[list] = [
-        ...switches[list].filter((marked) => marked !== path),
-        ...(mark === list ? [path] : []),
-      ];
-    }
-  },
-  trustProject: ({ core }, { digest }) => core.settings.agreeTo(digest),
-  revokeGrant: (parts, { key }) => revokeGrant(parts, key),
-  saveFact({ core: { memory } }, { id, text }) {
+  pullRequest: (asking, { without }) => proposePullRequest(asking, without),
+  newTask: ({ tasks }) => tasks.show(undefined),
+  openTask: (asking, { id }) => showTask(asking, id),
+  renameTask: (asking, { id, title }) => nameTask(asking, id, title),
+  deleteTask: (asking, { id }) => deleteTask(asking, id),
+  setMode: (asking, { mode }) => setMode(asking, mode),
+  chooseProvider: ({ providers }, { id, model }) => providers.prefer(id, model),
+  markFile: (asking, { path, mark }) => markFile(asking, path, mark),
+  trustProject: ({ settings }, { digest }) => settings.agreeTo(digest),
+  revokeGrant: (asking, { key }) => revokeGrant(asking, key),
+  saveFact({ memory }, { id, text }) {
     if (!id) return memory.add({ kind: 'fact', text, source: 'user' });
     return text.trim() ? memory.change(id, text) : memory.remove(id);
   },
 };
 
+/** Acts on the task that the intent names, even if another has come on show since. */
 export async function carryOut<T extends Intent['type']>(
-  parts: SessionParts,
-  intent: Of<T> & { type: T },
+  services: SessionServices,
+  intent: Of<T> & Pick<Intent, 'taskId'> & { type: T },
 ): Promise<void> {
+  const { tasks } = services;
   const handler: Handlers[T] = HANDLERS[intent.type];
-  await handler(parts, intent);
+  const act = async (open?: OpenTask) => {
+    await handler(
+      { ...services, open, notify: (...notice) => (open ?? tasks).chat.notify(...notice) },
+      intent,
+    );
+  };
+  const taskId = intent.taskId ?? tasks.current?.task.id;
+  await (taskId === undefined ? act() : tasks.using(taskId, act));
 }

@@ -1,98 +1,173 @@
-import { join } from 'node:path';
-import { listOf } from '../../agent/prompt/next-prompt';
+import path from 'node:path';
+import { withoutFiles } from '../../agent/approval/answer';
+import { maskedDiff } from '../../agent/prompt/masked-diff';
+import type { ApprovalAnswer, ApprovalItem } from '../../domain/approval';
+import type { FileChange, RecordedWork } from '../../domain/changes';
 import { FreeCodeError } from '../../domain/errors';
-import type { Task } from '../../domain/task';
+import { listOf } from '../../domain/phrases';
 import { commitPlan, planCommit } from '../../edits/publish/commit';
+import type { PublishPlan } from '../../edits/publish/plan';
 import { openPullRequest, planPullRequest } from '../../edits/publish/pull-request';
-import type { SessionParts } from '../parts';
-import type { Core } from '../project/project';
+import { joinMoves } from '../../edits/summary';
+import { placeIn } from '../../platform/workspace/locate';
+import type { Asking } from '../services';
+import { taskOf } from '../services';
+import type { OpenTask } from '../tasks/open-task';
+import { commitMessageOf, pullRequestBodyOf } from './publish-words';
 
-const MAX_SUBJECT = 72;
 const MAX_BRANCH_WORDS = 5;
 
-/** The task's files that are in the project now, as git wants them: by one root. */
-async function filesOf({ bench }: Core, task: Task): Promise<{ folder: string; files: string[] }> {
-  const edited = (await bench.edits.history(task.id)).map(({ path }) => path);
-  const paths = [...new Set([...edited, ...(task.sandboxId ? [] : task.work.changed)])];
-  const locations = await Promise.all(paths.map((path) => bench.workspace.locate(path)));
-  const [root, ...others] = new Set(locations.map((location) => location.root));
-  if (!root) throw new FreeCodeError('usage', 'This task has changed no files.');
+type Publishing = Asking<'workingCopy' | 'providers' | 'redactor' | 'settings' | 'host'>;
+
+/** What the task has written in the project, as git wants it: by one root. */
+async function workOf(
+  { workingCopy }: Publishing,
+  { task }: OpenTask,
+): Promise<{ folder: string; work: RecordedWork }> {
+  const work = await workingCopy.changesOf(task.id).recorded();
+  const files = [...work.writes.map(({ absolute }) => absolute), ...work.unrecorded];
+  const [root, ...others] = new Set(
+    files.flatMap((file) => placeIn(workingCopy.workspace.roots, file)?.root ?? []),
+  );
+  if (!root)
+    throw new FreeCodeError(
+      'usage',
+      task.sandboxId
+        ? "This task's changes are in its sandbox. Apply them first."
+        : 'This task has changed no files.',
+    );
   if (others.length > 0)
     throw new FreeCodeError(
       'usage',
       'This task changed several workspace folders. Commit them in Source Control.',
     );
-  const prefix = bench.workspace.roots.length > 1 ? root.name.length + 1 : 0;
-  return { folder: root.folder, files: paths.map((path) => path.slice(prefix)) };
+  return { folder: root.folder, work };
 }
-
-const workOf = (folder: string, files: string[]) => ({
-  writes: [],
-  unrecorded: files.map((file) => join(folder, file)),
-});
 
 /** Git runs the repository's hooks, which are commands like any other. */
-const withoutKeys = ({ providers }: Core) =>
+const withoutKeys = ({ providers }: Publishing) =>
   Object.fromEntries(providers.keyVariables().map((name) => [name, undefined]));
 
-/** Written from the task's own words, at no request. */
-export function commitMessageOf(task: Task): string {
-  const subject = (task.title.split(/(?<=[.!?])\s/)[0] ?? '').replace(/[.…]$/, '').slice(0, MAX_SUBJECT);
-  return [subject, task.summary || task.answers.at(-1)?.text].filter(Boolean).join('\n\n');
-}
-
-export async function commit({ core, desk }: SessionParts): Promise<void> {
-  const { task } = desk.require();
-  const { folder, files } = await filesOf(core, task);
-  const message = await core.redactor.mask(commitMessageOf(task));
-  const plan = await planCommit(folder, workOf(folder, files));
-  const id = (await commitPlan(plan, { whole: files, message, env: withoutKeys(core) }))?.id;
-  desk.notify(id ? `Committed ${listOf(files)} as ${id}.` : "This task's files are already committed.");
-}
-
-function pullRequestBody(task: Task): string {
-  const plan = task.plan.map(({ step, state }) => `- [${state === 'done' ? 'x' : ' '}] ${step}`);
-  const verification =
-    task.phase.kind === 'ended' ? task.phase.result.reason : 'Not verified: the task has not finished.';
+function remarksOn({ leftOut, ownLines }: PublishPlan): string[] {
   return [
-    task.summary || task.answers.at(-1)?.text,
-    `## Plan\n${plan.join('\n') || task.messages.map((message) => `- ${message}`).join('\n')}`,
-    `## Verification\n${verification}`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+    ...(leftOut.length > 0
+      ? [`Left out: ${listOf(leftOut.map(({ path, why }) => `${path} (${why})`))}.`]
+      : []),
+    ...(ownLines.length > 0 ? [`Your own lines in ${listOf(ownLines)} stay out.`] : []),
+  ];
+}
+
+function inseparableChoices(
+  files: FileChange[],
+  mask: (files: FileChange[]) => Promise<string>,
+): Promise<ApprovalItem[]> {
+  const reason =
+    "The task's lines cannot be told from yours. Ticked, the whole file goes in; unticked, none of it.";
+  return Promise.all(
+    joinMoves(files).map(async (file) => ({
+      id: file.path,
+      kind: 'other',
+      title: `All of ${file.path}`,
+      detail: await mask([file]),
+      reason,
+    })),
+  );
+}
+
+const ticked = (choices: ApprovalItem[], { revisions }: ApprovalAnswer) =>
+  choices.map(({ id }) => id).filter((id) => revisions[id] !== null);
+
+const namesOf = (files: FileChange[]) => joinMoves(files).map(({ path }) => path);
+
+export async function commit(asking: Publishing): Promise<void> {
+  const { redactor, notify } = asking;
+  const open = taskOf(asking);
+  const { folder, work } = await workOf(asking, open);
+  const plan = await planCommit(folder, work);
+  const message = await commitMessageOf(open, redactor);
+  async function carryOut(whole: string[]): Promise<void> {
+    const made = await commitPlan(plan, { whole, message, env: withoutKeys(asking) });
+    const nothing =
+      plan.leftOut.length + plan.inseparable.length > 0
+        ? 'There is nothing to commit.'
+        : "This task's files are already committed.";
+    const byHooks = made?.hookChanged.length
+      ? [`The repository's hooks changed ${listOf(made.hookChanged)} in it.`]
+      : [];
+    notify(
+      [
+        made ? `Committed ${listOf(made.paths)} as ${made.id}.` : nothing,
+        ...remarksOn(plan),
+        ...byHooks,
+      ].join(' '),
+    );
+  }
+  if (plan.inseparable.length === 0) return carryOut([]);
+  const choices = await inseparableChoices(plan.inseparable, (files) => maskedDiff(redactor, files));
+  const detail = [
+    `The task's lines in: ${namesOf(plan.files).join(', ') || 'no other file'}`,
+    ...remarksOn(plan),
+  ].join('\n');
+  const about = {
+    title: message.split('\n', 1)[0] ?? '',
+    detail,
+    reason: 'Some of your own lines would go in too.',
+  };
+  open.confirmation.ask({ title: 'Commit?', about, choices, needsPerson: true }, (answer) =>
+    carryOut(ticked(choices, answer)),
+  );
 }
 
 /** Shows what would be pushed and where, and does it once the user confirms. */
-export async function proposePullRequest({ core, desk, confirmations }: SessionParts): Promise<void> {
-  const { task } = desk.require();
-  const { folder, files } = await filesOf(core, task);
-  const [title = ''] = commitMessageOf(task).split('\n');
-  const words = title.toLowerCase().match(/[a-z0-9]+/g) ?? [];
-  const branch = `freecode/${[...words.slice(0, MAX_BRANCH_WORDS), task.id.slice(0, 6)].join('-')}`;
-  const body = await core.redactor.mask(pullRequestBody(task));
-  const detail = `Branch: ${branch}\nFiles: ${files.join(', ')}\n\n${body}`;
-  const reason = 'This makes a branch, commits these files and pushes it.';
-  confirmations.ask(
-    task.id,
-    { title: 'Open a pull request?', items: [{ id: 'pull-request', kind: 'other', title, detail, reason }] },
-    async () => {
-      const token = await core.host.githubToken();
+export async function proposePullRequest(asking: Publishing, without: string[] = []): Promise<void> {
+  const { redactor, settings, host, notify } = asking;
+  const open = taskOf(asking);
+  const { folder, work } = await workOf(asking, open);
+  const [title = ''] = (await commitMessageOf(open, redactor)).split('\n');
+  const words = open.task.title.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  const branch = `freecode/${[...words.slice(0, MAX_BRANCH_WORDS), open.task.id.slice(0, 6)].join('-')}`;
+  const plan = await planPullRequest({ folder, work, branch, apiUrl: settings.current.github.apiUrl });
+  const leaveOut = without.map((file) =>
+    path.relative(folder, path.resolve(folder, file)).replaceAll(path.sep, '/'),
+  );
+  const unknown = leaveOut.find((file) => !namesOf([...plan.files, ...plan.inseparable]).includes(file));
+  if (unknown) throw new FreeCodeError('usage', `${unknown} is not among the files of this pull request.`);
+  const body = await pullRequestBodyOf(
+    open,
+    redactor,
+    plan.ownLines.length + plan.inseparable.length + leaveOut.length > 0,
+  );
+  const choices = await inseparableChoices(withoutFiles(plan.inseparable, leaveOut), (files) =>
+    maskedDiff(redactor, files),
+  );
+  const lines = [
+    `Branch: ${branch}, into ${plan.remote}/${plan.base}`,
+    `Files: ${namesOf(withoutFiles(plan.files, leaveOut)).join(', ')}`,
+    ...remarksOn(plan),
+  ];
+  const about = {
+    title,
+    detail: `${lines.join('\n')}\n\n${body}`,
+    reason: "This pushes a branch with the task's lines. Yours stays checked out.",
+  };
+  open.confirmation.ask(
+    { title: 'Open a pull request?', about, choices, needsPerson: choices.length > 0 },
+    async (answer) => {
+      const token = await host.githubToken();
       if (!token)
         throw new FreeCodeError(
           'settings',
           'A pull request needs GITHUB_TOKEN, or the GitHub sign-in of VS Code.',
         );
-      const { apiUrl } = core.settings.current.github;
-      const plan = await planPullRequest({ folder, work: workOf(folder, files), branch, apiUrl });
       const { url } = await openPullRequest(plan, {
-        whole: files,
         title,
         body,
         token,
-        env: withoutKeys(core),
+        whole: ticked(choices, answer),
+        leaveOut,
+        env: withoutKeys(asking),
       });
-      desk.notify(`Opened ${url}`);
+      notify([`Opened ${url}`, ...remarksOn(plan)].join('\n\n'));
     },
   );
 }

@@ -1,96 +1,164 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
-import { listOf, noteDone, tell } from '../../agent/prompt/next-prompt';
+import { withoutFiles } from '../../agent/approval/answer';
+import { noteDone, tell } from '../../agent/prompt/next-prompt';
+import { DONE, TOLD } from '../../agent/prompt/wording';
+import { remember } from '../../agent/remember';
+import type { ApplyOutcome, FileSummary } from '../../domain/changes';
+import { stands } from '../../domain/changes';
+import type { TaskResult } from '../../domain/chat';
 import { FreeCodeError } from '../../domain/errors';
-import type { Sandbox } from '../../domain/sandbox';
-import { isIdle, newWork } from '../../domain/task';
+import { listOf } from '../../domain/phrases';
+import type { Sandbox, SandboxComparison } from '../../domain/sandbox';
+import { isIdle } from '../../domain/task';
 import { summarize } from '../../edits/summary';
-import type { SessionParts } from '../parts';
+import type { Asking } from '../services';
+import { taskOf } from '../services';
 import type { OpenTask } from '../tasks/open-task';
 import { landingStep, stopCommands } from '../tasks/sandbox-copy';
-import { toolingFor } from '../tasks/tooling';
+import type { Tooling } from '../tasks/tooling';
+import { guardFor } from '../tasks/tooling';
 
-function sandboxOf({ bench }: OpenTask): Sandbox {
-  if (!bench.sandbox)
+type Landing = Asking<Tooling | 'tasks' | 'workingCopy'>;
+
+function sandboxOf({ copy }: OpenTask): Sandbox {
+  if (!copy.sandbox)
     throw new FreeCodeError('usage', 'This task has no sandbox. Start one with /sandbox TASK.');
-  return bench.sandbox;
+  return copy.sandbox;
 }
 
+const linesOf = (files: FileSummary[]) =>
+  files
+    .map(
+      ({ kind, movedFrom, path, added, removed }) =>
+        `${kind} ${movedFrom ? `${movedFrom} -> ` : ''}${path} +${added} -${removed}`,
+    )
+    .join('\n');
+
+const closingCard = ({ chat }: OpenTask) => chat.items().findLast((item) => item.kind === 'result');
+
 /** From here on the task works in the real folder. */
-async function leaveSandbox({ core, desk }: SessionParts, open: OpenTask): Promise<void> {
-  const { task, runner } = open;
+async function leaveSandbox(asking: Landing, open: OpenTask): Promise<void> {
+  const { tasks, taskStore } = asking;
+  const { task } = open;
   const sandbox = sandboxOf(open);
-  await stopCommands(core, task.id);
+  const wasShown = tasks.current === open;
+  await stopCommands(asking, task.id);
   // These steps needed no approval in the sandbox, so they must not be resumed on the real files.
   if (task.phase.kind === 'paused' && task.phase.next.kind === 'running')
     task.phase.next = { kind: 'ready', cause: 'user' };
   task.sandboxId = undefined;
-  const closing = open.chat.items().findLast((item) => item.kind === 'result');
-  if (closing) {
-    const offers = closing.offers.filter((offer) => !offer.endsWith('-sandbox'));
-    const files = closing.files.filter((file) => task.work.changed.includes(file.path));
-    open.chat.put(closing.id, { ...closing, offers, files });
-  }
-  await runner.services.save(task);
-  await desk.close(task.id);
+  task.heldFacts = [];
+  await open.save();
+  await tasks.close(task.id);
   await sandbox.discard();
-  await rm(path.join(core.tasks.folderOf(task.id), 'sandbox'), { recursive: true, force: true });
-  await desk.show(await desk.load(task.id));
+  await rm(path.join(taskStore.folderOf(task.id), 'sandbox'), { recursive: true, force: true });
+  if (wasShown) await tasks.using(task.id, (reopened) => tasks.show(reopened));
 }
 
-export async function applySandbox(parts: SessionParts): Promise<void> {
-  const { core, desk } = parts;
-  const open = desk.require();
+/** The closing card speaks of the applied set from now on, in place of the sandbox's own. */
+function noteLanded(
+  open: OpenTask,
+  changeSetId: string,
+  { files, merged }: Extract<ApplyOutcome, { kind: 'applied' }>,
+): void {
   const { task, chat } = open;
-  const sandbox = sandboxOf(open);
-  if (!isIdle(task.phase))
-    throw new FreeCodeError('busy', 'The task is still under way. Let it finish, or stop it.');
-  const { guard } = toolingFor({ ...core, mode: () => 'ask' }, core.bench, { id: task.id, grants: [] });
-  const comparison = await sandbox.compare();
-  const { set, decisions } = await landingStep(guard, comparison.changes);
+  const problems = merged.map(
+    (file) => `${file} was merged with your edits, and the checks have not run on the result.`,
+  );
+  chat.put(changeSetId, { kind: 'changes', changeSetId, state: 'ok', files: summarize(files), problems });
+  noteDone(task, DONE.sandboxApplied);
+  const asLanded = (result: TaskResult) =>
+    problems.length > 0 ? { ...result, verified: false, reason: problems.join(' ') } : result;
+  if (task.phase.kind === 'ended') task.phase.result = asLanded(task.phase.result);
+  for (const item of chat.items()) {
+    if (item.kind !== 'result' || item.result.undone) continue;
+    const result = asLanded(item.result);
+    const basis = { setIds: [changeSetId], tree: item.basis?.tree, result };
+    chat.put(item.id, {
+      ...item,
+      result,
+      basis,
+      inSandbox: false,
+      offers: item.offers.filter((offer) => !offer.endsWith('-sandbox')),
+    });
+  }
+}
+
+async function land(asking: Landing, open: OpenTask, { changes, leftOut }: SandboxComparison): Promise<void> {
+  const { workingCopy, taskStore, memory, settings, log } = asking;
+  const { task } = open;
+  const guard = guardFor(asking, workingCopy, { id: task.id, mode: () => 'ask', grants: () => [] });
+  const { set, decisions } = await landingStep(guard, changes);
   const denied = Object.entries(decisions).filter(([, { verdict }]) => verdict === 'deny');
-  const files = set.files.filter((file) => decisions[file.path]?.verdict !== 'deny');
-  const outcome = await core.bench.edits.apply(task.id, { ...set, files });
-  if (outcome.kind === 'conflict') {
+  const files = withoutFiles(
+    set.files,
+    denied.map(([file]) => file),
+  );
+  await taskStore.makeNewest(task);
+  await open.save();
+  const outcome = await workingCopy.changesOf(task.id).apply({ ...set, files });
+  if (outcome.kind === 'conflict')
     throw new FreeCodeError(
       'conflict',
       `Nothing was written: you and the sandbox changed the same place in ${listOf(outcome.paths)}. The sandbox is kept.`,
     );
-  }
   if (outcome.kind === 'failed') throw new FreeCodeError('storage', `Nothing was written: ${outcome.reason}`);
-  core.bench.compiler.filesChanged(files.map((file) => file.path));
-  const problems = outcome.merged.map(
-    (file) => `${file} was merged with your edits, and the checks have not run on the result.`,
-  );
-  if (problems.length > 0 && task.phase.kind === 'ended')
-    task.phase.result = { ...task.phase.result, verified: false, reason: problems.join(' ') };
-  chat.put(set.id, {
-    kind: 'changes',
-    changeSetId: set.id,
-    state: 'ok',
-    files: summarize(outcome.files),
-    problems,
-  });
-  noteDone(task, "The user applied the sandbox's changes to the project");
-  const leftOut = [...denied.map(([file, { reason }]) => `${file}: ${reason}`), ...comparison.leftOut];
-  if (leftOut.length === 0) return leaveSandbox(parts, open);
-  await open.runner.services.save(task);
-  desk.notify(
-    `Not carried over, so the sandbox is kept at \`${sandbox.folder}\`:\n- ${leftOut.join('\n- ')}`,
+  workingCopy.compiler.filesChanged(files.map((file) => file.path));
+  await open.chat.flushed();
+  noteLanded(open, set.id, outcome);
+  await remember({ memory, settings: () => settings.current, log }, task.heldFacts.splice(0));
+  const kept = [...denied.map(([file, { reason }]) => `${file}: ${reason}`), ...leftOut];
+  if (kept.length === 0) return leaveSandbox(asking, open);
+  await open.save();
+  open.chat.notify(
+    `Not carried over, so the sandbox is kept at \`${sandboxOf(open).folder}\`:\n- ${kept.join('\n- ')}`,
     'warning',
     ['discard-sandbox'],
   );
 }
 
-export async function discardSandbox(parts: SessionParts): Promise<void> {
-  const open = parts.desk.require();
-  sandboxOf(open);
+/** Writes what the closing card listed. If the sandbox holds anything else by now, the user sees that first. */
+export async function applySandbox(asking: Landing): Promise<void> {
+  const open = taskOf(asking);
+  const sandbox = sandboxOf(open);
+  if (!isIdle(open.task.phase))
+    throw new FreeCodeError('busy', 'The task is still under way. Let it finish, or stop it.');
+  await open.chat.flushed();
+  const comparison = await sandbox.compare();
+  const detail = linesOf(summarize(comparison.changes));
+  if (detail === linesOf(closingCard(open)?.files ?? [])) return land(asking, open, comparison);
+  const about = {
+    title: 'This is all that would be written',
+    detail,
+    reason: 'No card has listed these changes yet.',
+  };
+  open.confirmation.ask({ title: 'Apply the sandbox?', about }, () => land(asking, open, comparison));
+}
+
+async function discard(asking: Landing, open: OpenTask): Promise<void> {
+  const { task, chat } = open;
   await open.runner.stop();
-  const { task } = open;
-  const reason = 'The sandbox was discarded.';
-  task.phase = { kind: 'ended', result: { status: 'stopped', verified: false, reason } };
-  task.work = newWork();
-  tell(task, 'The user discarded the sandbox, and with it your changes that they had not applied.');
-  await leaveSandbox(parts, open);
-  parts.desk.notify(reason);
+  const wasApplied = (await asking.workingCopy.changesOf(task.id).sets()).some(stands);
+  const result = { status: 'stopped', verified: false, reason: 'The sandbox was discarded.' } as const;
+  task.phase = { kind: 'ended', result };
+  await open.verification.beginWork();
+  tell(task, TOLD.sandboxDiscarded);
+  for (const item of chat.items()) {
+    if (item.kind === 'changes' && item.state === 'ok' && !wasApplied)
+      chat.put(item.id, { ...item, state: 'undone' });
+    if (item.kind === 'result' && !wasApplied)
+      chat.put(item.id, { ...item, result, basis: undefined, files: [], inSandbox: false, offers: [] });
+  }
+  chat.notify(result.reason);
+  await leaveSandbox(asking, open);
+}
+
+export async function discardSandbox(asking: Landing): Promise<void> {
+  const open = taskOf(asking);
+  const { changes, leftOut } = await sandboxOf(open).compare();
+  const detail = [linesOf(summarize(changes)), ...leftOut].filter(Boolean).join('\n');
+  if (!detail) return discard(asking, open);
+  const about = { title: 'What is not in the project is lost', detail, reason: 'This cannot be undone.' };
+  open.confirmation.ask({ title: 'Discard the sandbox?', about }, () => discard(asking, open));
 }

@@ -1,65 +1,91 @@
 import { MAX_CANDIDATES } from '../../agent/team/roster';
 import { newTeam } from '../../agent/team/team-run';
 import { FreeCodeError } from '../../domain/errors';
+import type { Mode } from '../../domain/policy';
+import type { TaskChoices, Team, WorkingPhase } from '../../domain/task';
 import { askGit } from '../../platform/git';
 import { newId } from '../../platform/hash';
-import type { SessionParts } from '../parts';
+import type { Asking, Uses } from '../services';
+import { taskOf } from '../services';
+import { chooseMode, holdPlanMode, modeOf } from '../tasks/mode';
+import type { OpenTask } from '../tasks/open-task';
 
 export const NO_PROVIDER =
   'No model is set up. Choose a provider in the panel, set APIFREELLM_API_KEY, or add [[providers]] to the settings file.';
 
+type Readiness = 'reloadSettings' | 'settings' | 'providers';
+export type Sending = Readiness | 'tasks' | 'taskStore' | 'host' | 'folder';
+
 /** Refuses, before anything is stored, what could not be sent. */
-export async function assertReady({ core }: Pick<SessionParts, 'core'>): Promise<void> {
-  await core.reloadSettings();
-  core.settings.assertValid();
-  if (core.providers.active().length === 0) throw new FreeCodeError('settings', NO_PROVIDER);
+export async function assertReady({ reloadSettings, settings, providers }: Uses<Readiness>): Promise<void> {
+  await reloadSettings();
+  settings.assertValid();
+  if (providers.active().length === 0) throw new FreeCodeError('settings', NO_PROVIDER);
 }
 
-export async function sendMessage(parts: SessionParts, text: string): Promise<void> {
+async function write(
+  services: Uses<Sending>,
+  { task, runner, confirmation }: OpenTask,
+  text: string,
+  first?: WorkingPhase,
+) {
+  confirmation.withdraw();
+  holdPlanMode(services, task);
+  await services.taskStore.makeNewest(task);
+  await runner.write(text.trim(), first);
+}
+
+/** `mode` is for that task alone. */
+export async function sendMessage(asking: Asking<Sending>, text: string, mode?: Mode): Promise<void> {
   if (!text.trim()) throw new FreeCodeError('usage', 'The message is empty. Say what you want done.');
-  await assertReady(parts);
-  const { task, runner } = parts.desk.current ?? (await parts.desk.create());
-  parts.confirmations.withdraw(task.id);
-  await runner.write(text.trim());
+  await assertReady(asking);
+  const open = asking.open ?? (await asking.tasks.create(mode && { mode }));
+  if (mode) chooseMode(open.task, mode);
+  await write(asking, open, text);
 }
 
 /** The settings are read again first: they are what the user mends while a task is paused. */
-export async function resumeTask(parts: SessionParts): Promise<void> {
-  await assertReady(parts);
-  await parts.desk.require().runner.resume();
+export async function resumeTask(asking: Asking<Sending>): Promise<void> {
+  await assertReady(asking);
+  const { task, runner } = taskOf(asking);
+  if (task.phase.kind !== 'ended') await asking.taskStore.makeNewest(task);
+  await runner.resume();
 }
 
-async function assertSandboxable({ core }: SessionParts, text: string): Promise<void> {
+async function assertSandboxable(services: Uses<Sending>, text: string): Promise<void> {
   if (!text.trim()) throw new FreeCodeError('usage', 'Say what you want done after the command.');
-  await assertReady({ core });
-  if ((await askGit(core.folder, ['rev-parse', '--git-dir'])) === undefined) {
+  await assertReady(services);
+  if ((await askGit(services.folder, ['rev-parse', '--git-dir'])) === undefined)
     throw new FreeCodeError(
       'usage',
       'A sandbox needs a git repository. Run `git init` in the project first.',
     );
-  }
 }
 
-export async function startInSandbox(parts: SessionParts, text: string): Promise<void> {
-  await assertSandboxable(parts, text);
-  await parts.desk.create({ sandboxId: newId() });
-  await sendMessage(parts, text);
+/** A task that is started from within another begins with what the panel showed: that one's mode, pins and exclusions. */
+function choicesShown({ open, tasks }: Asking<'tasks'>): TaskChoices {
+  const { mode, pinned, excluded } = open?.task ?? tasks.nextChoices;
+  return { mode, pinned: [...pinned], excluded: [...excluded] };
+}
+
+export async function startInSandbox(asking: Asking<Sending>, text: string): Promise<void> {
+  await assertSandboxable(asking, text);
+  await write(asking, await asking.tasks.create({ ...choicesShown(asking), sandboxId: newId() }), text);
 }
 
 export async function startTeam(
-  parts: SessionParts,
+  asking: Asking<Sending>,
   text: string,
-  candidates: number,
-  tryAll: boolean,
+  { candidates, tryAll }: Pick<Team, 'candidates' | 'tryAll'>,
 ): Promise<void> {
   if (candidates < 1 || candidates > MAX_CANDIDATES)
     throw new FreeCodeError('usage', `A team has 1 to ${MAX_CANDIDATES} candidates.`);
-  await assertSandboxable(parts, text);
-  if (parts.core.mode() === 'plan')
+  await assertSandboxable(asking, text);
+  const choices = choicesShown(asking);
+  if (modeOf(asking, choices) === 'plan')
     throw new FreeCodeError(
       'usage',
       'A team run edits and runs checks, which plan-only mode does not allow.',
     );
-  const { runner } = await parts.desk.create();
-  await runner.write(text.trim(), newTeam(candidates, tryAll));
+  await write(asking, await asking.tasks.create(choices), text, newTeam(candidates, tryAll));
 }

@@ -1,57 +1,99 @@
-import { listOf, noteDone, tell } from '../../agent/prompt/next-prompt';
-import type { UndoOutcome } from '../../domain/changes';
+import { noteChanged, tell } from '../../agent/prompt/next-prompt';
+import { TOLD } from '../../agent/prompt/wording';
+import type { RevertOutcome } from '../../domain/changes';
 import { FreeCodeError } from '../../domain/errors';
-import { isIdle, newWork } from '../../domain/task';
-import { newId } from '../../platform/hash';
-import type { SessionParts } from '../parts';
+import { listOf } from '../../domain/phrases';
+import { isIdle, isResting } from '../../domain/task';
+import type { Asking } from '../services';
+import { taskOf } from '../services';
 import type { OpenTask } from '../tasks/open-task';
 
-export function describeUndo(outcome: UndoOutcome): string {
+export type Direction = 'undo' | 'redo';
+
+const WORDS = {
+  undo: { done: 'Took back', nothing: 'There are no changes to take back.', blocked: 'undone' },
+  redo: { done: 'Brought back', nothing: 'There is no undo to take back.', blocked: 'redone' },
+};
+
+export function describeRevert(direction: Direction, outcome: RevertOutcome): string {
+  const { done, nothing, blocked } = WORDS[direction];
   switch (outcome.kind) {
-    case 'undone':
-      return `Took back the changes to ${listOf(outcome.paths)}. What commands did is not undone.`;
+    case 'reverted': {
+      const written =
+        outcome.paths.length > 0
+          ? `${done} the changes to ${listOf(outcome.paths)}.`
+          : 'No file had to change.';
+      return outcome.left.length > 0
+        ? `${written} Left as they are:\n- ${outcome.left.join('\n- ')}`
+        : written;
+    }
     case 'nothing':
-      return 'There are no changes to take back.';
+      return nothing;
     case 'conflict':
-      return `Nothing was undone: ${listOf(outcome.paths)} changed in the same place since. Forcing the undo loses those later edits.`;
+      return `Nothing was ${blocked}: ${listOf(outcome.paths)} changed in the same place since. Forcing the ${direction} loses those later edits.`;
   }
 }
 
-export async function undo(
-  { desk }: SessionParts,
+/** The record announces the change, and the cards and the model's notes follow from that. */
+export async function revertIn(
+  open: OpenTask,
+  direction: Direction,
   options: { changeSetId?: string; force?: boolean },
-): Promise<void> {
-  const open = desk.require();
-  const { task, chat, bench } = open;
-  if (!isIdle(task.phase)) {
-    throw new FreeCodeError('busy', 'Stop the task before you undo its changes.');
-  }
-  const outcome = await bench.edits.undo(task.id, options);
-  open.blockedUndo = outcome.kind === 'conflict' ? options : undefined;
-  chat.put(newId(), {
-    kind: 'notice',
-    level: open.blockedUndo ? 'warning' : 'info',
-    text: describeUndo(outcome),
-    offers: open.blockedUndo ? ['force-undo'] : [],
-  });
-  if (outcome.kind === 'undone') await noteUndone(open, outcome, options.changeSetId === undefined);
+): Promise<RevertOutcome> {
+  if (!isIdle(open.task.phase))
+    throw new FreeCodeError('busy', `Stop the task before you ${direction} its changes.`);
+  open.confirmation.withdraw();
+  const outcome = await open.changes[direction](options);
+  if (outcome.kind === 'reverted') open.copy.compiler.filesChanged(outcome.paths);
+  await open.save();
+  return outcome;
 }
 
-/** Brings the task's cards, and what its model knows, in line with the files. */
-export async function noteUndone(
-  { task, runner, chat, bench }: OpenTask,
-  outcome: Extract<UndoOutcome, { kind: 'undone' }>,
-  wholeTask: boolean,
+export async function revert(
+  asking: Asking,
+  direction: Direction,
+  options: { changeSetId?: string; force?: boolean } = {},
 ): Promise<void> {
-  for (const item of chat.items()) {
-    if (item.kind === 'changes' && outcome.changeSetIds.includes(item.changeSetId))
-      chat.put(item.id, { ...item, state: 'undone' });
-  }
-  bench.compiler.filesChanged(outcome.paths);
-  tell(task, `The user undid your changes to ${listOf(outcome.paths)}.`);
-  noteDone(task, `The user undid the changes to ${listOf(outcome.paths)}`);
-  // The checks' last word was about files that are no longer there.
-  if (wholeTask) task.work = newWork();
-  else task.work.latest = [];
-  await runner.services.save(task);
+  const open = taskOf(asking);
+  const outcome = await revertIn(open, direction, options);
+  const isBlocked = outcome.kind === 'conflict';
+  if (direction === 'undo') open.blockedUndo = isBlocked ? options : undefined;
+  asking.notify(
+    describeRevert(direction, outcome),
+    isBlocked ? 'warning' : 'info',
+    isBlocked ? [`force-${direction}`] : [],
+  );
+}
+
+export async function tickFile(
+  asking: Asking,
+  path: string,
+  ticked: boolean,
+  changeSetId?: string,
+): Promise<void> {
+  const { changes, confirmation } = taskOf(asking);
+  if (!path) throw new FreeCodeError('usage', 'Name the file after the command.');
+  confirmation.withdraw();
+  await changes.tick(path, ticked, changeSetId);
+}
+
+/** Writes what the user had typed into a proposal. */
+export async function applyTyped(asking: Asking, changeSetId: string): Promise<void> {
+  const { task, changes, copy, save } = taskOf(asking);
+  const set = task.typedVersions.find(({ id }) => id === changeSetId);
+  if (!set) throw new FreeCodeError('not-found', 'That text is no longer kept.');
+  if (!isResting(task.phase))
+    throw new FreeCodeError('busy', 'The task is under way. Let it finish, or stop it.');
+  const outcome = await changes.apply(set);
+  if (outcome.kind === 'failed') throw new FreeCodeError('storage', `Nothing was written: ${outcome.reason}`);
+  if (outcome.kind === 'conflict')
+    throw new FreeCodeError(
+      'conflict',
+      `Nothing was written: ${listOf(outcome.paths)} changed in the same place. Open your version from its card, and copy from there.`,
+    );
+  const paths = outcome.files.map(({ path }) => path);
+  copy.compiler.filesChanged(paths);
+  noteChanged(task, paths);
+  tell(task, TOLD.typedTextWritten(paths));
+  await save();
 }

@@ -8,7 +8,7 @@ import { diagnoseProvider } from '../../llm/diagnosis';
 import { makePrivateFolder, writePrivateFile } from '../../platform/private-files';
 import { detectChecks } from '../../verify/checks/detect';
 import { NO_PROVIDER } from '../intents/send';
-import type { Core } from './project';
+import type { ProjectServices } from './project';
 
 export interface Finding {
   level: 'ok' | 'note' | 'problem';
@@ -19,7 +19,7 @@ const ok = (text: string): Finding => ({ level: 'ok', text });
 const note = (text: string): Finding => ({ level: 'note', text });
 const problem = (text: string): Finding => ({ level: 'problem', text });
 
-function examineSettings({ settings, home }: Core): Finding[] {
+function examineSettings({ settings, home }: ProjectServices): Finding[] {
   return [
     settings.error ? problem(settings.error) : ok(`Settings: ${path.join(home, 'config.toml')}`),
     ...settings.warnings.map(note),
@@ -27,19 +27,19 @@ function examineSettings({ settings, home }: Core): Finding[] {
   ];
 }
 
-async function examineProviders({ providers, access }: Core): Promise<Finding[]> {
+async function examineProviders({ providers, access }: ProjectServices): Promise<Finding[]> {
   if (providers.all().length === 0) return [problem(NO_PROVIDER)];
   const diagnoses = await Promise.all(providers.all().map((provider) => diagnoseProvider(provider, access)));
   return diagnoses.map((diagnosis) => (diagnosis.ok ? ok : problem)(diagnosis.text));
 }
 
-async function examineStorage({ home, tasks }: Core): Promise<Finding[]> {
+async function examineStorage({ home, taskStore }: ProjectServices): Promise<Finding[]> {
   await makePrivateFolder(home);
   await access(home, constants.W_OK);
-  return [ok(`Storage: ${home}, with ${(await tasks.all()).length} tasks for this folder`)];
+  return [ok(`Storage: ${home}, with ${(await taskStore.all()).length} tasks for this folder`)];
 }
 
-async function examinePrograms({ commands }: Core): Promise<Finding[]> {
+async function examinePrograms({ commands }: ProjectServices): Promise<Finding[]> {
   const find = async (program: string, missing: Finding) => {
     const found = await which(program, { nothrow: true });
     return found ? ok(`${program}: ${found}`) : missing;
@@ -51,7 +51,7 @@ async function examinePrograms({ commands }: Core): Promise<Finding[]> {
   ]);
 }
 
-async function examineServers({ settings, external }: Core): Promise<Finding[]> {
+async function examineServers({ settings, external }: ProjectServices): Promise<Finding[]> {
   await Promise.allSettled(Object.keys(settings.current.mcpServers).map((name) => external.tools(name)));
   return external
     .status()
@@ -62,8 +62,8 @@ async function examineServers({ settings, external }: Core): Promise<Finding[]> 
     );
 }
 
-async function examineProject({ bench, settings, commands }: Core): Promise<Finding[]> {
-  const { workspace, compiler } = bench;
+async function examineProject({ workingCopy, settings, commands }: ProjectServices): Promise<Finding[]> {
+  const { workspace, compiler } = workingCopy;
   const checks = await detectChecks({
     workspace,
     settings: settings.current.checks,
@@ -82,17 +82,17 @@ async function examineProject({ bench, settings, commands }: Core): Promise<Find
 
 /** Examines the set-up, at no request, and writes what it found to a local file with secrets masked. */
 export async function writeDiagnostics(
-  core: Core,
+  project: ProjectServices,
 ): Promise<{ file: string; findings: Finding[]; text: string }> {
   const examinations = [examineProviders, examineStorage, examinePrograms, examineServers, examineProject];
   const examined = await Promise.all(
-    examinations.map((examine) => examine(core).catch((error) => [problem(messageOf(error))])),
+    examinations.map((examine) => examine(project).catch((error) => [problem(messageOf(error))])),
   );
-  const findings = [...examineSettings(core), ...examined.flat()];
+  const findings = [...examineSettings(project), ...examined.flat()];
   const heading = `FreeCode ${version}, Node ${process.versions.node}, ${process.platform} ${release()} ${arch()}`;
   const lines = findings.map(({ level, text }) => `${level.padEnd(8)}${text}`);
-  const text = await core.redactor.mask([heading, ...lines].join('\n'));
-  const file = path.join(core.home, 'diagnostics.txt');
+  const text = await project.redactor.mask([heading, ...lines].join('\n'));
+  const file = path.join(project.home, 'diagnostics.txt');
   await writePrivateFile(file, `${text}\n`);
   return { file, findings, text };
 }

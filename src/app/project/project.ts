@@ -1,13 +1,14 @@
+import path from 'node:path';
 import { freecodeHome } from '../../config/home';
 import { createMemory } from '../../context/memory/memory';
 import { FreeCodeError } from '../../domain/errors';
 import { DisposableStore, Emitter } from '../../domain/lifecycle';
-import type { Mode } from '../../domain/policy';
 import { createSandboxes } from '../../edits/sandbox/sandboxes';
 import { createScheduler } from '../../llm/scheduler/scheduler';
 import { commandEnvironment } from '../../platform/commands/process';
 import { createCommands } from '../../platform/commands/runner';
 import { createTracer } from '../../platform/tracing';
+import { relativeInside } from '../../platform/workspace/locate';
 import { createRedactor } from '../../policy/redactor';
 import { projectFolder, workspaceLayout } from '../../storage/layout';
 import { openProjectDatabase } from '../../storage/project-database';
@@ -20,13 +21,6 @@ import { maskedLog } from './masked-log';
 import { PastedReplies } from './pasted-replies';
 import { ProviderPool } from './provider-pool';
 import { openWorkingCopy } from './working-copy';
-
-/** What the user has switched in this window. It lasts as long as the window. */
-interface Switches {
-  mode?: Mode;
-  pinned: string[];
-  excluded: string[];
-}
 
 async function assemble(host: Host, owned: DisposableStore, onDamage: (message: string) => void) {
   const { workspace, editor, env, clock, indexOnDemand } = host;
@@ -44,8 +38,11 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
   });
   const log = maskedLog(host.log, redactor);
   // First, so that the index warms up while the rest loads.
-  const bench = owned.add(
-    openWorkingCopy({ workspace, editor, folders: layout, indexOnDemand, redactor, clock, log }),
+  const ownFolders = [home, path.join(folder, '.freecode', 'memory')].filter(
+    (own) => relativeInside(own, folder) === undefined,
+  );
+  const workingCopy = owned.add(
+    openWorkingCopy({ workspace, editor, folders: layout, ownFolders, indexOnDemand, redactor, clock, log }),
   );
 
   const database = openProjectDatabase(await projectFolder(home, folder), onDamage);
@@ -67,7 +64,6 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
     cwd: folder,
   };
   const commandEnv = () => commandEnvironment(env, providers.keyVariables());
-  const switches: Switches = { pinned: [], excluded: [] };
   return {
     host,
     home,
@@ -75,7 +71,7 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
     layout,
     log,
     redactor,
-    bench,
+    workingCopy,
     database,
     settings,
     providers,
@@ -85,11 +81,9 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
     guidance,
     access,
     commandEnv,
-    switches,
     /** Announces that something which front ends show has changed. */
     changed,
-    mode: (): Mode => switches.mode ?? settings.current.approval.mode,
-    tasks: new TaskStore(layout.tasks, database.tasks),
+    taskStore: new TaskStore(layout.tasks, database.tasks),
     sandboxes: createSandboxes({ projectFolder: folder, folder: layout.sandboxes, editor }),
     scheduler: createScheduler({
       providers: () => providers.active(),
@@ -121,9 +115,9 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
 }
 
 /** The parts that all tasks of a project share. */
-export type Core = Awaited<ReturnType<typeof assemble>>;
+export type ProjectServices = Awaited<ReturnType<typeof assemble>>;
 
 /** The one place where the parts are put together. `onDamage` hears of a database that was set aside. */
-export function openCore(host: Host, onDamage: (message: string) => void): Promise<Core> {
+export function openProject(host: Host, onDamage: (message: string) => void): Promise<ProjectServices> {
   return DisposableStore.build((owned) => assemble(host, owned, onDamage));
 }

@@ -1,10 +1,10 @@
-import { TreeReader } from '../../agent/tree';
 import { ContextEngine } from '../../context/engine';
-import type { Edits } from '../../domain/changes';
+import type { Edits, TaskChanges } from '../../domain/changes';
 import type { Disposable } from '../../domain/lifecycle';
 import type { Redactor } from '../../domain/policy';
 import type { Clock, Log } from '../../domain/runtime';
 import type { Sandbox } from '../../domain/sandbox';
+import type { ExternalServers } from '../../domain/tools';
 import type { Editor, Workspace } from '../../domain/workspace';
 import { createEdits } from '../../edits/edits';
 
@@ -14,20 +14,24 @@ export interface WorkingCopy extends Disposable {
   editor?: Editor;
   compiler: ContextEngine;
   edits: Edits;
-  tree: TreeReader;
+  changesOf(taskId: string): TaskChanges;
   sandbox?: Sandbox;
+  /** A sandbox starts the user's MCP servers anew, in its own folder. */
+  external?: ExternalServers;
 }
 
 export function openWorkingCopy(options: {
   workspace: Workspace;
   editor?: Editor;
   folders: { index: string; edits: string };
+  ownFolders?: string[];
+  exclusive?: boolean;
   indexOnDemand?: boolean;
   redactor: Redactor;
   clock: Clock;
   log: Log;
 }): WorkingCopy {
-  const { workspace, editor, folders, redactor, clock, log } = options;
+  const { workspace, editor, folders, ownFolders, exclusive, redactor, clock, log } = options;
   const compiler = new ContextEngine({
     workspace,
     cacheFolder: folders.index,
@@ -35,12 +39,23 @@ export function openWorkingCopy(options: {
     log,
     onDemand: options.indexOnDemand,
   });
+  const edits = createEdits({
+    workspace,
+    folder: folders.edits,
+    ownFolders,
+    exclusive,
+    redactor,
+    editor,
+    clock,
+  });
   return {
     workspace,
     editor,
     compiler,
-    edits: createEdits({ workspace, folder: folders.edits, redactor, editor, clock }),
-    tree: new TreeReader(workspace),
-    dispose: () => compiler.dispose(),
+    edits,
+    changesOf: edits.of,
+    async dispose() {
+      await Promise.all([compiler.dispose(), edits.dispose()]);
+    },
   };
 }

@@ -1,132 +1,134 @@
 import path from 'node:path';
-import type { PromptSources } from '../../agent/ports';
 import { tell } from '../../agent/prompt/next-prompt';
-import { TaskRunner } from '../../agent/runner';
+import type { TaskRunner } from '../../agent/runner';
+import type { TaskChanges } from '../../domain/changes';
 import { FreeCodeError } from '../../domain/errors';
-import { type Disposable, DisposableStore } from '../../domain/lifecycle';
+import type { Disposable } from '../../domain/lifecycle';
+import { DisposableStore } from '../../domain/lifecycle';
 import { Queue } from '../../domain/queue';
-import { isResting, type Task, teamOf } from '../../domain/task';
-import type { Toolbox } from '../../domain/tools';
-import { grantWarning } from '../../policy/grants';
+import type { Task } from '../../domain/task';
+import { isResting, teamOf } from '../../domain/task';
+import type { TaskEvent } from '../../domain/task-events';
 import { appendChat, readChat } from '../../storage/chat-file';
 import { claim } from '../../storage/ownership';
-import { createToolbox } from '../../tools/toolbox';
+import type { Verification } from '../../verify/verification';
 import { ChatLog } from '../chat/chat-log';
+import { draw } from '../chat/draw';
 import { followCommands, withoutLiveCommands } from '../chat/live-commands';
-import type { Core } from '../project/project';
-import { projectRecords } from '../project/project-records';
+import { RecordCards } from '../chat/record-cards';
+import type { ProjectServices } from '../project/project';
 import type { WorkingCopy } from '../project/working-copy';
+import { Confirmation } from './confirmation';
+import { modeOf } from './mode';
 import { openSandboxCopy } from './sandbox-copy';
-import { createCrew } from './team-members';
-import { toolingFor } from './tooling';
+import { createRunner } from './task-runner';
+import { createRoster } from './team-roster';
+import { guardFor } from './tooling';
 
 /** A task that this process owns, with everything that it holds. */
 export interface OpenTask extends Disposable {
   task: Task;
   runner: TaskRunner;
   chat: ChatLog;
-  bench: WorkingCopy;
+  copy: WorkingCopy;
+  changes: TaskChanges;
+  verification: Verification;
+  recordCards: RecordCards;
+  confirmation: Confirmation;
+  save(): Promise<void>;
   /** The undo that later edits stood in the way of, until the user forces it. */
   blockedUndo?: { changeSetId?: string };
 }
 
-export function promptSources(core: Core, bench: WorkingCopy, toolbox: Toolbox): PromptSources {
-  return {
-    workspace: bench.workspace,
-    editor: bench.editor,
-    compiler: bench.compiler,
-    toolbox,
-    memory: core.memory,
-    redactor: core.redactor,
-    shell: core.commands.shell,
-    settings: () => core.settings.current,
-    mode: core.mode,
-    marks: () => core.switches,
-  };
-}
-
 /** Saves one at a time, with the chat stored first, so that no saved state is ahead of its cards. */
-function saver(core: Core, chat: ChatLog): (task: Task) => Promise<void> {
+function saver(
+  { taskStore, host, changed }: ProjectServices,
+  task: Task,
+  chat: ChatLog,
+): () => Promise<void> {
   const queue = new Queue();
   let listed = '';
-  const save = (task: Task) =>
-    queue.run(async () => {
-      await chat.flushed();
-      task.updatedAt = core.host.clock.now();
-      await core.tasks.save(task);
-      const standing = JSON.stringify([
-        task.title,
-        task.sandboxId,
-        teamOf(task.phase)?.id,
-        isResting(task.phase) && task.phase.kind,
-      ]);
-      if (standing !== listed) await core.tasks.updateListing(task);
-      listed = standing;
-    });
-  return (task) => save(task).finally(() => core.changed.emit());
+  const save = async () => {
+    await chat.flushed();
+    task.updatedAt = host.clock.now();
+    await taskStore.save(task);
+    const standing = JSON.stringify([
+      task.title,
+      task.order,
+      task.sandboxId,
+      teamOf(task.phase)?.id,
+      isResting(task.phase) && task.phase.kind,
+    ]);
+    if (standing !== listed) await taskStore.updateListing(task);
+    listed = standing;
+  };
+  return () => queue.run(save).finally(() => changed.emit());
 }
 
-async function assemble(core: Core, owned: DisposableStore, id: string, fresh?: Task): Promise<OpenTask> {
-  const { host, log } = core;
-  const folder = core.tasks.folderOf(id);
+async function assemble(
+  project: ProjectServices,
+  owned: DisposableStore,
+  id: string,
+  fresh?: Task,
+): Promise<OpenTask> {
+  const { host, taskStore, changed } = project;
+  const folder = taskStore.folderOf(id);
   owned.add(await claim(folder));
-  const task = fresh ?? (await core.tasks.load(id));
+  const task = fresh ?? (await taskStore.load(id));
   if (!task) throw new FreeCodeError('usage', `There is no task "${id}" in this folder.`);
-  const chat = new ChatLog(core, withoutLiveCommands(await readChat(folder)), (item) =>
+  const chat = new ChatLog(project, withoutLiveCommands(await readChat(folder)), (item) =>
     appendChat(folder, item),
   );
   owned.add({ dispose: () => chat.flushed() });
-  owned.add(followCommands(core, task, chat));
+  owned.add(followCommands(project, task, chat));
 
-  const save = saver(core, chat);
+  const save = saver(project, task, chat);
   // Listed first, so that no other process takes the new sandbox for an orphan.
-  if (fresh?.sandboxId) await save(task);
-  const bench = task.sandboxId
-    ? owned.add(await openSandboxCopy(core, task, task.sandboxId, path.join(folder, 'sandbox')))
-    : core.bench;
-  const { guard, permissions, services } = toolingFor(core, bench, task);
-  const toolbox = owned.add(await createToolbox(services));
+  if (fresh?.sandboxId) await save();
+  const copy = task.sandboxId
+    ? owned.add(await openSandboxCopy(project, task, task.sandboxId, path.join(folder, 'sandbox')))
+    : project.workingCopy;
+  const caller = { id, mode: () => modeOf(project, task), grants: () => task.grants };
   if (!host.skipsSessionHooks) {
+    const guard = guardFor(project, copy, caller);
     const greeting = await guard.session('SessionStart');
     owned.add({ dispose: async () => void (await guard.session('SessionEnd')) });
     if (greeting.trim()) tell(task, greeting, 'session-start');
   }
-  const runner: TaskRunner = new TaskRunner(task, {
-    ...promptSources(core, bench, toolbox),
-    edits: bench.edits,
-    tree: bench.tree,
-    commands: core.commands,
-    scheduler: core.scheduler,
-    project: projectRecords(core.database, core.folder, host.clock),
-    chat,
-    outputs: services.outputs,
-    audit: guard.answered,
-    tracer: core.tracer,
-    clock: host.clock,
-    log,
-    waitForQuota: host.attendance === 'panel',
-    leaks: bench.sandbox?.leaks ?? [],
-    async whyDenied(command) {
-      const real = toolingFor({ ...core, mode: () => 'ask' }, bench, task).guard;
-      const { verdict, reason } = await real.decide(
-        { name: 'dry-run', arguments: { command } },
-        { class: 'command', command },
-      );
-      return verdict === 'deny' ? reason : undefined;
+
+  const changes = copy.changesOf(id);
+  const recordCards = new RecordCards(task, changes, chat, () => changed.emit());
+  for (const { edits } of new Set([copy, project.workingCopy]))
+    owned.add(edits.onChange((taskId) => taskId === id && recordCards.catchUp()));
+  const following = {
+    lastCommand: () => chat.items().findLast((item) => item.kind === 'command'),
+    emit(event: TaskEvent) {
+      draw({ chat, recordCards }, event);
+      host.report?.(event.type === 'member' ? event.event : event);
     },
-    grantWarning: async (grants) =>
-      grantWarning(await permissions(), grants, core.settings.current.approval.allowCommands),
+  };
+  const roster = createRoster(project, caller, following);
+  const runner = await createRunner(project, owned, { task, copy, caller, roster, save, ...following });
+  owned.add(runner.progress.onChange(() => changed.emit()));
+  recordCards.catchUp();
+  await chat.flushed();
+  const { verification } = runner.services;
+  const confirmation = new Confirmation(() => changed.emit());
+  return {
+    task,
+    runner,
+    chat,
+    confirmation,
+    copy,
+    changes,
+    verification,
+    recordCards,
     save,
-    crew: createCrew(core, task, () => runner.services),
-    firstReady: false,
-    report: (event) => host.report?.(event),
-  });
-  owned.add(runner.progress.onChange(() => core.changed.emit()));
-  owned.add(runner);
-  return { task, runner, chat, bench, dispose: () => owned.dispose() };
+    dispose: () => owned.dispose(),
+  };
 }
 
 /** Takes ownership of a stored task, or of a `fresh` one. It does not start it. */
-export function openTask(core: Core, id: string, fresh?: Task): Promise<OpenTask> {
-  return DisposableStore.build((owned) => assemble(core, owned, id, fresh));
+export function openTask(project: ProjectServices, id: string, fresh?: Task): Promise<OpenTask> {
+  return DisposableStore.build((owned) => assemble(project, owned, id, fresh));
 }

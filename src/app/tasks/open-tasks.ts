@@ -1,23 +1,38 @@
-import type { Offer } from '../../domain/chat';
-import { FreeCodeError } from '../../domain/errors';
-import { type Disposable, Emitter } from '../../domain/lifecycle';
-import type { SessionEvent } from '../../domain/session';
-import { isIdle, newTask, type Task } from '../../domain/task';
+import { FreeCodeError, messageOf } from '../../domain/errors';
+import type { Disposable } from '../../domain/lifecycle';
+import { Emitter } from '../../domain/lifecycle';
+import { Queue } from '../../domain/queue';
+import type { SessionEvent, TaskSummary } from '../../domain/session';
+import { restingSummary } from '../../domain/session';
+import type { Task, TaskChoices } from '../../domain/task';
+import { isIdle, newTask } from '../../domain/task';
 import { newId } from '../../platform/hash';
 import { ChatLog } from '../chat/chat-log';
-import type { Core } from '../project/project';
-import { type OpenTask, openTask } from './open-task';
+import type { ProjectServices } from '../project/project';
+import type { OpenTask } from './open-task';
+import { openTask } from './open-task';
+
+const REMEMBERED_ENDINGS = 20;
 
 /** The tasks that one window has open, and which of them is on show. */
 export class OpenTasks implements Disposable {
   readonly events = new Emitter<SessionEvent>();
+  /** What is chosen while no task is on show. The next task takes it along, and the mode stays for those after it. */
+  readonly nextChoices: TaskChoices = { pinned: [], excluded: [] };
+  /** Those that ended out of sight and were closed, until the user has looked at them. */
+  endedUnseen: TaskSummary[] = [];
   private readonly tasks = new Map<string, OpenTask>();
+  private readonly inUse: string[] = [];
+  /** One task opens or closes at a time, so that none meets its own claim. */
+  private readonly turns = new Queue();
+  private readonly following: Disposable;
   private shown?: OpenTask;
   /** Holds notices while there is no task. */
   private lobby: ChatLog;
 
-  constructor(private readonly core: Core) {
+  constructor(private readonly project: ProjectServices) {
     this.lobby = this.newLobby();
+    this.following = project.changed.subscribe(() => void this.closeFinished());
   }
 
   get current(): OpenTask | undefined {
@@ -32,54 +47,97 @@ export class OpenTasks implements Disposable {
     return this.shown?.chat ?? this.lobby;
   }
 
-  require(): OpenTask {
-    if (!this.shown) throw new FreeCodeError('usage', 'There is no task yet. Say what you want done first.');
-    return this.shown;
+  /** Makes a task and shows it. */
+  create(setUp: Partial<Task> = {}): Promise<OpenTask> {
+    const { folder, host } = this.project;
+    const { mode, pinned, excluded } = this.nextChoices;
+    const task = {
+      ...newTask(newId(), folder, host.clock.now()),
+      mode,
+      pinned: pinned.splice(0),
+      excluded: excluded.splice(0),
+      ...setUp,
+    };
+    return this.holding(task.id, async () =>
+      this.show(this.adopt(await openTask(this.project, task.id, task))),
+    );
   }
 
-  notify(text: string, level: 'info' | 'warning' | 'error' = 'info', offers: Offer[] = []): void {
-    this.chat.put(newId(), { kind: 'notice', level, text, offers });
+  /** Lends a task, which is opened if need be and is not closed meanwhile. It is neither shown nor started. */
+  using<T>(id: string, use: (open: OpenTask) => Promise<T>): Promise<T> {
+    return this.holding(id, async () => use(await this.turns.run(() => this.load(id))));
   }
 
-  async create(setUp: Partial<Task> = {}): Promise<OpenTask> {
-    const task = { ...newTask(newId(), this.core.folder, this.core.host.clock.now()), ...setUp };
-    return this.show(this.adopt(await openTask(this.core, task.id, task)));
-  }
-
-  /** Opens a stored task without showing or starting it. */
-  async load(id: string): Promise<OpenTask> {
-    const open = this.tasks.get(id);
-    if (open) return open;
-    if (!(await this.core.tasks.load(id)))
-      throw new FreeCodeError('usage', `There is no task "${id}" in this folder.`);
-    return this.adopt(await openTask(this.core, id));
-  }
-
-  /** A task that leaves the view goes on working. One that has nothing left to do is closed. */
+  /** A task that leaves the view goes on working, and is closed once it has nothing left to do. */
   async show<T extends OpenTask | undefined>(next: T): Promise<T> {
     const left = this.shown;
     this.shown = next;
     this.lobby = this.newLobby();
-    this.core.changed.emit();
+    this.forget(next?.task.id);
     if (left && left !== next && this.isFinished(left)) await this.close(left.task.id);
+    this.project.changed.emit();
     return next;
   }
 
   async close(id: string): Promise<void> {
     const open = this.tasks.get(id);
     this.tasks.delete(id);
+    this.forget(id);
     if (this.shown === open) this.shown = undefined;
-    await open?.dispose();
-    this.core.changed.emit();
+    await this.turns.run(() => open?.dispose());
+    this.project.changed.emit();
   }
 
   async dispose(): Promise<void> {
-    await Promise.all([this.lobby.flushed(), ...this.open.map(({ task }) => this.close(task.id))]);
+    await this.following.dispose();
+    await this.turns.drained();
+    await Promise.all([this.lobby.flushed(), ...this.open.map((open) => open.dispose())]);
+    this.tasks.clear();
+    this.shown = undefined;
   }
 
-  private isFinished({ task }: OpenTask): boolean {
-    const hasCommands = this.core.commands.running().some(({ request }) => request.taskId === task.id);
-    return isIdle(task.phase) && !hasCommands;
+  private async holding<T>(id: string, work: () => Promise<T>): Promise<T> {
+    this.inUse.push(id);
+    try {
+      return await work();
+    } finally {
+      this.inUse.splice(this.inUse.indexOf(id), 1);
+      const open = this.tasks.get(id);
+      if (open && this.isFinished(open)) await this.close(id);
+    }
+  }
+
+  private async load(id: string): Promise<OpenTask> {
+    const open = this.tasks.get(id);
+    if (open) return open;
+    if (!(await this.project.taskStore.load(id)))
+      throw new FreeCodeError('usage', `There is no task "${id}" in this folder.`);
+    return this.adopt(await openTask(this.project, id));
+  }
+
+  private closeFinished(): void {
+    for (const open of this.open.filter((each) => this.isFinished(each))) {
+      this.close(open.task.id).catch((error: unknown) => this.project.log.warn(messageOf(error)));
+      this.endedUnseen = [...this.endedUnseen, restingSummary(open.task)].slice(-REMEMBERED_ENDINGS);
+    }
+  }
+
+  private isFinished(open: OpenTask): boolean {
+    const { task, runner } = open;
+    const hasCommands = this.project.commands.running().some(({ request }) => request.taskId === task.id);
+    const hasMessages = task.phase.kind === 'ended' && task.inbox.length > 0;
+    return (
+      open !== this.shown &&
+      !this.inUse.includes(task.id) &&
+      isIdle(task.phase) &&
+      !runner.isWorking &&
+      !hasCommands &&
+      !hasMessages
+    );
+  }
+
+  private forget(id: string | undefined): void {
+    this.endedUnseen = this.endedUnseen.filter((summary) => summary.id !== id);
   }
 
   private adopt(open: OpenTask): OpenTask {
@@ -89,7 +147,7 @@ export class OpenTasks implements Disposable {
   }
 
   private newLobby(): ChatLog {
-    const lobby = new ChatLog(this.core);
+    const lobby = new ChatLog(this.project);
     lobby.onItem((item) => this.events.emit({ type: 'chat', item }));
     return lobby;
   }

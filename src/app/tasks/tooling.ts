@@ -1,48 +1,71 @@
-import type { Permissions } from '../../domain/policy';
-import type { Task } from '../../domain/task';
+import type { Grant, Mode, Permissions } from '../../domain/policy';
 import { createGuard } from '../../policy/guard';
-import type { Core } from '../project/project';
+import type { ProjectServices } from '../project/project';
 import type { WorkingCopy } from '../project/working-copy';
 
-type Caller = Pick<Task, 'id' | 'grants' | 'sandboxId'>;
+export type Tooling =
+  | 'host'
+  | 'home'
+  | 'folder'
+  | 'layout'
+  | 'settings'
+  | 'database'
+  | 'taskStore'
+  | 'redactor'
+  | 'commands'
+  | 'commandEnv'
+  | 'memory'
+  | 'external'
+  | 'log';
 
-/** The guard and the tools' services for one caller: a task or an MCP client. */
-export function toolingFor(core: Core, bench: WorkingCopy, caller: Caller) {
-  const { workspace } = bench;
-  const { redactor, commands, log, host } = core;
-  const settings = () => core.settings.current;
+/** A task or an MCP client. */
+export interface Caller {
+  id: string;
+  mode(): Mode;
+  grants(): Grant[];
+}
+
+export function guardFor(
+  project: Pick<ProjectServices, Tooling>,
+  { workspace, sandbox }: WorkingCopy,
+  caller: Caller,
+) {
   const permissions = async (): Promise<Permissions> => ({
-    mode: core.mode(),
-    grants: [...caller.grants, ...((await core.database.grants.get(core.folder)) ?? [])],
-    sandboxed: caller.sandboxId !== undefined,
+    mode: caller.mode(),
+    grants: [...caller.grants(), ...((await project.database.grants.get(project.folder)) ?? [])],
+    sandboxed: sandbox !== undefined,
   });
   const guard = createGuard({
-    settings,
+    settings: () => project.settings.current,
     permissions,
     workspace,
-    home: core.home,
-    shell: commands.shell,
-    env: core.commandEnv(),
-    redactor,
-    auditFile: core.layout.audit,
+    home: project.home,
+    shell: project.commands.shell,
+    env: { ...project.commandEnv(), ...sandbox?.env },
+    ready: sandbox && (() => sandbox.ready(new AbortController().signal)),
+    redactor: project.redactor,
+    auditFile: project.layout.audit,
     taskId: caller.id,
-    clock: host.clock,
-    log,
+    clock: project.host.clock,
+    log: project.log,
   });
-  const services = {
+  return { ...guard, permissions };
+}
+
+export function toolServicesFor(project: Pick<ProjectServices, Tooling>, copy: WorkingCopy, caller: Caller) {
+  return {
     taskId: caller.id,
-    workspace,
-    edits: bench.edits,
-    guard,
-    commands,
-    index: bench.compiler,
-    memory: core.memory,
-    outputs: core.tasks.outputs(caller.id),
-    redactor,
-    settings,
-    external: core.external,
-    env: bench.sandbox?.env,
-    interactive: host.attendance !== 'nobody',
+    workspace: copy.workspace,
+    changes: copy.changesOf(caller.id),
+    guard: guardFor(project, copy, caller),
+    commands: project.commands,
+    index: copy.compiler,
+    memory: project.memory,
+    outputs: project.taskStore.outputs(caller.id),
+    redactor: project.redactor,
+    settings: () => project.settings.current,
+    external: copy.external ?? project.external,
+    sandbox: copy.sandbox,
+    interactive: project.host.attendance !== 'nobody',
   };
-  return { guard, permissions, services };
 }

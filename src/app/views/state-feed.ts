@@ -4,8 +4,23 @@ import type { ProviderStatus } from '../../domain/providers';
 import { Queue } from '../../domain/queue';
 import type { SessionState, TaskView } from '../../domain/session';
 import { slashCommands } from '../intents/slash/commands';
-import type { SessionParts } from '../parts';
+import type { Uses } from '../services';
+import { modeOf } from '../tasks/mode';
+import type { Viewing } from './task-view';
 import { summaryOf, viewOf } from './task-view';
+
+type Services = Uses<
+  | Viewing
+  | 'tasks'
+  | 'changed'
+  | 'workingCopy'
+  | 'external'
+  | 'scheduler'
+  | 'redactor'
+  | 'folder'
+  | 'host'
+  | 'log'
+>;
 
 /** Gathers what front ends show, and announces each change. */
 export class StateFeed implements Disposable {
@@ -18,43 +33,49 @@ export class StateFeed implements Disposable {
   private waits = '';
   private readonly catchUps = new Queue();
 
-  constructor(private readonly parts: SessionParts) {
-    const { core } = parts;
+  constructor(private readonly services: Services) {
     const announce = () => this.announce();
-    this.owned.add(core.changed.subscribe(announce));
-    this.owned.add(core.bench.compiler.onStatus(announce));
-    this.owned.add(core.external.onChange(announce));
+    this.owned.add(services.changed.subscribe(announce));
+    this.owned.add(services.workingCopy.compiler.onStatus(announce));
+    this.owned.add(services.external.onChange(announce));
     // The command is the owner of this listener: both go when it ends.
-    this.owned.add(core.commands.onStart((command) => void command.onState(announce)));
+    this.owned.add(
+      services.commands.onStart((command) => void command.onState(() => services.changed.emit())),
+    );
   }
 
   /** Reads again the parts that live on disk. */
   async refresh(): Promise<void> {
-    const { core } = this.parts;
-    this.commands = (await slashCommands(core)).map(({ name, description }) => ({ name, description }));
-    this.providers = await core.scheduler.status();
+    const { services } = this;
+    this.commands = (await slashCommands(services)).map(({ name, description }) => ({ name, description }));
+    this.providers = await services.scheduler.status();
     this.announce();
   }
 
   state(): SessionState {
-    const { core, desk } = this.parts;
-    const task = desk.current && viewOf(this.parts, desk.current, this.providers[0]?.profile);
+    const { services } = this;
+    const { tasks } = services;
+    const choices = tasks.current?.task ?? tasks.nextChoices;
+    const task = tasks.current && viewOf(services, tasks.current, this.providers[0]?.profile);
     return {
       task: task && { ...task, streaming: task.streaming && this.streaming },
-      openTasks: desk.open.map((open) => summaryOf(this.parts, open)),
-      mode: core.mode(),
+      openTasks: [
+        ...tasks.endedUnseen.filter(({ id }) => !tasks.open.some((open) => open.task.id === id)),
+        ...tasks.open.map((open) => summaryOf(services, open)),
+      ],
+      mode: modeOf(services, choices),
       providers: this.providers,
-      index: core.bench.compiler.status(),
-      mcpServers: core.external.status(),
-      background: core.commands.running().flatMap((command) => {
+      index: services.workingCopy.compiler.status(),
+      mcpServers: services.external.status(),
+      background: services.commands.running().flatMap((command) => {
         const state = command.state();
         const { id, command: text } = command.request;
         return state.kind === 'background' ? [{ id, command: text, url: state.url }] : [];
       }),
-      pinned: core.switches.pinned,
-      excluded: core.switches.excluded,
-      settingsError: core.settings.error,
-      trust: core.settings.trust,
+      pinned: choices.pinned,
+      excluded: choices.excluded,
+      settingsError: services.settings.error,
+      trust: services.settings.trust,
       slashCommands: this.commands,
     };
   }
@@ -65,25 +86,27 @@ export class StateFeed implements Disposable {
   }
 
   private announce(): void {
-    const { core, desk } = this.parts;
-    desk.events.emit({ type: 'state' });
-    if (core.host.attendance !== 'panel') return;
-    this.catchUps.run(() => this.catchUp()).catch((error) => core.log.warn(messageOf(error)));
+    const { services } = this;
+    const { tasks } = services;
+    tasks.events.emit({ type: 'state' });
+    if (services.host.attendance !== 'panel') return;
+    this.catchUps.run(() => this.catchUp()).catch((error) => services.log.warn(messageOf(error)));
   }
 
   /** Quotas move when a wait does, and a streamed reply is shown only once it is masked. */
   private async catchUp(): Promise<void> {
-    const { core, desk } = this.parts;
-    const waits = desk.open.map(({ runner }) => runner.progress.current.wait?.kind).join();
-    const streamed = desk.current?.runner.progress.current.streaming;
+    const { services } = this;
+    const { tasks } = services;
+    const waits = tasks.open.map(({ runner }) => runner.progress.current.wait?.kind).join();
+    const streamed = tasks.current?.runner.progress.current.streaming;
     if (waits === this.waits && streamed === this.streamed) return;
-    if (waits !== this.waits) this.providers = await core.scheduler.status();
+    if (waits !== this.waits) this.providers = await services.scheduler.status();
     this.waits = waits;
     this.streamed = streamed;
     this.streaming = streamed && {
-      text: await core.redactor.mask(streamed.text),
-      reasoning: await core.redactor.mask(streamed.reasoning),
+      text: await services.redactor.mask(streamed.text),
+      reasoning: await services.redactor.mask(streamed.reasoning),
     };
-    desk.events.emit({ type: 'state' });
+    tasks.events.emit({ type: 'state' });
   }
 }

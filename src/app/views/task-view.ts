@@ -1,12 +1,17 @@
 import { ceilingsFor, spendUnderCeilings } from '../../agent/ceilings';
 import type { ProviderProfile } from '../../domain/providers';
 import type { Activity, TaskSummary, TaskView } from '../../domain/session';
+import { restingSummary } from '../../domain/session';
 import type { WorkingPhase } from '../../domain/task';
-import type { SessionParts } from '../parts';
+import { isIdle } from '../../domain/task';
+import type { Uses } from '../services';
 import type { OpenTask } from '../tasks/open-task';
+
+export type Viewing = 'paste' | 'commands' | 'settings';
 
 const DOING: Record<WorkingPhase['kind'], string> = {
   team: 'Team run',
+  offering: 'Team run',
   preparing: 'Finding the code',
   ready: 'Preparing the request',
   replied: 'Reading the reply',
@@ -14,14 +19,13 @@ const DOING: Record<WorkingPhase['kind'], string> = {
   verifying: 'Checking the result',
 };
 
-function activityOf({ core, confirmations }: SessionParts, { task, runner }: OpenTask): Activity {
+function activityOf({ paste, commands }: Uses<Viewing>, { task, runner, confirmation }: OpenTask): Activity {
   const { phase } = task;
   const { wait, doing, release } = runner.progress.current;
-  if (phase.kind === 'approving' || confirmations.of(task.id)) return { kind: 'needs-you', what: 'approval' };
-  if (phase.kind === 'ended') return { kind: 'idle', result: phase.result };
-  if (phase.kind === 'paused') return { kind: 'paused', reason: phase.result.reason };
-  if (core.paste.promptOf(task.id) !== undefined) return { kind: 'needs-you', what: 'paste' };
-  for (const command of core.commands.running()) {
+  if (phase.kind === 'approving' || confirmation.approval) return { kind: 'needs-you', what: 'approval' };
+  if (isIdle(phase)) return restingSummary(task).activity;
+  if (paste.promptOf(task.id) !== undefined) return { kind: 'needs-you', what: 'paste' };
+  for (const command of commands.running()) {
     const state = command.state();
     if (command.request.taskId === task.id && state.kind === 'asking') {
       return { kind: 'asking', commandId: command.request.id, question: state.question };
@@ -31,22 +35,25 @@ function activityOf({ core, confirmations }: SessionParts, { task, runner }: Ope
   return { kind: 'working', doing: doing ?? DOING[phase.kind], canSendNow: release !== undefined };
 }
 
-export function summaryOf(parts: SessionParts, open: OpenTask): TaskSummary {
-  const { id, title, updatedAt, sandboxId } = open.task;
-  return { id, title, updatedAt, activity: activityOf(parts, open), sandboxed: sandboxId !== undefined };
+export function summaryOf(services: Uses<Viewing>, open: OpenTask): TaskSummary {
+  return { ...restingSummary(open.task), activity: activityOf(services, open) };
 }
 
-export function viewOf(parts: SessionParts, open: OpenTask, profile: ProviderProfile | undefined): TaskView {
+export function viewOf(
+  services: Uses<Viewing>,
+  open: OpenTask,
+  profile: ProviderProfile | undefined,
+): TaskView {
   const { task, runner } = open;
   return {
-    ...summaryOf(parts, open),
+    ...summaryOf(services, open),
+    changes: open.recordCards.standing,
     plan: task.plan,
     approval:
-      parts.confirmations.of(task.id)?.approval ??
-      (task.phase.kind === 'approving' ? task.phase.approval : undefined),
+      open.confirmation.approval ?? (task.phase.kind === 'approving' ? task.phase.approval : undefined),
     queued: task.inbox,
     streaming: runner.progress.current.streaming,
     spend: spendUnderCeilings(task.turn),
-    ceilings: ceilingsFor(parts.core.settings.current.ceilings, profile),
+    ceilings: ceilingsFor(services.settings.current.ceilings, profile),
   };
 }

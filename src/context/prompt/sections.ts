@@ -91,10 +91,12 @@ function sectionsAfterCode(task: Task, around: Surroundings): PromptSection[] {
       'answers',
       '# Your latest answers',
       { priority: 70, cap: 0.15, shrink: 'cut-middle' },
-      task.answers.map(({ to, text }) => (task.messages.length > 1 ? `In answer to [${to}]: ${text}` : text)),
+      task.modelMessages.map(({ to, text }) =>
+        task.messages.length > 1 ? `In answer to [${to}]: ${text}` : text,
+      ),
     ),
     section('ledger', '# Done so far', { priority: 45, cap: 0.06, shrink: 'drop-first' }, [
-      ...task.ledger.map((line) => `- ${line}`),
+      ...task.doneSoFar.map((line) => `- ${line}`),
       task.summary && `Your summary: ${task.summary}`,
     ]),
     section(
@@ -104,8 +106,8 @@ function sectionsAfterCode(task: Task, around: Surroundings): PromptSection[] {
       task.plan.map(({ step, state }) => `- [${state}] ${step}`),
     ),
     section('events', '# What has happened', { priority: 85, cap: 0.35, shrink: 'cut-middle' }, [
-      task.brief,
-      ...task.events.map((event) => event.text),
+      task.assignment,
+      ...task.notes.map((event) => event.text),
       (lastFailure?.times ?? 0) >= 2 && CHANGE_APPROACH,
     ]),
     section('goal', '# Task', { priority: 95, cap: 0.7, shrink: 'cut-middle' }, [

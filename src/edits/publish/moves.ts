@@ -61,7 +61,9 @@ function likelySource(
   }
   const isCopyOf = ({ before: old }: RecordedWrite) => old && Buffer.compare(old.bytes, after.bytes) === 0;
   const [best] = [...shared]
-    .filter(([{ write, since }, count]) => since < index && write.absolute !== absolute && 2 * count >= lines.size)
+    .filter(
+      ([{ write, since }, count]) => since < index && write.absolute !== absolute && 2 * count >= lines.size,
+    )
     .filter(([{ write }]) => !before || isCopyOf(write))
     .sort(([a, inA], [b, inB]) => inB - inA || b.since - a.since);
   return best?.[0].write;

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { FreeCodeError, hasCode } from '../../domain/errors';
+import { withPauses } from '../../platform/pauses';
 import type { Mirror } from './mirror';
 
 export const MAX_CARRIED_MEGABYTES = 32;
 const MAX_TOTAL_GIGABYTES = 4;
-const FILES_BETWEEN_PAUSES = 200;
+const FILES_A_WRITE = 200;
 
 /** A file as the sandbox began with it. Its bytes are in the baseline file at `offset`, unless it is too large. */
 export const baselineEntry = z.object({
@@ -26,15 +26,6 @@ export function statIfPresent(file: string): fs.Stats | undefined {
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
     throw error;
-  }
-}
-
-/** Synchronous calls are several times faster for many small files; the pauses keep the process responsive. */
-export async function* withPauses<T>(items: Iterable<T>): AsyncGenerator<T> {
-  let count = 0;
-  for (const item of items) {
-    if (++count % FILES_BETWEEN_PAUSES === 0) await setImmediate();
-    yield item;
   }
 }
 
@@ -82,7 +73,7 @@ export async function copyFiles(
       pending.push(bytes);
       entries.push({ path: file, size: bytes.length, mode, offset });
       offset += bytes.length;
-      if (pending.length === FILES_BETWEEN_PAUSES || bytes.length > 2 ** 20) flush();
+      if (pending.length === FILES_A_WRITE || bytes.length > 2 ** 20) flush();
     }
     flush();
   } finally {

@@ -2,16 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { FileChange } from '../../domain/changes';
 import type { SandboxComparison } from '../../domain/sandbox';
+import { withPauses } from '../../platform/pauses';
 import { decodeText, encodeText, fromCrLines, toCrLines } from '../../platform/workspace/encoding';
 import { type Content, changeBetween, sameBytes } from '../transaction/content';
 import { whyProtected } from '../writable';
-import {
-  type BaselineEntry,
-  MAX_CARRIED_MEGABYTES,
-  readBaseline,
-  statIfPresent,
-  withPauses,
-} from './baseline';
+import { type BaselineEntry, MAX_CARRIED_MEGABYTES, readBaseline, statIfPresent } from './baseline';
 import { isCache } from './ignored';
 import type { Layout } from './layout';
 import { listSandbox } from './listing';

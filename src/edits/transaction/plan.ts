@@ -4,7 +4,7 @@ import { hashOf } from '../../platform/hash';
 import { mergeText } from '../merge';
 import { locateWritable } from '../writable';
 import { type Content, readContent, sameBytes } from './content';
-import type { SetRecord, UndoStore } from './store';
+import type { StoredFile, UndoStore } from './store';
 
 export interface Write {
   path: string;
@@ -82,17 +82,19 @@ async function resolve(
   return { bytes, text, mode };
 }
 
-/** Takes the sets back newest first, so that what the user did between them is kept. */
-export async function planUndo(
+/** Takes the writes back newest first, so that what others did between them is kept. */
+export async function planRevert(
   workspace: Workspace,
   store: UndoStore,
-  sets: SetRecord[],
+  files: StoredFile[],
   force: boolean,
-): Promise<Plan> {
+): Promise<Plan & { movedOn: string[] }> {
   const writes = new Map<string, Write>();
   const conflicts = new Set<string>();
-  for (const file of sets.toReversed().flatMap((set) => set.files)) {
-    const { absolute, link } = await locateWritable(workspace, file.absolute);
+  const movedOn = new Set<string>();
+  for (const file of files.toReversed()) {
+    // A command may have written a secret file, which no edit could.
+    const { absolute, link } = await workspace.locate(file.absolute);
     let write = writes.get(absolute);
     if (!write) {
       const now = await readContent(workspace, absolute);
@@ -101,10 +103,17 @@ export async function planUndo(
     }
     const [original, written] = [await store.load(file.before), await store.load(file.after)];
     const reverted = await revert(workspace, absolute, write.after, written, original);
-    if (link || (reverted === CONFLICT && !force)) conflicts.add(file.path);
-    write.after = reverted === CONFLICT ? original : reverted;
+    const blocked = link || (reverted === CONFLICT && !force);
+    // An ignored file, such as a local database, changes all the time and must not hold up the rest.
+    if (blocked && file.ignored) movedOn.add(file.path);
+    else if (blocked) conflicts.add(file.path);
+    else write.after = reverted === CONFLICT ? original : reverted;
   }
-  return { writes: [...writes.values()].filter(changesAnything), conflicts: [...conflicts] };
+  return {
+    writes: [...writes.values()].filter(changesAnything),
+    conflicts: [...conflicts],
+    movedOn: [...movedOn],
+  };
 }
 
 /** `now` without the change from `original` to `written`. */
@@ -117,6 +126,7 @@ async function revert(
 ): Promise<Resolution> {
   const mode = now && written?.mode === original?.mode ? now.mode : original?.mode;
   if (sameBytes(now, written) || sameBytes(now, original)) return original && { ...original, mode };
+  if (now && sameBytes(written, original)) return { ...now, mode };
   const text = revertedText(now, written, original);
   return text === undefined ? CONFLICT : { bytes: await workspace.encode(path, text), text, mode };
 }

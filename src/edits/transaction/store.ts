@@ -9,9 +9,10 @@ import type { Content } from './content';
 
 /** What a copy takes on disk, however small it is. */
 const BLOCK_BYTES = 4096;
+const RECORD_VERSION = 2;
 
 /** Names of copies. For plain UTF-8 the text and the bytes are the same copy. */
-const storedContent = z
+export const storedContent = z
   .object({ bytes: z.string(), text: z.string().optional(), mode: z.number().optional() })
   .nullable();
 /** `absolute` finds the file also from a window whose roots give it another `path`. */
@@ -21,6 +22,12 @@ const storedFile = z.object({
   movedFrom: z.string().optional(),
   before: storedContent,
   after: storedContent,
+  /** Somebody other than the command may have written it. */
+  unsure: z.boolean().optional(),
+  /** It does not count as the task's. */
+  unticked: z.boolean().optional(),
+  /** By git. */
+  ignored: z.boolean().optional(),
 });
 const storedWrites = z.object({ files: z.array(storedFile), newFolders: z.array(z.string()) });
 const setRecord = storedWrites.extend({
@@ -28,21 +35,36 @@ const setRecord = storedWrites.extend({
   at: z.number(),
   merged: z.array(z.string()),
   state: z.enum(['applied', 'undone', 'expired']),
+  command: z.string().optional(),
+  byCheck: z.boolean().optional(),
+  /** Files that changed too, and of which there is no earlier copy. */
+  unrecorded: z
+    .array(
+      z.object({ path: z.string(), absolute: z.string(), why: z.string(), unticked: z.boolean().optional() }),
+    )
+    .default([]),
 });
-const ledger = z.object({ taskId: z.string(), lastTransaction: z.string(), sets: z.array(setRecord) });
+/** What an undo wrote. `order` counts through all the tasks of a folder. */
+const undoRecord = storedWrites.extend({ order: z.number(), setIds: z.array(z.string()) });
+const taskRecord = z.object({
+  taskId: z.string(),
+  lastTransaction: z.string(),
+  sets: z.array(setRecord),
+  undos: z.array(undoRecord).default([]),
+});
 const journal = storedWrites.extend({ taskId: z.string(), transaction: z.string() });
 
-type StoredContent = z.infer<typeof storedContent>;
+export type StoredContent = z.infer<typeof storedContent>;
 export type StoredFile = z.infer<typeof storedFile>;
 export type StoredWrites = z.infer<typeof storedWrites>;
 export type SetRecord = z.infer<typeof setRecord>;
-type Ledger = z.infer<typeof ledger>;
+export type TaskRecord = z.infer<typeof taskRecord>;
 export type Journal = z.infer<typeof journal>;
 
-/** Copies of the changed files, a ledger for each task, and the journal. Change it only under the lock. */
+/** Copies of the changed files, a record for each task, and the journal. Change it only under the lock. */
 export class UndoStore {
   private readonly copies: string;
-  private readonly ledgers: string;
+  private readonly records: string;
   private readonly journalFile: string;
 
   constructor(
@@ -50,7 +72,7 @@ export class UndoStore {
     private readonly maxBytes: number,
   ) {
     this.copies = path.join(folder, 'copies');
-    this.ledgers = path.join(folder, 'ledgers');
+    this.records = path.join(folder, 'ledgers');
     this.journalFile = path.join(folder, 'journal.json');
   }
 
@@ -67,12 +89,30 @@ export class UndoStore {
     return { bytes: await this.readCopy(stored.bytes), text, mode: stored.mode };
   }
 
-  async readLedger(taskId: string): Promise<Ledger> {
-    return (await readJson(this.ledgerFile(taskId), ledger)) ?? { taskId, lastTransaction: '', sets: [] };
+  async readRecord(taskId: string): Promise<TaskRecord> {
+    return (
+      (await readRecordFile(this.recordFile(taskId))) ?? { taskId, lastTransaction: '', sets: [], undos: [] }
+    );
   }
 
-  writeLedger(value: Ledger): Promise<void> {
-    return writePrivateFile(this.ledgerFile(value.taskId), toStoredJson(value));
+  async hasRecord(taskId: string): Promise<boolean> {
+    return (await unlessMissing(stat(this.recordFile(taskId)))) !== undefined;
+  }
+
+  writeRecord(value: TaskRecord): Promise<void> {
+    return writePrivateFile(this.recordFile(value.taskId), toStoredJson(value, RECORD_VERSION));
+  }
+
+  /** Those that can be read. `anyNewer`: one of the others is a newer version's. */
+  async allRecords(): Promise<{ records: TaskRecord[]; anyNewer: boolean }> {
+    const names = ((await unlessMissing(readdir(this.records))) ?? []).filter((name) =>
+      name.endsWith('.json'),
+    );
+    const read = await Promise.allSettled(names.map((name) => readRecordFile(path.join(this.records, name))));
+    return {
+      records: read.flatMap((each) => (each.status === 'fulfilled' && each.value) || []),
+      anyNewer: read.some((each) => each.status === 'rejected' && hasCode(each.reason, 'newer-version')),
+    };
   }
 
   readJournal(): Promise<Journal | undefined> {
@@ -91,35 +131,43 @@ export class UndoStore {
     return rm(this.journalFile, { force: true });
   }
 
-  /** Over the cap, keeps the copies of the newest change sets that fit, and always those of the very newest. */
-  async trim(): Promise<void> {
+  /** Over the cap, keeps the copies of the newest writes that fit, and always those of `taskId`'s last. */
+  async trim(taskId: string): Promise<void> {
     const sizes = await this.copySizes();
     const total = (names: Iterable<string>) =>
       [...names].reduce((sum, name) => sum + (sizes.get(name) ?? 0), 0);
     if (total(sizes.keys()) <= this.maxBytes) return;
-    const names = (await readdir(this.ledgers)).filter((name) => name.endsWith('.json'));
-    const read = await Promise.allSettled(
-      names.map((name) => readJson(path.join(this.ledgers, name), ledger)),
-    );
+    const { records, anyNewer } = await this.allRecords();
     // There is no telling which copies a newer version still needs.
-    if (read.some((each) => each.status === 'rejected' && hasCode(each.reason, 'newer-version'))) return;
-    const all = read.flatMap((each) => (each.status === 'fulfilled' && each.value) || []);
-    const sets = all.flatMap((owner) => owner.sets.map((set) => ({ owner, set })).reverse());
+    if (anyNewer) return;
+    const lastWrite = ({ sets }: TaskRecord) => sets.at(-1)?.at ?? 0;
+    // The clock may have been set back, so the task that has just written comes first whatever its time.
+    records.sort(
+      (a, b) => Number(b.taskId === taskId) - Number(a.taskId === taskId) || lastWrite(b) - lastWrite(a),
+    );
     const needed = new Set<string>();
-    const changed = new Set<Ledger>();
     let used = 0;
-    for (const { owner, set } of sets.sort((a, b) => b.set.at - a.set.at)) {
-      if (set.state !== 'applied') continue;
-      const extra = new Set(copiesOf(set).filter((name) => !needed.has(name)));
+    const fits = (writes: StoredWrites[]) => {
+      const extra = new Set(writes.flatMap(copiesOf).filter((name) => !needed.has(name)));
       used += total(extra);
-      if (used <= this.maxBytes || needed.size === 0) {
-        for (const name of extra) needed.add(name);
-      } else {
-        Object.assign(set, { state: 'expired', files: [] });
-        changed.add(owner);
+      if (used > this.maxBytes && needed.size > 0) return false;
+      for (const name of extra) needed.add(name);
+      return true;
+    };
+    for (const record of records) {
+      const earlier = JSON.stringify(record);
+      const setsOf = (ids: string[]) => record.sets.filter(({ id }) => ids.includes(id));
+      record.undos = record.undos
+        .toReversed()
+        .filter((undo) => fits([undo, ...setsOf(undo.setIds)]))
+        .reverse();
+      for (const set of record.sets.toReversed()) {
+        if (set.state === 'applied' && !fits([set])) Object.assign(set, { state: 'expired', files: [] });
+        if (set.state === 'undone' && !record.undos.some(({ setIds }) => setIds.includes(set.id)))
+          set.files = [];
       }
+      if (JSON.stringify(record) !== earlier) await this.writeRecord(record);
     }
-    for (const owner of changed) await this.writeLedger(owner);
     for (const name of sizes.keys()) if (!needed.has(name)) await rm(path.join(this.copies, name));
   }
 
@@ -130,8 +178,8 @@ export class UndoStore {
     return new Map(await Promise.all(names.map(async (name) => [name, await sizeOf(name)] as const)));
   }
 
-  private ledgerFile(taskId: string): string {
-    return path.join(this.ledgers, `${hashOf(taskId)}.json`);
+  private recordFile(taskId: string): string {
+    return path.join(this.records, `${hashOf(taskId)}.json`);
   }
 
   private async writeCopy(bytes: Uint8Array): Promise<string> {
@@ -149,11 +197,13 @@ export class UndoStore {
   }
 }
 
-function copiesOf(set: SetRecord): string[] {
-  const contents = set.files.flatMap((file) => [file.before, file.after]);
+function copiesOf({ files }: StoredWrites): string[] {
+  const contents = files.flatMap((file) => [file.before, file.after]);
   return contents.flatMap((content) => [content?.bytes, content?.text]).filter((name) => name !== undefined);
 }
 
-function readJson<T>(file: string, schema: z.ZodType<T>): Promise<T | undefined> {
-  return readStoredJson(file, schema, `The undo record ${file} is damaged. Move it away to go on.`);
+const readRecordFile = (file: string) => readJson(file, taskRecord, RECORD_VERSION);
+
+function readJson<T>(file: string, schema: z.ZodType<T>, version?: number): Promise<T | undefined> {
+  return readStoredJson(file, schema, `The undo record ${file} is damaged. Move it away to go on.`, version);
 }

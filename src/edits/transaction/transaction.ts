@@ -6,10 +6,10 @@ import { newId } from '../../platform/hash';
 import { unlessMissing } from '../../platform/private-files';
 import { type Content, readContent, sameBytes } from './content';
 import { revertedText, type Write } from './plan';
-import type { Journal, SetRecord, StoredFile, StoredWrites, UndoStore } from './store';
+import type { Journal, StoredFile, StoredWrites, TaskRecord, UndoStore } from './store';
 
 /**
- * Backs up, journals, writes and verifies. Saving the task's ledger, with the sets that `record` returns,
+ * Backs up, journals, writes and verifies. Saving the task's record, as `record` returns it,
  * is the commit: a failure or a crash before it rolls every file back. Call it under the lock.
  */
 export async function transact(
@@ -17,11 +17,12 @@ export async function transact(
   store: UndoStore,
   taskId: string,
   writes: Write[],
-  record: (written: StoredWrites) => SetRecord[],
-): Promise<void> {
+  record: (written: StoredWrites) => Omit<TaskRecord, 'lastTransaction'>,
+): Promise<StoredFile[]> {
   // A file that goes may stand where a new folder must be, or in a folder that a new file replaces.
   const deletionsFirst = writes.toSorted((a, b) => Number(a.after !== null) - Number(b.after !== null));
   const journal = await backUp(workspace, store, taskId, deletionsFirst);
+  let files: StoredFile[];
   try {
     const written = new Map<Write, StoredFile>();
     for (const write of deletionsFirst) {
@@ -30,9 +31,9 @@ export async function transact(
       }
       written.set(write, await keep(store, { ...write, after: await writeAndVerify(workspace, write) }));
     }
-    const files = writes.flatMap((write) => written.get(write) ?? []);
-    const sets = record({ files, newFolders: journal.newFolders });
-    await store.writeLedger({ taskId, lastTransaction: journal.transaction, sets });
+    files = writes.flatMap((write) => written.get(write) ?? []);
+    const next = record({ files, newFolders: journal.newFolders });
+    await store.writeRecord({ ...next, lastTransaction: journal.transaction });
   } catch (cause) {
     const ending = await rollBack(workspace, store, journal).then(
       () => 'Nothing was changed.',
@@ -43,15 +44,16 @@ export async function transact(
   // The commit stands. What fails here is tidied by the next transaction.
   await store
     .clearJournal()
-    .then(() => store.trim())
+    .then(() => store.trim(taskId))
     .catch(() => {});
+  return files;
 }
 
 /** Finishes what a crash left, and names the files that went back. Call it under the lock. */
 export async function recover(workspace: Workspace, store: UndoStore): Promise<string[]> {
   const journal = await store.readJournal();
   if (!journal) return [];
-  if ((await store.readLedger(journal.taskId)).lastTransaction !== journal.transaction) {
+  if ((await store.readRecord(journal.taskId)).lastTransaction !== journal.transaction) {
     for (const file of journal.files) await removeDrafts(store, file);
     await rollBack(workspace, store, journal);
     return journal.files.map((file) => file.path);

@@ -48,6 +48,7 @@ export async function openWorkspace(
     stat: async (path) => statOf(await at(path)),
     readBytes: async (path) => readBytes(access, await at(path)),
     readText: async (path) => readText(access, await at(path)),
+    decode: async (path, bytes) => decode(access, await at(path), bytes).then(fromCrLines, () => undefined),
     encode: async (path, text) => encode(access, await at(path), text),
     writeText: async (path, text) => writeText(access, await at(path), text),
     writeBytes: async (path, bytes, mode) => access.write((await at(path)).absolute, bytes, mode),

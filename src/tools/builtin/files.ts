@@ -35,9 +35,9 @@ export function fileActionOf(call: ToolCall): FileAction | undefined {
 /** Not listed and never planned, so only a judged change step can reach it. */
 export const APPLY_CHANGES = 'apply_changes';
 
-export async function applyChanges(set: ChangeSet, { edits, taskId }: RunContext): Promise<ToolResult> {
+export async function applyChanges(set: ChangeSet, { changes }: RunContext): Promise<ToolResult> {
   const applied: ApplyOutcome =
-    set.files.length > 0 ? await edits.apply(taskId, set) : { kind: 'applied', files: [], merged: [] };
+    set.files.length > 0 ? await changes.apply(set) : { kind: 'applied', files: [], merged: [] };
   const failures = set.failures.map(({ path, detail }) => `Not applied to ${path}: ${detail}`);
   return {
     ok: applied.kind === 'applied' && failures.length === 0,

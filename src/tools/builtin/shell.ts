@@ -60,7 +60,7 @@ export const shell = defineTool({
         timeoutSeconds: Math.min(limit, MAX_TIMEOUT_SECONDS),
         interactive: args.interactive ?? context.interactive,
         foreground: args.interactive === false && !args.background,
-        env: { ...context.env, ...args.env },
+        env: { ...context.sandbox?.env, ...args.env },
       },
       context.signal,
     );

@@ -15,6 +15,8 @@ const MAX_TOOL_PAGES = 100;
 export interface ConnectionOptions {
   env: () => Environment;
   cwd: string;
+  /** What a server's start has to wait for. */
+  ready?(): Promise<void>;
   log: Log;
   changed(): void;
 }
@@ -81,6 +83,7 @@ export class Connection {
   }
 
   private async start(): Promise<Session> {
+    await this.options.ready?.();
     this.lastWords = '';
     this.report({ state: 'starting', tools: 0 });
     const { Client } = await import('@modelcontextprotocol/sdk/client/index.js');

@@ -14,6 +14,7 @@ export function createExternalServers(options: {
   settings: () => Settings['mcpServers'];
   env: () => Environment;
   cwd: string;
+  ready?(): Promise<void>;
   log: Log;
   clock?: Clock;
 }): ExternalServers {

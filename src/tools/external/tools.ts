@@ -8,11 +8,15 @@ function adapt(server: string, info: ToolInfo): Tool {
     ...info,
     name: `${server}.${info.name}`,
     access: 'write',
-    async plan(args) {
+    async plan(args, { sandbox, settings }) {
       const missing = info.inputSchema.required?.filter((name) => !Object.hasOwn(args, name)) ?? [];
       if (missing.length > 0) throw badArguments(tool, `missing ${missing.join(', ')}`);
+      const outside =
+        sandbox && settings().mcpServers[server]?.url
+          ? ' (outside the sandbox: it may act on the real folder)'
+          : '';
       return {
-        title: `${tool.name} ${oneLine(JSON.stringify(args), 200)}`,
+        title: `${tool.name} ${oneLine(JSON.stringify(args), 200)}${outside}`,
         operations: [{ class: 'mcp', server, tool: info.name }],
         arguments: args,
       };

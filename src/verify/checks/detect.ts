@@ -1,10 +1,11 @@
 import type { Check } from '../../domain/checks';
 import type { Shell } from '../../domain/commands';
 import type { CheckSettings } from '../../domain/settings';
+import { isTestPath } from '../../domain/test-paths';
 import type { Workspace } from '../../domain/workspace';
 import { ECOSYSTEMS } from '../ecosystems/all';
 import { pythonEnvironment } from '../ecosystems/python';
-import { isTestPath } from '../test-paths';
+import type { CheckSources } from '../ports';
 import type { FoundCheck, Machine, ProjectFolder } from './project-folder';
 
 export interface DetectOptions {
@@ -19,6 +20,17 @@ export interface DetectOptions {
 const MANIFESTS = new Set(ECOSYSTEMS.flatMap(({ manifests }) => manifests));
 const MAX_UNAFFECTED_PROJECTS = 8;
 const UNATTENDED = { CI: 'true', NO_COLOR: '1', npm_config_update_notifier: 'false' };
+
+export async function findChecks(sources: CheckSources, changed: string[]): Promise<Check[]> {
+  const { workspace, shell, editor } = sources;
+  return detectChecks({
+    workspace,
+    shell,
+    changed,
+    settings: sources.settings().checks,
+    pythonPath: await editor?.pythonPath(),
+  });
+}
 
 /** The project's checks in the order to run them: those of the changed packages, then those around them. */
 export async function detectChecks(options: DetectOptions): Promise<Check[]> {

@@ -1,5 +1,5 @@
 import type { FileChange } from '../../domain/changes';
-import { isTestPath } from '../test-paths';
+import { isTestPath } from '../../domain/test-paths';
 import { altersCheckConfiguration } from './check-configuration';
 
 /** Ways to keep a test from running, or from failing, by adding a line. */

@@ -136,7 +136,7 @@ export class Panels implements Disposable {
     await this.source
       .answer({ type: what === 'models' ? 'pickModel' : 'showChanges' })
       .catch((error: Error) => {
-        this.project.session?.parts.desk.notify(error.message, 'warning');
+        this.project.session?.notify(error.message, 'warning');
       });
   }
 }

@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
-import type { OpenSession } from '../../app/session';
+import type { OpenSession } from '../../app/open-session';
 import { FreeCodeError } from '../../domain/errors';
 import { offerProviders } from '../../llm/offers';
 import { relativeInside } from '../../platform/workspace/locate';
@@ -16,11 +16,14 @@ type SessionRequest = Exclude<
 >;
 
 /** A file of the project, or one that the task has stored, such as a team's manifest. */
-async function locate({ parts: { core, desk } }: OpenSession, path: string) {
-  const open = desk.current;
-  if (open && isAbsolute(path) && relativeInside(core.tasks.folderOf(open.task.id), path))
+async function locate(
+  { shownTask, folders, files }: Pick<OpenSession, 'shownTask' | 'folders' | 'files'>,
+  path: string,
+) {
+  const task = shownTask();
+  if (task && isAbsolute(path) && relativeInside(folders.ofTask(task.id), path))
     return { uri: vscode.Uri.file(path), isFolder: false };
-  const { workspace } = open?.bench ?? core.bench;
+  const workspace = files.shown();
   const stat = await workspace.stat(path);
   if (!stat) throw new FreeCodeError('not-found', `${path} does not exist.`);
   return { uri: uriOf((await workspace.locate(path)).absolute), isFolder: stat.kind === 'folder' };
@@ -100,7 +103,7 @@ async function askSession(
     case 'pickModel':
       return chooseModel(session);
     case 'offers':
-      return offerProviders(session.parts.core.access);
+      return offerProviders(session.access);
     case 'history':
       return session.history(request.query);
     case 'budget':

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { OpenSession } from '../../app/session';
+import type { OpenSession } from '../../app/open-session';
 import type { Approval, ApprovalAnswer } from '../../domain/approval';
 import { answerOf, type CardChoices, stepsToConfirm, UNTOUCHED_CARD } from '../../domain/card-choices';
 import { FreeCodeError } from '../../domain/errors';
@@ -158,7 +158,7 @@ export class Reviews implements Disposable {
   }
 
   private begin(session: OpenSession, taskId: string, approval: Approval): Review {
-    const taskFolder = session.parts.core.tasks.folderOf(taskId);
+    const taskFolder = session.folders.ofTask(taskId);
     const earlier = this.saved.read(taskFolder, approval.id);
     const files = session
       .proposals()

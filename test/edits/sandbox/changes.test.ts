@@ -76,7 +76,7 @@ test('binary files, encodings, modes and commits made inside all land, and undo 
   const before = visible(real);
   expect(await apply()).toMatchObject({ kind: 'applied' });
   expect(visible(real)).toEqual(visible(sandbox.folder));
-  await edits.undo('task', {});
+  await edits.of('task').undo({});
   expect(visible(real)).toEqual(before);
 });
 
@@ -141,7 +141,7 @@ test('carries a folder that became a file, and undo brings it back', async () =>
   writeFiles(sandbox.folder, { conf: 'one file' });
   expect(await apply()).toMatchObject({ kind: 'applied' });
   expect(readText(real, 'conf')).toBe('one file');
-  await edits.undo('task', {});
+  await edits.of('task').undo({});
   expect(readText(real, 'conf/deep/a.txt')).toBe('a');
 });
 

@@ -25,7 +25,7 @@ export async function unready(projectFolder, editor?) {
   const sandbox = await sandboxes.create('a');
   const { edits } = await editsIn(projectFolder);
   const apply = async () =>
-    edits.apply('task', { id: 'set', files: (await sandbox.compare()).changes, failures: [], notes: [] });
+    edits.of('task').apply({ id: 'set', files: (await sandbox.compare()).changes, failures: [], notes: [] });
   return { folder, sandboxes, sandbox, edits, apply, run: runIn(sandbox) };
 }
 

@@ -2,90 +2,96 @@ import { displayName, version } from '../../../../package.json';
 import { FreeCodeError } from '../../../domain/errors';
 import type { Reveal } from '../../../domain/session';
 import { listModels } from '../../../llm/models';
-import type { SessionParts } from '../../parts';
+import type { AnyAsking, Asking } from '../../services';
+import { taskOf } from '../../services';
+import { modeOf } from '../../tasks/mode';
 import { withSources } from '../../views/preview';
-import { findTaskId, renameTask, showTask } from '../history';
+import { setMode } from '../choices';
+import { findTaskId, nameTask, showTask } from '../history';
 import { commit, proposePullRequest } from '../publish';
 import { applySandbox, discardSandbox } from '../sandbox';
 import { resumeTask, sendMessage, startInSandbox, startTeam } from '../send';
-import { undo } from '../undo';
+import { revert, tickFile } from '../undo';
 
 const DEFAULT_CANDIDATES = 3;
 
 export interface SlashCommand {
   name: string;
   description: string;
-  run(parts: SessionParts, argument: string): unknown;
+  run(asking: AnyAsking, argument: string): unknown;
 }
 
 const revealing = (name: string, what: Reveal, description: string): SlashCommand => ({
   name,
   description,
-  run: ({ desk }) => desk.events.emit({ type: 'reveal', what }),
+  run: ({ tasks }) => tasks.events.emit({ type: 'reveal', what }),
 });
 
-async function chooseModel({ core, desk }: SessionParts, argument: string): Promise<void> {
-  const [current] = core.providers.all();
-  if (!argument || !current) return desk.events.emit({ type: 'reveal', what: 'models' });
+async function chooseModel(
+  { providers, tasks, notify }: Asking<'providers' | 'tasks'>,
+  argument: string,
+): Promise<void> {
+  const [current] = providers.all();
+  if (!argument || !current) return tasks.events.emit({ type: 'reveal', what: 'models' });
   const [first = '', second] = argument.split(/\s+/);
-  const namesProvider = core.providers.all().some(({ id }) => id === first);
-  await (namesProvider ? core.providers.prefer(first, second) : core.providers.prefer(current.id, first));
-  const [{ id, model } = current] = core.providers.all();
-  desk.notify(`Now using ${id}${model ? ` with ${model}` : ''}.`);
+  const namesProvider = providers.all().some(({ id }) => id === first);
+  await (namesProvider ? providers.prefer(first, second) : providers.prefer(current.id, first));
+  const [{ id, model } = current] = providers.all();
+  notify(`Now using ${id}${model ? ` with ${model}` : ''}.`);
 }
 
-async function showModels({ core, desk }: SessionParts): Promise<void> {
-  const lines = core.providers.all().map(async (provider) => {
-    const models = await listModels(provider, core.access).catch((error: Error) => [error.message]);
+async function showModels({ providers, access, notify }: Asking<'providers' | 'access'>): Promise<void> {
+  const lines = providers.all().map(async (provider) => {
+    const models = await listModels(provider, access).catch((error: Error) => [error.message]);
     return `- **${provider.id}**: ${models.join(', ')}`;
   });
-  desk.notify((await Promise.all(lines)).join('\n') || 'No provider is set up.');
+  notify((await Promise.all(lines)).join('\n') || 'No provider is set up.');
 }
 
-async function showTools({ core, desk }: SessionParts): Promise<void> {
-  const tools = await withSources(core, desk.current, ({ toolbox }) => toolbox.list());
-  desk.notify(tools.map(({ name, description }) => `- \`${name}\`: ${description}`).join('\n'));
+async function showTools(asking: AnyAsking): Promise<void> {
+  const tools = await withSources(asking, asking.open, ({ toolbox }) => toolbox.list());
+  asking.notify(tools.map(({ name, description }) => `- \`${name}\`: ${description}`).join('\n'));
 }
 
-async function togglePlan(parts: SessionParts, argument: string): Promise<void> {
-  const { core, desk } = parts;
-  const usual = core.settings.current.approval.mode;
-  core.switches.mode = argument || core.mode() !== 'plan' ? 'plan' : usual === 'plan' ? 'ask' : usual;
-  if (argument) return sendMessage(parts, argument);
-  desk.notify(core.mode() === 'plan' ? 'Plan only: nothing is changed or run.' : 'Plan only is off.');
+async function togglePlan(asking: AnyAsking, argument: string): Promise<void> {
+  if (argument) return sendMessage(asking, argument, 'plan');
+  const usual = asking.settings.current.approval.mode;
+  const isPlanning = modeOf(asking, asking.open?.task ?? asking.tasks.nextChoices) === 'plan';
+  await setMode(asking, !isPlanning ? 'plan' : usual === 'plan' ? 'ask' : usual);
+  asking.notify(isPlanning ? 'Plan only is off.' : 'Plan only: nothing is changed or run.');
 }
 
-async function save(parts: SessionParts, title: string): Promise<void> {
-  const { task } = parts.desk.require();
-  if (title) await renameTask(parts, task.id, title);
-  parts.desk.notify(`Saved. Open it again with \`/load ${title || task.id}\`.`);
+async function save(asking: AnyAsking, title: string): Promise<void> {
+  const { task } = taskOf(asking);
+  await nameTask(asking, task.id, title || undefined);
+  asking.notify(`Saved. Open it again with \`/load ${title || task.id}\`.`);
 }
 
-function resume(parts: SessionParts): Promise<void> {
-  if (parts.desk.require().task.phase.kind === 'ended')
+function resume(asking: AnyAsking): Promise<void> {
+  if (taskOf(asking).task.phase.kind === 'ended')
     throw new FreeCodeError('usage', 'This task is not paused. Say what you want done next.');
-  return resumeTask(parts);
+  return resumeTask(asking);
 }
 
-function team(parts: SessionParts, argument: string): Promise<void> {
+function team(asking: AnyAsking, argument: string): Promise<void> {
   const [, candidates = DEFAULT_CANDIDATES, all, text = ''] =
     /^(?:(\d+)(?:\s+|$))?(--all(?:\s+|$))?(.*)$/s.exec(argument) ?? [];
-  return startTeam(parts, text, Number(candidates), all !== undefined);
+  return startTeam(asking, text, { candidates: Number(candidates), tryAll: all !== undefined });
 }
 
 export const BUILT_IN_COMMANDS: SlashCommand[] = [
   {
     name: 'new',
     description: 'Start another task; this one goes on',
-    run: ({ desk }) => desk.show(undefined),
+    run: ({ tasks }) => tasks.show(undefined),
   },
   {
     name: 'clear',
-    description: 'Stop this task and start afresh, without pinned files',
-    async run({ core, desk }) {
-      await desk.current?.runner.stop();
-      Object.assign(core.switches, { pinned: [], excluded: [] });
-      await desk.show(undefined);
+    description: 'Stop this task and start afresh',
+    async run({ open, tasks }) {
+      await open?.runner.stop();
+      Object.assign(tasks.nextChoices, { pinned: [], excluded: [] });
+      await tasks.show(undefined);
     },
   },
   { name: 'model', description: 'Choose a provider or a model: /model [PROVIDER] [MODEL]', run: chooseModel },
@@ -97,26 +103,45 @@ export const BUILT_IN_COMMANDS: SlashCommand[] = [
   {
     name: 'undo',
     description: "Take back this task's changes",
-    run: (parts, flag) => undo(parts, { force: flag === 'force' }),
+    run: (asking, flag) => revert(asking, 'undo', { force: flag === 'force' }),
+  },
+  {
+    name: 'redo',
+    description: 'Take back the last undo',
+    run: (asking, flag) => revert(asking, 'redo', { force: flag === 'force' }),
+  },
+  {
+    name: 'untick',
+    description: "Say that what a command did to a file is not the task's: /untick FILE",
+    run: (asking, file) => tickFile(asking, file, false),
+  },
+  {
+    name: 'tick',
+    description: "Say that it is the task's: /tick FILE",
+    run: (asking, file) => tickFile(asking, file, true),
   },
   revealing('diff', 'diff', "Show this task's changes"),
   { name: 'sandbox', description: 'Work on a copy of the project: /sandbox TASK', run: startInSandbox },
   { name: 'apply', description: "Bring the sandbox's changes into the project", run: applySandbox },
   { name: 'discard', description: 'Drop the sandbox', run: discardSandbox },
   { name: 'team', description: 'Try several approaches to a hard task: /team [N] [--all] TASK', run: team },
-  { name: 'commit', description: "Commit this task's files", run: commit },
-  { name: 'pr', description: "Open a GitHub pull request with this task's files", run: proposePullRequest },
+  { name: 'commit', description: "Commit this task's lines", run: commit },
+  {
+    name: 'pr',
+    description: "Open a GitHub pull request with this task's lines",
+    run: (asking) => proposePullRequest(asking),
+  },
   { name: 'resume', description: 'Go on with a paused task', run: resume },
   { name: 'save', description: 'Name this task: /save NAME', run: save },
   {
     name: 'load',
     description: 'Open a task by its name or id: /load NAME',
-    run: async (parts, name) => showTask(parts, await findTaskId(parts, name || 'last')),
+    run: async (asking, name) => showTask(asking, await findTaskId(asking, name || 'last')),
   },
   revealing('history', 'history', 'Show earlier tasks'),
   {
     name: 'version',
     description: 'Show the version',
-    run: ({ desk }) => desk.notify(`${displayName} ${version}`),
+    run: ({ notify }) => notify(`${displayName} ${version}`),
   },
 ];

@@ -2,10 +2,11 @@ import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { FreeCodeError } from '../../../domain/errors';
 import { unlessMissing } from '../../../platform/private-files';
-import type { SessionParts } from '../../parts';
-import type { Core } from '../../project/project';
+import type { AnyAsking, Uses } from '../../services';
 import { sendMessage } from '../send';
 import { BUILT_IN_COMMANDS, type SlashCommand } from './built-in';
+
+type Services = Uses<'folder' | 'workingCopy' | 'log'>;
 
 const FOLDER = path.join('.freecode', 'commands');
 const FILE_NAME = /^([\p{L}\p{N}_-]+)\.md$/iu;
@@ -23,9 +24,9 @@ function projectCommand(name: string, source: string): SlashCommand {
       .replace(/^#+/, '')
       .trim()
       .slice(0, MAX_DESCRIPTION),
-    run: (parts, argument) =>
+    run: (asking, argument) =>
       sendMessage(
-        parts,
+        asking,
         template.includes('$ARGUMENTS')
           ? template.split('$ARGUMENTS').join(argument)
           : `${template}\n\n${argument}`,
@@ -33,13 +34,13 @@ function projectCommand(name: string, source: string): SlashCommand {
   };
 }
 
-async function projectCommands({ folder, bench, log }: Core): Promise<SlashCommand[]> {
+async function projectCommands({ folder, workingCopy, log }: Services): Promise<SlashCommand[]> {
   const commands: SlashCommand[] = [];
   for (const file of (await unlessMissing(readdir(path.join(folder, FOLDER)))) ?? []) {
     const name = FILE_NAME.exec(file)?.[1];
     const document =
       name &&
-      (await bench.workspace
+      (await workingCopy.workspace
         .readText(path.join(folder, FOLDER, file))
         .catch((error) => log.warn(String(error))));
     if (name && document) commands.push(projectCommand(name.toLowerCase(), document.text));
@@ -48,15 +49,15 @@ async function projectCommands({ folder, bench, log }: Core): Promise<SlashComma
 }
 
 /** A project cannot replace a built-in command. */
-export async function slashCommands(core: Core): Promise<SlashCommand[]> {
+export async function slashCommands(services: Services): Promise<SlashCommand[]> {
   const help: SlashCommand = {
     name: 'help',
     description: 'List these commands',
-    run: ({ desk }) =>
-      desk.notify(all.map(({ name, description }) => `- \`/${name}\` ${description}`).join('\n')),
+    run: ({ notify }) =>
+      notify(all.map(({ name, description }) => `- \`/${name}\` ${description}`).join('\n')),
   };
   const builtIn = [help, ...BUILT_IN_COMMANDS];
-  const own = (await projectCommands(core)).filter(
+  const own = (await projectCommands(services)).filter(
     ({ name }) => !builtIn.some((command) => command.name === name),
   );
   const all = [...builtIn, ...own];
@@ -66,10 +67,10 @@ export async function slashCommands(core: Core): Promise<SlashCommand[]> {
 export const isSlashCommand = (text: string) => INVOCATION.test(text.trim());
 
 /** Runs a slash command, or sends anything else as a message. */
-export async function submit(parts: SessionParts, text: string): Promise<void> {
+export async function submit(asking: AnyAsking, text: string): Promise<void> {
   const [, name, argument = ''] = INVOCATION.exec(text.trim()) ?? [];
-  if (!name) return sendMessage(parts, text);
-  const command = (await slashCommands(parts.core)).find((each) => each.name === name.toLowerCase());
+  if (!name) return sendMessage(asking, text);
+  const command = (await slashCommands(asking)).find((each) => each.name === name.toLowerCase());
   if (!command) throw new FreeCodeError('usage', `There is no command /${name}. /help lists them.`);
-  await command.run(parts, argument.trim());
+  await command.run(asking, argument.trim());
 }

@@ -1,24 +1,16 @@
-import type { ProjectRecords } from '../../agent/ports';
-import { isConclusive, runOf } from '../../agent/verifier';
-import type { Grant } from '../../domain/policy';
 import type { Clock } from '../../domain/runtime';
 import type { CachedRuns, ProjectDatabase } from '../../storage/project-database';
+import { isConclusive, runOf } from '../../verify/checks/runs';
+import type { CheckRecords } from '../../verify/ports';
 
 /** Dependencies are not part of a tree's fingerprint, so a run on the same files is believed only this long. */
 const CHECK_CACHE_MILLISECONDS = 15 * 60_000;
 const KNOWN = 'known';
 
-export const grantKey = (grant: Grant) => `${grant.class}:${grant.subject}`;
-
-export function projectRecords(database: ProjectDatabase, folder: string, clock: Clock): ProjectRecords {
+export function checkRecords(database: ProjectDatabase, folder: string, clock: Clock): CheckRecords {
   const runsOn = (tree: string, cached: CachedRuns | undefined) =>
     cached?.tree === tree && clock.now() - cached.at < CHECK_CACHE_MILLISECONDS ? cached.runs : [];
   return {
-    async grant(grants) {
-      await database.grants.update(folder, (stored = []) => [
-        ...new Map([...stored, ...grants].map((grant) => [grantKey(grant), grant])).values(),
-      ]);
-    },
     knownFailures: async () => (await database.knownFailures.get(KNOWN)) ?? [],
     async markKnown(failures) {
       await database.knownFailures.update(KNOWN, (stored = []) => [...new Set([...stored, ...failures])]);

@@ -1,0 +1,111 @@
+import { PLANNER } from '../../agent/team/roster';
+import type { Card } from '../../domain/chat';
+import type { PauseCause } from '../../domain/task';
+import type { TaskEvent } from '../../domain/task-events';
+import { summarize } from '../../edits/summary';
+import type { ChatLog } from './chat-log';
+import type { RecordCards } from './record-cards';
+import { stepCard } from './step-cards';
+
+const NEEDS_A_PROVIDER: PauseCause[] = ['no-provider', 'key', 'model', 'blocked', 'quota'];
+
+export interface Canvas {
+  chat: ChatLog;
+  recordCards: Pick<RecordCards, 'close'>;
+}
+
+type Of<T extends TaskEvent['type']> = Extract<TaskEvent, { type: T }>;
+
+const info = (text: string): Card => ({ kind: 'notice', level: 'info', text, offers: [] });
+
+function replyCard({ stored, reply }: Of<'reply'>): Card {
+  return {
+    kind: 'reply',
+    text: reply.message || (reply.outcome === 'text' ? '*The model sent an empty reply.*' : ''),
+    reasoning: stored.reasoning ?? reply.reasoning,
+    repairs: reply.repairs,
+    cutOff: reply.outcome === 'partial',
+    providerId: stored.providerId,
+  };
+}
+
+/** Says so when the answers begin to come from another provider, which may be one that costs money. */
+function noteProvider(chat: ChatLog, { by, preferred }: Of<'answered'>): void {
+  const last = chat.items().findLast((item) => item.kind === 'reply');
+  if (by.id !== (last?.providerId ?? preferred?.id)) chat.notify(`Now answered by ${by.id} (${by.model}).`);
+}
+
+function notePause(chat: ChatLog, { cause, result }: Of<'paused'>): void {
+  const level = cause === 'user' ? 'info' : result.status === 'stopped' ? 'warning' : 'error';
+  chat.notify(
+    result.reason,
+    level,
+    NEEDS_A_PROVIDER.includes(cause) ? ['set-up-provider', 'resume'] : ['resume'],
+  );
+}
+
+/** A member's work joins the lead's chat, without the buttons that would act on the lead's files. */
+function drawMember(canvas: Canvas, { name, event }: Of<'member'>): void {
+  const { chat } = canvas;
+  if (event.type === 'finished') {
+    if (name !== PLANNER) chat.notify(`**${name}**: ${event.result.reason}`);
+  } else if (event.type === 'step' && event.step.kind === 'changes') {
+    const title = `${name} changed ${event.step.files.map(({ path }) => path).join(', ')}`;
+    chat.put(`${name}-${event.step.id}`, {
+      kind: 'tool',
+      title,
+      state: event.state,
+      detail: event.problems?.join('\n') ?? '',
+      places: [],
+    });
+  } else if (event.type === 'step' || event.type === 'reply' || event.type === 'message') draw(canvas, event);
+}
+
+/** Turns what the agent says of its work into cards. */
+export function draw(canvas: Canvas, event: TaskEvent): void {
+  const { chat, recordCards } = canvas;
+  switch (event.type) {
+    case 'message':
+      chat.put(event.id, { kind: 'user', text: event.text });
+      break;
+    case 'answered':
+      noteProvider(chat, event);
+      break;
+    case 'reply':
+      chat.put(event.stored.id, replyCard(event));
+      break;
+    case 'step':
+      chat.update(event.step.id, (shown) => stepCard(event, shown));
+      break;
+    case 'typed-text-kept':
+      chat.put(event.set.id, {
+        kind: 'changes',
+        changeSetId: event.set.id,
+        state: 'kept',
+        files: summarize(event.set.files),
+        problems: [],
+      });
+      break;
+    case 'team-started':
+      chat.put(event.teamId, info(`Team run. ${event.detail}`));
+      break;
+    case 'team-won':
+      chat.put(`${event.teamId}-manifest`, info(`${event.winner} won. Manifest: \`${event.manifest}\``));
+      break;
+    case 'team-result-declined':
+      chat.notify(`The team's result is kept as a patch: \`${event.patch}\``);
+      break;
+    case 'member':
+      drawMember(canvas, event);
+      break;
+    case 'paused':
+      notePause(chat, event);
+      break;
+    case 'finished':
+      recordCards.close(event);
+      break;
+    case 'error':
+      chat.notify(event.text, 'error');
+      break;
+  }
+}

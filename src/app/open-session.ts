@@ -1,0 +1,59 @@
+import type { RevertOutcome, UserWrite } from '../domain/changes';
+import type { Commands } from '../domain/commands';
+import type { Disposable } from '../domain/lifecycle';
+import type { Session } from '../domain/session';
+import type { Task } from '../domain/task';
+import type { Workspace } from '../domain/workspace';
+import type { ChatLog } from './chat/chat-log';
+import type { Direction } from './intents/undo';
+import type { RevertChoices, Target } from './intents/undo-newest';
+import type { writeDiagnostics } from './project/doctor';
+import type { LiveSettings } from './project/live-settings';
+import type { ProjectServices } from './project/project';
+import type { openMcpCaller } from './tasks/mcp-caller';
+
+/** A session, with what front ends need beyond the panel's protocol. Each of their files picks its own members. */
+export interface OpenSession
+  extends Session,
+    Disposable,
+    Pick<ProjectServices, 'log' | 'redactor' | 'providers' | 'access' | 'guidance'> {
+  folders: { home: string; project: string; ofTask(id: string): string };
+  settings: Pick<LiveSettings, 'error' | 'trust' | 'assertValid'>;
+  commands: Pick<Commands, 'onStart'>;
+  files: {
+    /** The project's own. */
+    workspace: Workspace;
+    /** That of the task on show, which may be its sandbox. */
+    shown(): Workspace;
+    /** Call when files have changed on disk. */
+    changed(paths: string[]): void;
+    noteUserWrite(write: UserWrite): Promise<void>;
+  };
+  /** The task on show, to read. */
+  shownTask(): Readonly<Task> | undefined;
+  /** Resolves when the task on show rests. */
+  settled(): Promise<void>;
+  /** Resolves when every card so far is stored and announced. */
+  flushed(): Promise<void>;
+  notify: ChatLog['notify'];
+  /** The task's own words for a commit, if it changed any of these files. */
+  commitMessage(files: string[]): Promise<string | undefined>;
+  /** Shows a task by its id or title, or `last`, without starting it. */
+  showTask(name: string): Promise<Readonly<Task>>;
+  /** The same for the newest task with a sandbox. False if there is none. */
+  showSandbox(): Promise<boolean>;
+  /** Which task an undo or a redo from the terminal means. */
+  revertTarget(direction: Direction, name?: string): Promise<Target>;
+  revertTask(id: string, direction: Direction, choices: RevertChoices): Promise<RevertOutcome>;
+  mcpCaller(): ReturnType<typeof openMcpCaller>;
+  diagnose(): ReturnType<typeof writeDiagnostics>;
+  assertReady(): Promise<void>;
+  tidyUp(): Promise<void>;
+  /** Call when a settings file, a setting or the providers have changed. */
+  reload(): Promise<void>;
+  /**
+   * Takes up the tasks that were under way when the window closed, and shows `shownId` if it still exists.
+   * Returns the ids of those that another process holds.
+   */
+  restore(shownId?: string): Promise<string[]>;
+}

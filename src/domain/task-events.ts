@@ -1,0 +1,30 @@
+import type { ChangeSet } from './changes';
+import type { Offer, Spend, TaskResult } from './chat';
+import type { ProviderProfile } from './providers';
+import type { ParsedReply } from './reply';
+import type { StepEvent } from './step-event';
+import type { PauseCause, RequestCause, StoredReply } from './task';
+
+/** All that the agent has to say of its work. The chat draws its cards from these, and `exec --json` its lines. */
+export type TaskEvent =
+  | { type: 'message'; id: string; text: string }
+  | { type: 'request'; tokens: number; cause: RequestCause }
+  | { type: 'answered'; by: ProviderProfile; preferred?: ProviderProfile }
+  | { type: 'reply'; stored: StoredReply; reply: ParsedReply }
+  | StepEvent
+  | { type: 'typed-text-kept'; set: ChangeSet }
+  | { type: 'team-started'; teamId: string; detail: string }
+  | { type: 'team-won'; teamId: string; winner: string; manifest: string }
+  | { type: 'team-result-declined'; patch: string }
+  | { type: 'member'; name: string; event: TaskEvent }
+  | { type: 'paused'; cause: PauseCause; result: TaskResult }
+  | {
+      type: 'finished';
+      result: TaskResult;
+      offers: Offer[];
+      remaining: string[];
+      spend: Spend;
+      milliseconds: number;
+    }
+  /** It stopped nothing. */
+  | { type: 'error'; text: string };

@@ -1,0 +1,307 @@
+import type { FileAction } from '../../domain/actions';
+import type {
+  ApplyOutcome,
+  ChangeFilter,
+  ChangeSet,
+  FileChange,
+  RecordedSet,
+  RecordedWork,
+  RecordedWrite,
+  RevertOutcome,
+  StageOptions,
+  TaskChanges,
+  Watch,
+  WatchedCommand,
+} from '../../domain/changes';
+import { FreeCodeError, messageOf } from '../../domain/errors';
+import type { Clock } from '../../domain/runtime';
+import type { Workspace } from '../../domain/workspace';
+import { newId } from '../../platform/hash';
+import type { StagingServices } from '../staging/draft';
+import { stage } from '../staging/stage';
+import { NO_COPY } from '../tracking/differences';
+import type { Tracker } from '../tracking/tracker';
+import { planChanges, planRevert, type Write } from '../transaction/plan';
+import type { SetRecord, StoredFile, StoredWrites, TaskRecord, UndoStore } from '../transaction/store';
+import { removeEmptyFolders, transact } from '../transaction/transaction';
+import { netChanges } from './net-changes';
+
+/** What the records of one workspace share. */
+export interface RecordKeeping {
+  staging: StagingServices;
+  store: UndoStore;
+  tracker: Tracker;
+  clock: Pick<Clock, 'now'>;
+  /** Runs `work` under the lock, after what a crash left is put right, and announces the change. */
+  change<T>(taskId: string, work: () => Promise<T>): Promise<T>;
+}
+
+const ticked = <T extends { unticked?: boolean }>(files: T[]) => files.filter(({ unticked }) => !unticked);
+const standing = ({ sets }: TaskRecord) => sets.filter(({ state }) => state !== 'undone');
+const filesOf = (sets: SetRecord[]) => sets.flatMap((set) => ticked(set.files));
+const unrecordedOf = (sets: SetRecord[]) => sets.flatMap((set) => ticked(set.unrecorded));
+
+export class RecordedChanges implements TaskChanges {
+  private readonly workspace: Workspace;
+  private readonly store: UndoStore;
+
+  constructor(
+    private readonly taskId: string,
+    private readonly keeping: RecordKeeping,
+  ) {
+    this.workspace = keeping.staging.workspace;
+    this.store = keeping.store;
+  }
+
+  stage(actions: FileAction[], options: StageOptions): Promise<ChangeSet> {
+    return stage(this.keeping.staging, actions, options);
+  }
+
+  apply(set: ChangeSet): Promise<ApplyOutcome> {
+    return this.change((record) => this.write(record, set)).catch((error: unknown) => ({
+      kind: 'failed',
+      reason: messageOf(error),
+    }));
+  }
+
+  async watch(command: WatchedCommand): Promise<Watch> {
+    const { tracker } = this.keeping;
+    const id = await this.change(async (record) => {
+      if (!command.isCheck) await this.noteActing(record);
+      return tracker.begin(this.taskId, command);
+    }).catch((cause: unknown) => {
+      const message = `It was not run, because what it changes could not be undone: ${messageOf(cause)}`;
+      throw new FreeCodeError('storage', message, { cause });
+    });
+    return {
+      end: (options) => {
+        const endedAt = Date.now();
+        return this.change(() => tracker.end(id, { ...options, endedAt }));
+      },
+    };
+  }
+
+  async files({ setId, afterSets }: ChangeFilter = {}): Promise<FileChange[]> {
+    const record = await this.read();
+    const one = record.sets.find(({ id }) => id === setId);
+    if (setId !== undefined) return netChanges(this.store, one?.files ?? [], one?.unrecorded);
+    const sets = standing(record).filter(
+      ({ id, byCheck }) => !afterSets || !(byCheck || afterSets.includes(id)),
+    );
+    return netChanges(this.store, filesOf(sets), unrecordedOf(sets));
+  }
+
+  async sets(): Promise<RecordedSet[]> {
+    return (await this.read()).sets.map(({ id, state, command, files, unrecorded }) => ({
+      id,
+      undone: state === 'undone',
+      paths: ticked([...files, ...unrecorded]).map(({ path }) => path),
+      expired: state === 'expired',
+      command,
+      unticked: [...files, ...unrecorded].filter(({ unticked }) => unticked).map(({ path }) => path),
+    }));
+  }
+
+  hasActed(): Promise<boolean> {
+    return this.store.hasRecord(this.taskId);
+  }
+
+  async recorded(): Promise<RecordedWork> {
+    const sets = standing(await this.read());
+    if (sets.some(({ state }) => state === 'expired'))
+      throw new FreeCodeError(
+        'storage',
+        "This task's copies made room for newer ones, so its lines are not known.",
+      );
+    const writes: RecordedWrite[] = [];
+    for (const { files } of sets) {
+      for (const { absolute, movedFrom, before, after } of ticked(files)) {
+        const source = files.find(({ path }) => path === movedFrom)?.absolute;
+        writes.push({
+          absolute,
+          movedFrom: source,
+          before: await this.store.load(before),
+          after: await this.store.load(after),
+        });
+      }
+    }
+    return { writes, unrecorded: unrecordedOf(sets).map(({ absolute }) => absolute) };
+  }
+
+  async tree(): Promise<string> {
+    const edited = standing(await this.read()).filter(({ command }) => command === undefined);
+    return this.keeping.tracker.fingerprint(filesOf(edited).map(({ absolute }) => absolute));
+  }
+
+  tick(given: string, isTicked: boolean, setId?: string): Promise<void> {
+    return this.change(async (record) => {
+      const sets = standing(record).filter(
+        ({ id, command }) => command !== undefined && (setId ?? id) === id,
+      );
+      const all = sets.flatMap((set) => [...set.files, ...set.unrecorded]);
+      const path = all.some((file) => file.path === given)
+        ? given
+        : (await this.workspace.locate(given)).path;
+      // Both ends of a move go together.
+      const moves = sets
+        .flatMap((set) => set.files)
+        .filter((file) => file.movedFrom && [file.path, file.movedFrom].includes(path));
+      const names = [path, ...moves.flatMap((file) => [file.path, file.movedFrom])];
+      const files = all.filter((file) => names.includes(file.path));
+      if (files.length === 0) throw new FreeCodeError('usage', `No command of this task changed ${given}.`);
+      for (const file of files) file.unticked = !isTicked || undefined;
+      await this.store.writeRecord(record);
+    });
+  }
+
+  noteUnrecorded(paths: string[]): Promise<void> {
+    return this.change(async (record) => {
+      const known = record.sets.flatMap((set) => [...set.files, ...set.unrecorded]).map(({ path }) => path);
+      const unrecorded = [];
+      for (const path of paths.filter((each) => !known.includes(each))) {
+        const place = await this.workspace.locate(path).catch(() => undefined);
+        if (place) unrecorded.push({ path, absolute: place.absolute, why: NO_COPY });
+      }
+      if (unrecorded.length === 0) return;
+      const set = {
+        id: newId(),
+        at: this.keeping.clock.now(),
+        command: '',
+        files: [],
+        newFolders: [],
+        merged: [],
+      };
+      await this.store.writeRecord({
+        ...record,
+        sets: [...record.sets, { ...set, state: 'applied', unrecorded }],
+      });
+    });
+  }
+
+  undo({ changeSetId, force = false }: { changeSetId?: string; force?: boolean }): Promise<RevertOutcome> {
+    return this.change(async (record) => {
+      const chosen = standing(record).filter(
+        (set) =>
+          (changeSetId ?? set.id) === set.id &&
+          (set.state === 'expired' || filesOf([set]).length + unrecordedOf([set]).length > 0),
+      );
+      if (chosen.length === 0) return { kind: 'nothing' };
+      if (chosen.some((set) => set.state === 'expired'))
+        throw new FreeCodeError(
+          'storage',
+          'That change is too old to undo: its copies made room for newer ones.',
+        );
+      const order = lastUndoOf((await this.store.allRecords()).records).order + 1;
+      const setIds = chosen.map(({ id }) => id);
+      const left = [
+        ...unrecordedOf(chosen).map(({ path, why }) => `${path}: ${why}.`),
+        ...chosen
+          .flatMap(({ files }) => files.filter(({ unticked }) => unticked))
+          .map(({ path }) => `${path}: It is unticked.`),
+      ];
+      const newFolders = chosen.flatMap((set) => set.newFolders);
+      return this.revert({ files: filesOf(chosen), newFolders }, { force, left }, (written) => ({
+        ...record,
+        sets: withState(record.sets, setIds, 'undone'),
+        undos: [...record.undos, { ...written, order, setIds }],
+      }));
+    });
+  }
+
+  redo({ force = false }: { force?: boolean }): Promise<RevertOutcome> {
+    return this.change(async (record) => {
+      const undo = record.undos.at(-1);
+      if (!undo) return { kind: 'nothing' };
+      return this.revert(undo, { force, left: [] }, () => ({
+        ...record,
+        sets: withState(record.sets, undo.setIds, 'applied'),
+        undos: record.undos.slice(0, -1),
+      }));
+    });
+  }
+
+  async canRedo(): Promise<boolean> {
+    return (await this.read()).undos.length > 0;
+  }
+
+  private read(): Promise<TaskRecord> {
+    return this.store.readRecord(this.taskId);
+  }
+
+  private change<T>(work: (record: TaskRecord) => Promise<T>): Promise<T> {
+    return this.keeping.change(this.taskId, async () => work(await this.read()));
+  }
+
+  /** From here on an undo stops at this task, even if a kill leaves it without changes. */
+  private async noteActing(record: TaskRecord): Promise<void> {
+    if (!(await this.hasActed())) await this.store.writeRecord(record);
+  }
+
+  private async write(record: TaskRecord, set: ChangeSet): Promise<ApplyOutcome> {
+    const proposed = (path: string) => set.files.find((file) => file.path === path);
+    let written = standing(record).find(({ id }) => id === set.id);
+    if (!written) {
+      const { writes, conflicts, merged } = await planChanges(this.workspace, set.files);
+      if (conflicts.length > 0) return { kind: 'conflict', paths: conflicts };
+      await this.transact(writes, ({ files, newFolders }) => {
+        const withMoves = files.map((file) => ({ ...file, movedFrom: proposed(file.path)?.movedFrom }));
+        written = {
+          id: set.id,
+          at: this.keeping.clock.now(),
+          state: 'applied',
+          files: withMoves,
+          newFolders,
+          merged,
+          unrecorded: [],
+        };
+        const undos = record.undos.filter(({ setIds }) => !setIds.includes(set.id));
+        return { ...record, undos, sets: [...record.sets.filter(({ id }) => id !== set.id), written] };
+      });
+    }
+    const changes = await netChanges(this.store, written?.files ?? []);
+    const files = changes.map((change) => ({ ...change, flags: proposed(change.path)?.flags ?? [] }));
+    return { kind: 'applied', files, merged: written?.merged ?? [] };
+  }
+
+  private async revert(
+    { files, newFolders }: StoredWrites,
+    { force, left }: { force: boolean; left: string[] },
+    record: (written: StoredWrites) => TaskRecord,
+  ): Promise<RevertOutcome> {
+    const { writes, conflicts, movedOn } = await planRevert(this.workspace, this.store, files, force);
+    if (conflicts.length > 0) return { kind: 'conflict', paths: conflicts };
+    await this.transact(writes, record);
+    await removeEmptyFolders(this.workspace, newFolders);
+    return {
+      kind: 'reverted',
+      paths: writes.map(({ path }) => path).sort(),
+      left: [
+        ...new Set([...left, ...movedOn.map((path) => `${path}: Git ignores it, and it has changed since.`)]),
+      ],
+    };
+  }
+
+  private async transact(writes: Write[], record: (written: StoredWrites) => TaskRecord): Promise<void> {
+    const written = await transact(this.workspace, this.store, this.taskId, writes, record);
+    // An unsaved buffer was never on the disk, so it says nothing of what a command had written there.
+    const wasUnsaved = (file: StoredFile) =>
+      writes.some(({ absolute, before }) => absolute === file.absolute && before?.unsaved);
+    await this.keeping.tracker.tellOthers(
+      written.map((file) => ({
+        kind: 'write',
+        absolute: file.absolute,
+        before: wasUnsaved(file) ? undefined : file.before,
+        after: file.after,
+      })),
+    );
+  }
+}
+
+function withState(sets: SetRecord[], ids: string[], state: SetRecord['state']): SetRecord[] {
+  return sets.map((set) => (ids.includes(set.id) ? { ...set, state } : set));
+}
+
+export function lastUndoOf(records: TaskRecord[]): { order: number; taskId?: string } {
+  const undos = records.flatMap(({ taskId, undos }) => undos.map(({ order }) => ({ order, taskId })));
+  return undos.sort((a, b) => b.order - a.order)[0] ?? { order: 0 };
+}

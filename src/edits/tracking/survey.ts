@@ -1,0 +1,124 @@
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { isSecretFile } from '../../domain/secret-files';
+import type { WorkspaceRoot } from '../../domain/workspace';
+import { git } from '../../platform/git';
+import { listFiles } from '../../platform/workspace/listing';
+import { relativeInside } from '../../platform/workspace/locate';
+
+/** Installed or generated, wherever they are and whatever .gitignore says. */
+const NOT_THE_PROJECTS = ['node_modules', '.venv', '__pycache__'];
+const EXCLUDES = NOT_THE_PROJECTS.map((name) => `:(exclude,glob)**/${name}/**`);
+/** Among ignored files: what tools make again by themselves. */
+const BY_PRODUCT =
+  /(^|\/)(\..*cache|\.coverage|\.DS_Store)$|\.(log|pid|tmp|swp|pyc|o|obj|a|so|d|dll|exe|class|map|tsbuildinfo)$/;
+const SUBMODULE_MODE = '160000';
+/** Variables inherited from a git hook must not point at another repository. */
+export const OWN_REPOSITORY = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
+export interface Repository {
+  /** The project's folder in it: its top, or one below. */
+  folder: string;
+  top: string;
+  gitFolder: string;
+  /** Absent before the first commit. */
+  head?: string;
+}
+
+/** Where git can answer for a file's content, and where it cannot. Paths are absolute. */
+export interface Survey {
+  repositories: Repository[];
+  /** The tracked files that are as the last commit has them, with their ids in git. */
+  clean: Map<string, { blob: string; executable: boolean }>;
+  /** The rest, some of which may be deleted: changed, untracked, or outside any repository. */
+  loose: Set<string>;
+  /** Ignored files that stand among the others. */
+  ignored: Set<string>;
+  /** Nothing in these is looked at. */
+  ignoredFolders: string[];
+}
+
+/** Fields before the path, by the first letter of a line of `git status --porcelain=v2`. */
+const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, u: 10, '?': 1, '!': 1 };
+
+/** False if git does not look after this folder. */
+async function surveyRepository(folder: string, survey: Survey): Promise<boolean> {
+  const ask = (...args: string[]) => git(folder, args, { env: OWN_REPOSITORY });
+  const answers = await Promise.all([
+    ask('rev-parse', '--show-cdup', '--absolute-git-dir'),
+    ask('ls-files', '-z', '-v', '--stage'),
+    ask(
+      ...['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames'],
+      ...['--untracked-files=all', '--ignored=matching', '--ignore-submodules=all', '--', '.', ...EXCLUDES],
+    ),
+  ]).catch(() => undefined);
+  if (!answers) return false;
+  const [[up = '', gitFolder = ''], index, status] = [
+    answers[0].split('\n'),
+    answers[1],
+    answers[2].split('\0'),
+  ];
+  const top = path.resolve(folder, up);
+  const entries = status.flatMap((line) => {
+    const fields = FIELDS_BEFORE_PATH[line.charAt(0)];
+    if (!fields) return [];
+    const file = path.resolve(top, line.split(' ').slice(fields).join(' '));
+    return { file, isIgnored: line.startsWith('!'), isFolder: line.endsWith('/') };
+  });
+  if (entries.some(({ file, isIgnored }) => isIgnored && relativeInside(file, folder) !== undefined))
+    return false;
+  const head = /^# branch\.oid ([\da-f]+)$/.exec(status[0] ?? '')?.[1];
+  survey.repositories.push({ folder, top, gitFolder, head });
+
+  const nested: string[] = [];
+  for (const line of index.split('\0').filter(Boolean)) {
+    const tab = line.indexOf('\t');
+    const [tag, mode, blob = ''] = line.slice(0, tab).split(' ');
+    const file = path.join(folder, line.slice(tab + 1));
+    if (mode === SUBMODULE_MODE) nested.push(file);
+    // Any other tag is a conflict, or a file that the user has told git not to look at.
+    else if (tag === 'H') survey.clean.set(file, { blob, executable: mode === '100755' });
+    else if (existsSync(file)) survey.loose.add(file);
+  }
+  const environments = entries
+    .filter(({ file }) => path.basename(file) === 'pyvenv.cfg' && path.dirname(file) !== folder)
+    .map(({ file }) => path.dirname(file));
+  survey.ignoredFolders.push(...environments);
+  for (const { file, isIgnored, isFolder } of entries) {
+    if (environments.some((environment) => file.startsWith(environment + path.sep))) continue;
+    survey.clean.delete(file);
+    if (isFolder) (isIgnored ? survey.ignoredFolders : nested).push(file);
+    else if (!isIgnored) survey.loose.add(file);
+    else if (!BY_PRODUCT.test(file.replaceAll(path.sep, '/'))) survey.ignored.add(file);
+  }
+  for (const inner of new Set(nested))
+    if (existsSync(path.join(inner, '.git'))) await surveyRepository(inner, survey);
+  return true;
+}
+
+/** Costs one `git status` a repository. `skipped` are folders of FreeCode's own. */
+export async function surveyFiles(roots: readonly WorkspaceRoot[], skipped: string[]): Promise<Survey> {
+  const survey: Survey = {
+    repositories: [],
+    clean: new Map(),
+    loose: new Set(),
+    ignored: new Set(),
+    ignoredFolders: [],
+  };
+  for (const root of roots) {
+    if (await surveyRepository(root.folder, survey)) continue;
+    for (const file of await listFiles([root])) survey.loose.add(path.join(root.folder, file));
+    // The listing hides what a .gitignore names, which an env file at the top nearly always is.
+    for (const name of await readdir(root.folder)) {
+      const file = path.join(root.folder, name);
+      if (isSecretFile(name) && !survey.loose.has(file)) survey.ignored.add(file);
+    }
+  }
+  const prefixes = skipped.map((folder) => folder + path.sep);
+  for (const files of [survey.clean, survey.loose, survey.ignored]) {
+    for (const file of files.keys())
+      if (prefixes.some((prefix) => file.startsWith(prefix))) files.delete(file);
+  }
+  return survey;
+}
