@@ -38,7 +38,9 @@ export function gitBytes(folder: string, args: string[], options: GitOptions = {
       },
       (error, stdout, stderr) => {
         if (!error) return resolve(stdout);
-        const cause = stderr.toString().trim() || stdout.toString().trim() || error.message;
+        const silence =
+          typeof error.code === 'number' ? `exit code ${error.code}, and no message` : error.message;
+        const cause = stderr.toString().trim() || stdout.toString().trim() || silence;
         reject(new FreeCodeError('unavailable', `git ${args[0]} failed: ${cause}`, { cause: error }));
       },
     );

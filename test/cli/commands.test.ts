@@ -133,7 +133,10 @@ it('pr pushes the last task after one confirmation, which approves nothing else'
   expect(runGit(remote, 'diff', '--name-only', 'main', head)).toBe('src/range.js\n');
 
   await exec('--resume', 'last', 'Add a.txt');
-  expect([(await pr('--yes')).code, runGit(folder, 'status', '--porcelain')]).toEqual([2, '']);
+  expect([(await pr('--yes')).code, runGit(folder, 'status', '--porcelain')]).toEqual([
+    2,
+    ' M src/range.js\n',
+  ]);
 }, 180_000);
 
 it('mcp only reads, unless started with --yes, and undo takes back what it wrote', async () => {

@@ -2,7 +2,7 @@ import type { RecordedWork } from '../../domain/changes';
 import { FreeCodeError, messageOf } from '../../domain/errors';
 import { isSecretFile } from '../../domain/secret-files';
 import { type GitOptions, git } from '../../platform/git';
-import { offLimitsToHooks, stagedByHook } from './hooks';
+import { stagedByHook, watchHooks } from './hooks';
 import { type Entries, readIndex, readTree, updatesBetween } from './objects';
 import { type Choice, chosenFiles, type PlannedFile, type PublishPlan, planOn } from './plan';
 import {
@@ -58,11 +58,11 @@ export async function commitFiles(
     const intended = await readTree(repository, index.tree);
     // A clean filter may have taken out all that differed.
     if (updatesBetween(base, intended).size === 0) return undefined;
-    const isOffLimits = await offLimitsToHooks(repository, index);
+    const findForeign = await watchHooks(draft, index, files);
     const commit = await commitIndex(repository, index, parent, options);
     const after = await readTree(repository, commit);
     const byHooks = updatesBetween(intended, after);
-    const foreign = [...byHooks.keys()].filter(isOffLimits);
+    const foreign = await findForeign(byHooks);
     if (foreign.length > 0) {
       await git(repository.top, ['update-ref', ...(parent ? ['HEAD', parent] : ['-d', 'HEAD']), commit]);
       throw stagedByHook(repository, foreign, 'the commit was taken back');

@@ -1,20 +1,45 @@
 import { FreeCodeError } from '../../domain/errors';
 import { isSecretFile } from '../../domain/secret-files';
-import { readStatus } from './objects';
+import { readBlobs, readStatus, type Updates } from './objects';
+import type { Draft, PlannedFile } from './plan';
 import { pathOf, type Repository } from './repository';
 import type { ScratchIndex } from './scratch-index';
+import { lineGains } from './task-lines';
 
 /**
- * Tells the files that a commit hook must not stage, as `git add` after a formatter does: they hold more than
- * the commit. Call it before the hooks run, since they may rewrite files.
+ * A commit hook may stage the user's work, as `git add` after a formatter does. Call this before the hooks run.
+ * The function that it gives takes what they changed, and names the files where that happened.
  */
-export async function offLimitsToHooks(
-  repository: Repository,
+export async function watchHooks(
+  { repository, contents }: Draft,
   index: ScratchIndex,
-): Promise<(name: string) => boolean> {
-  const status = await readStatus(repository, [], index.env);
-  const unstaged = new Set(status.filter((file) => file.unstaged).map(({ name }) => name));
-  return (name) => unstaged.has(name) || isSecretFile(name);
+  files: PlannedFile[],
+): Promise<(byHooks: Updates) => Promise<string[]>> {
+  const readUnstaged = async () => {
+    const status = await readStatus(repository, [], index.env);
+    return new Set(status.filter(({ unstaged }) => unstaged).map(({ name }) => name));
+  };
+  const unstaged = await readUnstaged();
+  const ownLines = new Map<string, Map<string, number>>();
+  for (const { name, after } of files) {
+    if (!after || !unstaged.has(name)) continue;
+    ownLines.set(name, lineGains(after.text, (await contents.onDisk(name))?.text ?? null));
+  }
+  // lint-staged sets the user's lines aside while it formats a file, and puts them back unstaged.
+  async function keptApart(name: string, id: string | undefined): Promise<boolean> {
+    const [own, planned] = [ownLines.get(name), files.find((file) => file.name === name)?.after];
+    if (!own || !planned || !id || !(await readUnstaged()).has(name)) return false;
+    const gained = lineGains(planned.text, (await readBlobs(repository, [id])).get(id) ?? null);
+    return ![...gained.keys()].some((line) => own.has(line) && /\w/.test(line));
+  }
+  return async (byHooks) => {
+    const foreign = [];
+    for (const [name, entry] of byHooks) {
+      if (isSecretFile(name) || (unstaged.has(name) && !(await keptApart(name, entry?.id))))
+        foreign.push(name);
+    }
+    return foreign;
+  };
 }
 
 export function stagedByHook(repository: Repository, names: string[], outcome: string): FreeCodeError {

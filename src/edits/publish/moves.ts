@@ -20,12 +20,16 @@ const linesOf = (version: FileVersion | null): Set<string> =>
 export function findMoves(writes: RecordedWrite[]): Map<RecordedWrite, RecordedWrite> {
   const holders = deletionsByLine(writes);
   const moves = new Map<RecordedWrite, RecordedWrite>();
+  const used = new Set<RecordedWrite>();
   for (const [index, write] of writes.entries()) {
     const neighbours = [writes[index - 1], writes[index + 1]];
     const source = write.movedFrom
       ? neighbours.find((other) => other?.absolute === write.movedFrom && !other?.after)
       : likelySource(write, index, holders);
-    if (source) moves.set(write, source);
+    // An edit that restores a moved file's first content is no second move.
+    if (!source || (write.before && !write.movedFrom && used.has(source))) continue;
+    moves.set(write, source);
+    used.add(source);
   }
   return moves;
 }
@@ -61,7 +65,9 @@ function likelySource(
   }
   const isCopyOf = ({ before: old }: RecordedWrite) => old && Buffer.compare(old.bytes, after.bytes) === 0;
   const [best] = [...shared]
-    .filter(([{ write, since }, count]) => since < index && write.absolute !== absolute && 2 * count >= lines.size)
+    .filter(
+      ([{ write, since }, count]) => since < index && write.absolute !== absolute && 2 * count >= lines.size,
+    )
     .filter(([{ write }]) => !before || isCopyOf(write))
     .sort(([a, inA], [b, inB]) => inB - inA || b.since - a.since);
   return best?.[0].write;

@@ -69,7 +69,7 @@ async function commitToPush(plan: PullPlan, options: PullOptions): Promise<strin
         `There is nothing to push: no chosen change differs from ${remote}/${base}.`,
       );
     }
-    return commitAside(repository, { ...options, message: options.title, index, parent, files });
+    return commitAside(draft, { ...options, message: options.title, index, parent, files });
   });
 }
 

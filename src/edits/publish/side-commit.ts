@@ -4,9 +4,9 @@ import { FreeCodeError } from '../../domain/errors';
 import { git } from '../../platform/git';
 import { unlessMissing } from '../../platform/private-files';
 import type { CommitOptions } from './commit';
-import { offLimitsToHooks, stagedByHook } from './hooks';
+import { stagedByHook, watchHooks } from './hooks';
 import { readTree, updatesBetween } from './objects';
-import type { PlannedFile } from './plan';
+import type { Draft, PlannedFile } from './plan';
 import { type Repository, settingsAsVariables } from './repository';
 import type { ScratchIndex } from './scratch-index';
 
@@ -17,10 +17,11 @@ interface SideCommit extends CommitOptions {
 }
 
 /** Commits on `parent`, with hooks and signing, and moves none of the user's refs. Gives the commit's id. */
-export async function commitAside(repository: Repository, request: SideCommit): Promise<string> {
+export async function commitAside(draft: Draft, request: SideCommit): Promise<string> {
+  const { repository } = draft;
   const { top } = repository;
   const { index, parent, files, message, signal } = request;
-  const isOffLimits = await offLimitsToHooks(repository, index);
+  const findForeign = await watchHooks(draft, index, files);
   const env = { ...request.env, ...(await detachAt(repository, index, parent)) };
   await git(top, ['commit', '--file=-'], { input: message, env, signal });
   const [commit = '', ...parents] = (await git(top, ['rev-parse', 'HEAD', 'HEAD^@'], { env }))
@@ -32,7 +33,8 @@ export async function commitAside(repository: Repository, request: SideCommit): 
   const byHooks = updatesBetween(await readTree(repository, index.tree), await readTree(repository, commit));
   // A file that a hook generates may be made from the user's work, and a push cannot be taken back.
   const planned = new Set(files.map(({ name }) => name));
-  const foreign = [...byHooks.keys()].filter((name) => isOffLimits(name) || !planned.has(name));
+  const unplanned = [...byHooks.keys()].filter((name) => !planned.has(name));
+  const foreign = unplanned.length > 0 ? unplanned : await findForeign(byHooks);
   if (foreign.length > 0) throw stagedByHook(repository, foreign, 'nothing was pushed');
   return commit;
 }

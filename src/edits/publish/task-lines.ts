@@ -68,7 +68,7 @@ function replay({ before, after }: Step, text: Text): Text | undefined {
 }
 
 /** The lines that `after` has more often than `before`, whatever their indentation. */
-function lineGains(before: Text, after: Text): Map<string, number> {
+export function lineGains(before: Text, after: Text): Map<string, number> {
   const gains = new Map<string, number>();
   for (const line of trimmedLines(after)) gains.set(line, (gains.get(line) ?? 0) + 1);
   for (const line of trimmedLines(before)) gains.set(line, (gains.get(line) ?? 0) - 1);

@@ -257,6 +257,11 @@ describe('a commit that cannot be made', () => {
       ({ hook }) => hook('pre-commit', 'git add a'),
       /hook staged a, .*taken back/,
     ],
+    [
+      'a hook stages them and changes the file again',
+      ({ hook }) => hook('pre-commit', 'git add a; echo more >> a'),
+      /hook staged a/,
+    ],
     ['the index is locked', ({ user }) => user.write('.git/index.lock', ''), /locked/],
   ])('leaves HEAD and the index as they were when %s', async (_, prepare, message) => {
     const project = repository({ a: TEXT });
@@ -295,4 +300,14 @@ test("a hook may format a file that is all the task's, and the index follows", a
   task.write('a', 'T\n');
   expect((await commit()).hookChanged).toEqual(['a']);
   expect([show('HEAD:a'), status()]).toEqual(['T\nformatted\n', '']);
+});
+
+test("a hook may format the task's lines while it sets the user's aside", async () => {
+  const { task, user, hook, commit, show, status } = repository({ a: TEXT });
+  const format = "sed 's/T/FORMATTED/'";
+  hook('pre-commit', `${format} a > .git/own; git show :a | ${format} > a; git add a; mv .git/own a`);
+  user.edit('a', 'g', 'U');
+  task.edit('a', 'a', 'T');
+  await commit();
+  expect([show('HEAD:a'), status()]).toEqual([lines('FORMATTED b c d e f g'), ' M a\n']);
 });

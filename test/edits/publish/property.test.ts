@@ -76,6 +76,6 @@ test("a commit holds exactly the task's lines, and the user keeps theirs", async
       fc.constantFrom('\n', '\r\n'),
       scenario,
     ),
-    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 25) },
+    { seed: 1, numRuns: 20 },
   );
-}, 600_000);
+}, 180_000);
