@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { workspaceLayout } from '../../src/storage/layout';
 import { BUG, DATE_RANGE, done, edit, FIX, GOAL } from '../support/date-range';
 import { initRepository, runGit } from '../support/project';
 import { scenario } from '../support/scenario';
@@ -34,10 +35,10 @@ async function team(answers, onRequest = (_stage) => {}) {
   return { ...project, stages };
 }
 
-function expectOnlyTheFix({ folder, read }) {
+function expectOnlyTheFix({ folder, home, read }) {
   expect(read('src/range.js')).toContain(FIX);
   expect(runGit(folder, 'status', '--porcelain')).toBe(' M src/range.js\n');
-  expect(runGit(folder, 'worktree', 'list').trim().split('\n')).toHaveLength(1);
+  expect(fs.readdirSync(workspaceLayout(home, folder).sandboxes)).toEqual([]);
 }
 
 describe('a team run', SLOW, () => {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { initRepository, readText, runGit, tempFolder, writeFiles } from '../../support/project';
+import { readText, runGit, tempFolder, writeFiles } from '../../support/project';
 import { snapshot } from '../support';
 import { paths, sandboxed, stubEnv } from './support';
 
@@ -10,7 +10,10 @@ import { paths, sandboxed, stubEnv } from './support';
 function history(...options) {
   const folder = tempFolder({ 'a.txt': 'one', 'deep/b.txt': 'b' });
   runGit(folder, 'init', '-q', '-b', 'main', ...options);
-  initRepository(folder);
+  runGit(folder, 'config', 'user.name', 'Test');
+  runGit(folder, 'config', 'user.email', 'test@example.invalid');
+  runGit(folder, 'add', '-A');
+  runGit(folder, 'commit', '-qm', 'First');
   runGit(folder, 'tag', '-am', 'First', 'v1');
   runGit(folder, 'branch', 'side');
   writeFiles(folder, { 'a.txt': 'two' });
