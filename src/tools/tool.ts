@@ -23,7 +23,7 @@ export interface ToolServices {
   redactor: Redactor;
   settings: () => Settings;
   external: ExternalServers;
-  /** Whether somebody can type into a command. */
+  /** Whether somebody is there to answer, or to type into a command. */
   interactive: boolean;
   sandbox?: Pick<Sandbox, 'env' | 'ready'>;
   /** Stand-ins for the system's resolver and the default search engine. */

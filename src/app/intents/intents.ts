@@ -85,7 +85,7 @@ const HANDLERS: Handlers = {
   revokeGrant: (asking, { key }) => revokeGrant(asking, key),
   saveFact({ memory }, { id, text }) {
     if (!id) return memory.add({ kind: 'fact', text, source: 'user' });
-    return text.trim() ? memory.change(id, text) : memory.remove(id);
+    return text.trim() ? memory.change(id, text, { by: 'user' }) : memory.remove(id, { by: 'user' });
   },
 };
 
