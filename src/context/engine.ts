@@ -61,8 +61,8 @@ export class ContextEngine implements CodeIndex, Disposable {
     return this.ask((channel) => channel.call('symbols', query));
   }
 
-  relevantCode(task: string, tokens: number): Promise<string> {
-    return this.ask((channel) => channel.call('relevantCode', task, tokens));
+  relevantCode(task: string, tokens: number, excluded: string[] = []): Promise<string> {
+    return this.ask((channel) => channel.call('relevantCode', task, tokens, excluded));
   }
 
   /** For files that were written, made or removed. The next query sees them. */

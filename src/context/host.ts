@@ -7,7 +7,14 @@ import type { Workspace, WorkspaceRoot } from '../domain/workspace';
 export type Mask = (text: string, path: string) => Promise<string>;
 
 /** A file as a prompt may show it, under its one spelling, or the reason why it may not. */
-export type Source = { path: string; text: string } | { path: string; problem: string };
+export type Source = { path: string; text: string } | { path: string; problem: string; unnamed?: true };
+
+/** Not even the name of an ignored or excluded file is for a prompt. */
+export const withheldSource = (path: string) => ({
+  path,
+  problem: 'the user keeps it private',
+  unnamed: true as const,
+});
 
 export interface IndexPlace {
   roots: readonly WorkspaceRoot[];
@@ -26,6 +33,7 @@ export interface Host {
 export function createHost(workspace: Workspace, mask: Mask, log: Log, report: Host['report']): Host {
   const readSource = async (spelling: string): Promise<Source> => {
     const { path } = await workspace.locate(spelling);
+    if ((await workspace.withheld([path])).size > 0) return withheldSource(path);
     if (isSecretFile(spelling) || isSecretFile(path)) return { path, problem: 'it may hold secrets' };
     if ((await workspace.stat(path))?.kind === 'folder') return { path, problem: 'it is a folder' };
     const document = await workspace.readText(path);

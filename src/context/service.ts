@@ -46,8 +46,8 @@ export class ContextService {
     return this.indexer.use((index) => findSymbols(index, this.host, query));
   }
 
-  async relevantCode(task: string, tokens: number): Promise<string> {
-    const request = { before: [], after: [], query: taskQuery(task), budget: tokens };
+  async relevantCode(task: string, tokens: number, excluded: string[]): Promise<string> {
+    const request = { before: [], after: [], query: { ...taskQuery(task), excluded }, budget: tokens };
     return (await this.compile(request)).prompt;
   }
 

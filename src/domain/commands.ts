@@ -47,6 +47,8 @@ export interface LiveCommand {
   output(): string;
   readonly onOutput: Subscribe<string>;
   readonly onState: Subscribe<CommandState>;
+  /** Whether it is asking for a password, so that what is typed must not be shown. */
+  wantsSecret(): boolean;
   type(text: string): void;
   /** Grants the time limit once more. */
   extend(): void;
@@ -61,5 +63,7 @@ export interface Commands {
   /** Returns when it ends or moves to the background. An abort stops it. Never rejects. */
   run(request: CommandRequest, signal: AbortSignal): Promise<CommandResult>;
   running(): LiveCommand[];
+  /** What has been typed in answer to a question for a password. */
+  typedSecrets(): string[];
   readonly onStart: Subscribe<LiveCommand>;
 }

@@ -25,6 +25,8 @@ export interface ShownFile {
   whole: boolean;
   why: string;
   tokens: number;
+  /** How many values are masked in the lines shown. */
+  masked: number;
 }
 
 export interface CodeSymbol {
@@ -86,6 +88,8 @@ export interface CompiledPrompt {
   budget: number;
   sections: { name: string; tokens: number }[];
   files: ShownFile[];
+  /** How many values are masked in all, in files and elsewhere. */
+  masked: number;
   /** The 40 best paths. */
   ranked: string[];
 }

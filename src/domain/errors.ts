@@ -2,6 +2,7 @@ export type ErrorCode =
   | 'usage'
   | 'settings'
   | 'outside-workspace'
+  | 'private'
   | 'not-found'
   | 'not-text'
   | 'too-large'

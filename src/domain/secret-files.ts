@@ -1,12 +1,32 @@
-const SECRET_NAME =
-  /^(\.env(\..+)?|.+\.env|\.envrc|\.netrc|\.npmrc|\.pypirc|\.pgpass|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|credentials(\.json)?|.+\.(pem|key|p12|pfx|jks|keystore|tfstate))$/i;
-const TEMPLATE_NAME = /[.-](example|sample|template|dist)(\.env)?$/i;
-const SECRET_FOLDER = /(^|\/)\.(ssh|aws|gnupg)\//i;
+const anyOf = (...patterns: RegExp[]) =>
+  new RegExp(`(^|/)(${patterns.map(({ source }) => source).join('|')})$`, 'i');
+
+const CREDENTIAL_FILE = anyOf(
+  /\.env([._~-][^/]*)?|#\.env[^/]*#|[^/]+\.env(\.(bak|old|local)|~)?|\.envrc(\.[^/]+)?|\.dev\.vars[^/]*|\.secrets?/,
+  /([^/]*[._-])?secrets([._-][\w.-]+)?\.(ya?ml|json|toml|ini|properties|conf|cfg|txt|xml)(\.(bak|old)|~)?/,
+  /[^/]+\.(tfvars(\.json)?|tfstate(\.backup)?|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|ovpn|kubeconfig)/,
+  /id_(rsa|dsa|ecdsa|ed25519)|credentials(\.(json|toml|tfrc\.json))?|client_secret[^/]*\.json|kubeconfig|rclone\.conf/,
+  /[._]netrc|\.(npmrc|pypirc|pgpass|git-credentials|my(login)?\.cnf|htpasswd|vault[-_](token|pass\w*)|s3cfg|boto|dockercfg|terraformrc|databrickscfg|credentials\.json)/,
+  /\.(ssh|aws|gnupg|password-store|config\/(gcloud|gh|glab-cli|doctl|op|github-copilot))\/.+/,
+  /\.kube\/[^/]*config[^/]*|\.azure\/[^/]*(token|profile|principal)[^/]*/,
+  /\.docker\/config\.json|\.m2\/settings(-security)?\.xml|\.gradle\/gradle\.properties|(\.?composer|containers|\.codex)\/auth\.json|\.cache\/huggingface\/token/,
+);
+const HISTORY_FILE = anyOf(
+  /\.[\w-]*[_-]history|\.(z|r)?history|\.histfile|\.(lesshst|viminfo|dbshell)|fish_history|ConsoleHost_history\.txt/,
+  /\.(bash|zsh)_sessions\/.+/,
+);
+/** They hold names and blanks, which the model needs. What is filled in all the same is masked. */
+const TEMPLATE =
+  /[._-](example|sample|template|dist|schema)(\.(env|ya?ml|json|toml|tfvars|properties))?$|(^|\/)(example|sample)\.(env|tfvars)$|(^|\/)((templates|workflows)\/[^/]+|(external|sealed)-secrets)\.ya?ml$/i;
+
+/** Files that are kept for secrets. Their values are masked wherever else they turn up. */
+export function holdsCredentials(path: string): boolean {
+  return CREDENTIAL_FILE.test(path) && !TEMPLATE.test(path);
+}
 
 /** Files that are never indexed, read or written. */
 export function isSecretFile(path: string): boolean {
-  const name = path.slice(path.lastIndexOf('/') + 1);
-  return SECRET_FOLDER.test(path) || (SECRET_NAME.test(name) && !TEMPLATE_NAME.test(name));
+  return holdsCredentials(path) || HISTORY_FILE.test(path);
 }
 
 const KEY_SHAPE = new RegExp(
@@ -34,3 +54,5 @@ export function findKeys(text: string): string[] {
 
 /** Matches what the redactor puts in a secret's place. */
 export const PLACEHOLDER = /\[SECRET_\d{8}\]/g;
+
+export const countMasked = (text: string): number => text.match(PLACEHOLDER)?.length ?? 0;

@@ -37,6 +37,8 @@ export interface SearchQuery {
   regex: boolean;
   caseSensitive: boolean;
   glob?: string;
+  /** Files and folders to pass over. */
+  excluded?: string[];
   limit: number;
 }
 
@@ -64,8 +66,10 @@ export interface Workspace {
   writeBytes(path: string, bytes: Uint8Array, mode?: number): Promise<void>;
   /** A file or an empty folder. */
   remove(path: string): Promise<void>;
-  /** Every file that `.gitignore` and `.freecodeignore` leave, sorted. */
+  /** Every file that git's ignore lists and `.freecodeignore` leave, sorted. */
   listFiles(): Promise<string[]>;
+  /** Those of `paths`, in their one spelling, that no model may hear of. They need not exist. */
+  withheld(paths: string[]): Promise<Set<string>>;
   search(query: SearchQuery, signal: AbortSignal): Promise<SearchMatch[]>;
 }
 

@@ -8,6 +8,7 @@ import type { Settings } from '../domain/settings';
 import type { Workspace } from '../domain/workspace';
 import { unlessMissing } from '../platform/private-files';
 import { relativeInside } from '../platform/workspace/locate';
+import { locateShareable } from '../platform/workspace/shareable';
 import { createAudit } from './audit';
 import { analyseCommand } from './commands/analysis';
 import { decide, deny, type Request } from './decide';
@@ -103,7 +104,7 @@ async function judge(operation: Operation, cwd: string, options: GuardOptions): 
 
 async function placeDenial(file: string, { workspace, home }: GuardOptions): Promise<string | undefined> {
   try {
-    const { absolute, root } = await workspace.locate(file);
+    const { absolute, root } = await locateShareable(workspace, file);
     const realHome = (await unlessMissing(realpath(home))) ?? home;
     // A sandbox lies inside FreeCode's folder, and its files are the project's.
     const isSandbox = Boolean(relativeInside(realHome, root.folder));
@@ -111,7 +112,7 @@ async function placeDenial(file: string, { workspace, home }: GuardOptions): Pro
       ? `${file} is part of FreeCode's own state.`
       : undefined;
   } catch (error) {
-    if (hasCode(error, 'outside-workspace')) return messageOf(error);
+    if (hasCode(error, 'outside-workspace', 'private')) return messageOf(error);
     throw error;
   }
 }

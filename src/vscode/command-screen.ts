@@ -46,10 +46,10 @@ export class CommandScreen implements Disposable {
       else if (key === ENTER) {
         this.print('\n');
         command.type(`${this.typed.splice(0).join('')}\n`);
-      } else if (key === BACKSPACE) this.print(this.typed.pop() ? '\b \b' : '');
+      } else if (key === BACKSPACE) this.echo(this.typed.pop() ? '\b \b' : '');
       else if (key >= ' ' || key === '\t') {
         this.typed.push(key);
-        this.print(key);
+        this.echo(key);
       }
     }
   }
@@ -62,6 +62,10 @@ export class CommandScreen implements Disposable {
     for (const listener of this.running?.listeners ?? []) void listener.dispose();
     this.running = undefined;
     this.typed = [];
+  }
+
+  private echo(text: string): void {
+    if (!this.running?.command.wantsSecret()) this.print(text);
   }
 
   private print(text: string): void {

@@ -4,7 +4,7 @@ import type { SessionState, TaskView } from '../../src/domain/session';
 import { PathLabel } from '../chat/files';
 import { draft } from '../composer/draft';
 import { IconButton, LinkButton } from '../controls/basics';
-import { compact, dollars, dotted, lineRange } from '../format';
+import { compact, dollars, dotted, lineRange, plural } from '../format';
 import { act } from '../host';
 
 type Budget = PanelAnswers['budget'];
@@ -34,12 +34,15 @@ export function BudgetBar({ budget }: { budget: Budget }) {
   );
 }
 
+const maskedWords = (count: number) => `${plural(count, 'value')} masked`;
+
 function ContextFile({ path, file, session }: { path: string; file?: ShownFile; session: SessionState }) {
   const pinned = session.pinned.includes(path);
   const excluded = session.excluded.includes(path);
   const toggle = (mark: 'pinned' | 'excluded', on: boolean) => () =>
     act({ type: 'markFile', path, mark: on ? 'none' : mark });
   const extent = file && (file.whole ? 'whole file' : `lines ${file.lines.map(lineRange).join(', ')}`);
+  const masked = file && file.masked > 0 && maskedWords(file.masked);
   return (
     <li class={excluded ? 'left-out' : undefined}>
       <div class="line">
@@ -66,9 +69,19 @@ function ContextFile({ path, file, session }: { path: string; file?: ShownFile; 
           />
         </span>
       </div>
-      <p class="small muted">{excluded ? 'Excluded' : dotted(file?.why ?? 'Pinned', extent)}</p>
+      <p class="small muted">{excluded ? 'Excluded' : dotted(file?.why ?? 'Pinned', extent, masked)}</p>
     </li>
   );
+}
+
+function maskingSummary({ masked, files }: Budget): string {
+  const holders = files.filter((file) => file.masked > 0);
+  const inFiles = holders.reduce((sum, file) => sum + file.masked, 0);
+  const places = [
+    inFiles > 0 && `${inFiles} in ${plural(holders.length, 'file')}`,
+    masked > inFiles && `${masked - inFiles} in messages and results`,
+  ];
+  return `${maskedWords(masked)}: ${places.filter(Boolean).join(', ')}`;
 }
 
 function ceilingWords({ spend, ceilings }: TaskView): string {
@@ -92,6 +105,7 @@ export function BudgetDetails({ budget, session }: { budget: Budget; session: Se
       <p class="small muted">
         {budget.tokens.toLocaleString('en')} of {budget.budget.toLocaleString('en')} tokens
       </p>
+      {budget.masked > 0 && <p class="small muted">{maskingSummary(budget)}</p>}
       {paths.size === 0 && <p class="small muted">Files appear here as you describe the task.</p>}
       <ul class="stack tight" aria-label="Files in the prompt">
         {[...paths].map((path) => (

@@ -1,5 +1,6 @@
 import type { CompiledPrompt, PromptRequest, PromptSection } from '../../domain/context';
 import { FreeCodeError } from '../../domain/errors';
+import { countMasked } from '../../domain/secret-files';
 import type { CodeView } from '../pack/view';
 import { fitSection } from './sections';
 import { countTokens } from './tokens';
@@ -31,7 +32,15 @@ export async function compilePrompt(
       const sizes = parts.map(({ text }) => (text === code.text ? undefined : countTokens(text)));
       const rest = sizes.reduce((sum: number, size) => sum - (size ?? 0), tokens);
       const sections = parts.map(({ name }, at) => ({ name, tokens: sizes[at] ?? rest }));
-      return { prompt, tokens, budget, sections, files: code.files, ranked: code.ranked };
+      return {
+        prompt,
+        tokens,
+        budget,
+        sections,
+        files: code.files,
+        masked: countMasked(prompt),
+        ranked: code.ranked,
+      };
     }
     room -= Math.max(tokens - budget, budget - room);
   }

@@ -1,5 +1,6 @@
 import type { LineRange } from '../../domain/actions';
 import type { ShownFile } from '../../domain/context';
+import { countMasked } from '../../domain/secret-files';
 import { countTokens, takeTokens } from '../budget/tokens';
 import { splitLines } from '../index/chunks';
 import { ownerOf } from './owner';
@@ -121,7 +122,10 @@ export class Excerpt {
     }
     const text = blocks.join('\n');
     const lines = runs.map(({ from, to }): LineRange => [from + 1, to]);
-    return { text, file: { path: this.path, lines, whole, why: this.why, tokens: this.tokens } };
+    return {
+      text,
+      file: { path: this.path, lines, whole, why: this.why, tokens: this.tokens, masked: countMasked(text) },
+    };
   }
 
   /** Lines from the middle of a class or a function say which, since its first line is not there to say so. */

@@ -1,8 +1,9 @@
 import type { ContextQuery, ShownFile } from '../../domain/context';
+import { isExcluded } from '../../domain/exclusions';
 import { CHARS_PER_TOKEN, countTokens } from '../budget/tokens';
-import type { Host, Source } from '../host';
+import { type Host, type Source, withheldSource } from '../host';
 import type { ProjectIndex } from '../index/project-index';
-import { isExcluded, type Ranking } from '../rank/rank';
+import type { Ranking } from '../rank/rank';
 import { Excerpt, printable } from './excerpt';
 import { drawMap } from './map';
 import { makeOffers, shortlist } from './offers';
@@ -38,8 +39,8 @@ const MOST_MISSES = 8;
 export async function viewCode(sources: ViewSources, tokens: number): Promise<CodeView> {
   const { index, query, ranking } = sources;
   const ranked = ranking.files.slice(0, RANKED_PATHS).map(({ path }) => path);
-  const paths = index.paths.filter((path) => !isExcluded(query, path));
-  const shelf = new Shelf(sources.host);
+  const paths = index.paths.filter((path) => !isExcluded(query.excluded, path));
+  const shelf = new Shelf(sources.host, query.excluded);
   const { wishes, refusals } = await openWanted(query, shelf);
   const notes = index.paths.length === 0 && wishes.length === 0 ? [EMPTY_PROJECT, ...refusals] : refusals;
   const opening = [HEADING, ...notes].join('\n');
@@ -68,12 +69,16 @@ export async function viewCode(sources: ViewSources, tokens: number): Promise<Co
 class Shelf {
   readonly excerpts = new Map<string, Excerpt>();
 
-  constructor(private readonly host: Host) {}
+  constructor(
+    private readonly host: Host,
+    private readonly excluded: string[],
+  ) {}
 
   async open(path: string, why: string): Promise<Excerpt | Extract<Source, { problem: string }>> {
     const known = this.excerpts.get(path);
     if (known) return known;
     const source = await this.host.readSource(path);
+    if (isExcluded(this.excluded, source.path)) return withheldSource(path);
     if ('problem' in source) return source;
     const excerpt = this.excerpts.get(source.path) ?? new Excerpt(source.path, source.text, why);
     this.excerpts.set(source.path, excerpt);
@@ -85,11 +90,10 @@ async function openWanted(query: ContextQuery, shelf: Shelf) {
   const wishes: Wish[] = [];
   const refusals = new Set<string>();
   for (const { path, lines, why } of query.wanted.slice(0, MOST_WISHES)) {
-    const opened = isExcluded(query, path)
-      ? { problem: 'the user excluded it' }
-      : await shelf.open(path, why);
+    const opened = await shelf.open(path, why);
     if (opened instanceof Excerpt) wishes.push({ excerpt: opened, lines });
-    else refusals.add(`${printable(path)} is not shown: ${opened.problem}`.slice(0, 300));
+    else if (!opened.unnamed)
+      refusals.add(`${printable(path)} is not shown: ${opened.problem}`.slice(0, 300));
   }
   return { wishes, refusals: [...refusals].slice(0, 5) };
 }

@@ -1,4 +1,5 @@
 import type { ContextQuery } from '../../domain/context';
+import { isExcluded } from '../../domain/exclusions';
 import type { Role } from '../index/file-kinds';
 import { outlineOf } from '../index/outline';
 import type { Content, ProjectIndex } from '../index/project-index';
@@ -39,7 +40,7 @@ export function rankFiles(index: ProjectIndex, query: ContextQuery, weights: Wei
   const contents: Content[] = [];
   for (const path of index.paths) {
     const saved = index.contentOf(path);
-    if (!saved || isExcluded(query, path)) continue;
+    if (!saved || isExcluded(query.excluded, path)) continue;
     paths.push(path);
     contents.push(unsaved.has(path) ? { ...saved, ...countTerms(textOf(path)) } : saved);
   }
@@ -71,13 +72,6 @@ export function rankFiles(index: ProjectIndex, query: ContextQuery, weights: Wei
     textOf,
     piecesOf,
   };
-}
-
-/** An excluded folder covers all that is in it. */
-export function isExcluded({ excluded }: ContextQuery, path: string): boolean {
-  return excluded.some(
-    (entry) => path === entry || path.startsWith(entry.endsWith('/') ? entry : `${entry}/`),
-  );
 }
 
 function pickCandidates(index: ProjectIndex, files: RankedFile[]): RankedFile[] {

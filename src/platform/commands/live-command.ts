@@ -5,7 +5,7 @@ import { Emitter } from '../../domain/lifecycle';
 import type { Clock } from '../../domain/runtime';
 import { OutputBuffer } from './output-buffer';
 import { killTree } from './process';
-import { questionIn, serverLikelihood, serverUrlIn } from './signs';
+import { asksForSecret, questionIn, serverLikelihood, serverUrlIn } from './signs';
 
 const TICK_MILLISECONDS = 100;
 /** How long a command must be silent before each conclusion is drawn. */
@@ -39,6 +39,7 @@ export class RunningCommand implements LiveCommand {
     readonly request: CommandRequest,
     private readonly child: ChildProcessWithoutNullStreams,
     private readonly clock: Clock,
+    private readonly onSecret: (secret: string) => void,
   ) {
     this.startedAt = this.lastActivity = clock.now();
     this.current = this.freshLimit();
@@ -65,8 +66,13 @@ export class RunningCommand implements LiveCommand {
     return this.buffer.text();
   }
 
+  wantsSecret(): boolean {
+    return !this.heardAnswer && asksForSecret(this.buffer.recent);
+  }
+
   type(text: string): void {
     if (!this.child.stdin.writable) return;
+    if (this.wantsSecret()) this.onSecret(text.trim());
     this.child.stdin.write(text);
     this.heardAnswer = true;
     if (this.current.kind === 'asking' && text.includes('\n')) this.enter(this.freshLimit());

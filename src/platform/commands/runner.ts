@@ -12,13 +12,14 @@ export function createCommands(options: { env: () => Environment; clock: Clock }
   const starts = new Emitter<LiveCommand>();
   /** Until their pipes close, which is after the command's end if it left something running. */
   const children = new Map<RunningCommand, ChildProcess>();
+  const typedSecrets = new Set<string>();
   let disposed = false;
 
   function start(request: CommandRequest): RunningCommand {
     // One pipe for both streams keeps their order.
     const script = shell.kind === 'posix' ? `exec 2>&1; ${request.command}` : request.command;
     const child = spawnShell(shell, script, { cwd: request.cwd, env: { ...options.env(), ...request.env } });
-    const command = new RunningCommand(request, child, options.clock);
+    const command = new RunningCommand(request, child, options.clock, (secret) => typedSecrets.add(secret));
     children.set(command, child);
     // By now it has ended or is being stopped; `stop` only waits for that.
     child.on('close', () => void command.stop().then(() => children.delete(command)));
@@ -29,6 +30,7 @@ export function createCommands(options: { env: () => Environment; clock: Clock }
     shell,
     onStart: starts.subscribe,
     running: () => [...children.keys()].filter((command) => !command.hasEnded),
+    typedSecrets: () => [...typedSecrets],
     async run(request, signal) {
       if (signal.aborted || disposed) return { state: { kind: 'stopped' }, output: '', milliseconds: 0 };
       let command: RunningCommand;

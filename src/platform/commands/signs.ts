@@ -14,6 +14,15 @@ export function questionIn(recent: string): string | undefined {
   return asks ? line : undefined;
 }
 
+const SECRET_QUESTION =
+  /pass(word|wd|phrase|code|wort)|\b(pin|otp|secret|token|(api|access|private|licen[cs]e)[ _-]?key|(2fa|mfa|verification|one-time) code|kennwort|mot de passe|contraseña|senha)\b|пароль|密码|パスワード/i;
+
+/** Whether the output ends on a prompt for a password or the like. "Save the password? [y/N]" is none. */
+export function asksForSecret(recent: string): boolean {
+  const question = questionIn(recent) ?? '';
+  return SECRET_QUESTION.test(question) && !/\by(es)?\/no?\b/i.test(question);
+}
+
 const LOCAL_URL = /\bhttps?:\/\/(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]):\d{2,5}[\w/.-]*/i;
 const PORT = /\b(?:port:? |(?:localhost|127\.0\.0\.1|0\.0\.0\.0):|on :)(\d{2,5})\b/i;
 const ANNOUNCEMENT = /\b(listening|serving|server|running (at|on)|ready|started|available (at|on)|local:)/i;

@@ -1,92 +1,89 @@
 import { existsSync } from 'node:fs';
-import { readdir, readFile } from 'node:fs/promises';
+import { lstat, readdir } from 'node:fs/promises';
 import path from 'node:path';
-import ignore, { type Ignore } from 'ignore';
 import type { WorkspaceRoot } from '../../domain/workspace';
-import { decodeText } from './encoding';
-import { relativeInside } from './locate';
+import { askGit } from '../git';
+import { unlessMissing } from '../private-files';
+import {
+  globalIgnoreFile,
+  inner,
+  isIgnored,
+  type Scope,
+  scopeFinder,
+  scopeOfRoot,
+  withOwnRules,
+} from './ignore-rules';
 
 const ALWAYS_SKIPPED = new Set(['.git', 'node_modules', '__pycache__', '.venv']);
-/** Each file keeps its own rules, so that a `!` in .gitignore cannot undo .freecodeignore. */
-const RULE_FILES = ['.gitignore', '.freecodeignore'];
 
-/** One for each of RULE_FILES. They judge paths from the repository's top. */
-type Rules = (Ignore | undefined)[];
+const shownPrefix = (roots: readonly WorkspaceRoot[], root: WorkspaceRoot) =>
+  roots.length > 1 ? `${root.name}/` : '';
 
 /** Symbolic links are left out: what they point at inside the roots is listed under its own name. */
 export async function listFiles(roots: readonly WorkspaceRoot[]): Promise<string[]> {
-  const files: string[] = [];
+  const files = new Set<string>();
   const rootFolders = new Set(roots.map((root) => root.folder));
 
-  async function walk(folder: string, shown: string, judged: string, inherited: Rules): Promise<void> {
-    const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  async function walk(inherited: Scope, shown: string): Promise<void> {
+    const entries = await readdir(inherited.folder, { withFileTypes: true }).catch(() => []);
     const has = (name: string) => entries.some((entry) => entry.name === name);
-    if (has('pyvenv.cfg') && !rootFolders.has(folder)) return;
-    const rules = await withRulesOf(folder, judged, inherited, has);
+    if (has('pyvenv.cfg') && !rootFolders.has(inherited.folder)) return;
+    const scope = await withOwnRules(inherited, has);
     const walks: Promise<void>[] = [];
     for (const entry of entries) {
       const { name } = entry;
       if (ALWAYS_SKIPPED.has(name)) continue;
-      if (entry.isFile() && !isIgnored(rules, judged + name)) files.push(shown + name);
-      if (!entry.isDirectory() || isIgnored(rules, `${judged}${name}/`)) continue;
-      const inner = path.join(folder, name);
-      if (!rootFolders.has(inner)) walks.push(walk(inner, `${shown}${name}/`, `${judged}${name}/`, rules));
+      if (entry.isFile() && !isIgnored(scope, name)) files.add(shown + name);
+      if (!entry.isDirectory() || isIgnored(scope, `${name}/`)) continue;
+      const below = inner(scope, name);
+      if (!rootFolders.has(below.folder)) walks.push(walk(below, `${shown}${name}/`));
     }
     await Promise.all(walks);
   }
 
   for (const root of roots) {
-    const { prefix, rules } = await rulesAbove(root.folder);
-    await walk(root.folder, roots.length > 1 ? `${root.name}/` : '', prefix, rules);
+    const shown = shownPrefix(roots, root);
+    const globalList = await globalIgnoreFile(root.folder);
+    await walk(await scopeOfRoot(root.folder, globalList), shown);
+    for (const file of await trackedDespite(globalList, root.folder)) files.add(shown + file);
   }
-  return files.sort();
+  return [...files].sort();
 }
 
-function isIgnored(rules: Rules, file: string): boolean {
-  return rules.some((rule) => rule?.ignores(file));
-}
-
-/** A folder inside a repository obeys the rules above it, unless they hide the folder itself. */
-async function rulesAbove(folder: string): Promise<{ prefix: string; rules: Rules }> {
-  const none = { prefix: '', rules: [] };
-  let top = folder;
-  while (!existsSync(path.join(top, '.git'))) {
-    if (path.dirname(top) === top) return none;
-    top = path.dirname(top);
+/** The user's global list knows nothing of this project, so what the project tracks is listed all the same. */
+async function trackedDespite(globalList: string, folder: string): Promise<string[]> {
+  if (!existsSync(globalList)) return [];
+  const listed = await askGit(folder, [
+    'ls-files',
+    '-z',
+    '--cached',
+    '--ignored',
+    `--exclude-from=${globalList}`,
+  ]);
+  if (!listed) return [];
+  const find = scopeFinder(await scopeOfRoot(folder));
+  const kept: string[] = [];
+  for (const file of listed.split('\0').filter(Boolean)) {
+    if (file.split('/').some((name) => ALWAYS_SKIPPED.has(name))) continue;
+    const { scope, name } = await find(file);
+    if (!isIgnored(scope, name) && (await unlessMissing(lstat(path.join(folder, file))))?.isFile())
+      kept.push(file);
   }
-  let rules: Rules = [await extend(undefined, path.join(top, '.git/info/exclude'), '')];
-  let prefix = '';
-  for (const name of relativeInside(top, folder)?.split('/').filter(Boolean) ?? []) {
-    rules = await withRulesOf(path.join(top, prefix), prefix, rules, () => true);
-    prefix += `${name}/`;
+  return kept;
+}
+
+/** Those of `paths` that `.freecodeignore` covers, whether or not they exist. A folder's path ends in a slash. */
+export async function ignoredByUser(roots: readonly WorkspaceRoot[], paths: string[]): Promise<Set<string>> {
+  const ignored = new Set<string>();
+  for (const root of paths.length > 0 ? roots : []) {
+    const shown = shownPrefix(roots, root);
+    const find = scopeFinder(await scopeOfRoot(root.folder));
+    for (const given of paths.filter((each) => each.startsWith(shown) && each !== shown)) {
+      const file = given.slice(shown.length);
+      if (path.posix.isAbsolute(file)) continue;
+      const { scope, name } = await find(file);
+      if (scope.own?.ignores(scope.prefix + name + (file.endsWith('/') ? '/' : ''))) ignored.add(given);
+    }
   }
-  return prefix && isIgnored(rules, prefix) ? none : { prefix, rules };
-}
-
-function withRulesOf(folder: string, prefix: string, rules: Rules, has: (name: string) => boolean) {
-  return Promise.all(
-    RULE_FILES.map((name, index) =>
-      has(name) ? extend(rules[index], path.join(folder, name), prefix) : rules[index],
-    ),
-  );
-}
-
-async function extend(rules: Ignore | undefined, file: string, prefix: string): Promise<Ignore | undefined> {
-  const bytes = await readFile(file).catch(() => undefined);
-  if (!bytes) return rules;
-  const patterns = decodeText(bytes)
-    .split(/\r?\n/)
-    .filter((line) => line.trim() !== '' && !line.startsWith('#'));
-  return ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true })
-    .add(rules ?? [])
-    .add(patterns.map((pattern) => rebase(pattern, prefix)));
-}
-
-/** Rewrites a nested file's pattern so that it means the same when read from the top. */
-function rebase(line: string, prefix: string): string {
-  if (prefix === '') return line;
-  const sign = line.startsWith('!') ? '!' : '';
-  const pattern = line.slice(sign.length);
-  const anywhere = pattern.trimEnd().slice(0, -1).includes('/') ? '' : '**/';
-  return `${sign}/${prefix.replace(/[\\*?[\]]/g, '\\$&')}${anywhere}${pattern.replace(/^\//, '')}`;
+  return ignored;
 }

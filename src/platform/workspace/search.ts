@@ -1,6 +1,7 @@
 import path from 'node:path';
 import vm from 'node:vm';
 import { FreeCodeError, messageOf } from '../../domain/errors';
+import { isExcluded } from '../../domain/exclusions';
 import { isSecretFile } from '../../domain/secret-files';
 import type { SearchMatch, SearchQuery, WorkspaceRoot } from '../../domain/workspace';
 import { findProgram } from '../programs';
@@ -68,7 +69,7 @@ function compile(query: SearchQuery): RegExp {
 async function candidates(source: SearchSource, query: SearchQuery, signal: AbortSignal) {
   const wanted = globMatcher(query.glob);
   const files = source.files
-    .filter((file) => !isSecretFile(file) && wanted(file))
+    .filter((file) => !isSecretFile(file) && !isExcluded(query.excluded ?? [], file) && wanted(file))
     .map((file) => ({ path: file, absolute: absoluteOf(source.roots, file) }));
   const program = findProgram(source.ripgrep ?? 'rg');
   const absolutes = files.map((file) => file.absolute);

@@ -3,7 +3,7 @@ import { FreeCodeError } from '../../domain/errors';
 import type { FileStat, Location, TextDocument, Workspace, WorkspaceRoot } from '../../domain/workspace';
 import { unlessMissing } from '../private-files';
 import { fromCrLines, toCrLines } from './encoding';
-import { listFiles } from './listing';
+import { ignoredByUser, listFiles } from './listing';
 import { locate, resolveRoots } from './locate';
 import { search } from './search';
 
@@ -53,6 +53,7 @@ export async function openWorkspace(
     writeBytes: async (path, bytes, mode) => access.write((await at(path)).absolute, bytes, mode),
     remove: async (path) => remove(access, roots, await at(path)),
     listFiles: () => listFiles(roots),
+    withheld: (paths) => ignoredByUser(roots, paths),
     async search(query, signal) {
       const read = async (absolute: string) =>
         (await readText(access, { path: absolute, absolute }).catch(() => undefined))?.text;

@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import type { Finding } from './shapes';
+import type { Finding } from './finding';
 
 const DIGITS = 8;
 

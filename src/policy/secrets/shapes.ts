@@ -1,11 +1,5 @@
 import { findKeys } from '../../domain/secret-files';
-
-export interface Finding {
-  start: number;
-  secret: string;
-}
-
-export type Scanner = (text: string) => Finding[];
+import { type Finding, occurrences } from './finding';
 
 /** The part of secretlint's rule interface that its scanners use. */
 interface Rule {
@@ -17,13 +11,11 @@ type Report = { range: [number, number]; message: Record<string, unknown> };
 const PRIVATE_KEY_HEADER = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----/g;
 const MAX_KEY_CHARACTERS = 8_000;
 const BASE64_RUN = /(?<!\\)[A-Za-z0-9+/]+={0,2}/g;
-const URL_PASSWORD = /:\/\/([^\s:/@]*):([^\s/@]+)@/d;
+/** One rule lets a comment turn the others off. The passwords of URLs are found for every scheme elsewhere. */
+const UNUSED_RULES = /(filter-comments|basicauth|database-connection-string)$/;
 
-/**
- * Runs secretlint's recommended rules directly. Its engine keeps a profiler record of every call for ever,
- * and lets a comment in the text turn the rules off.
- */
-export async function loadScanner(): Promise<Scanner> {
+/** Runs secretlint's recommended rules directly: its engine keeps a profiler record of every call for ever. */
+export async function loadShapes(): Promise<(text: string) => Finding[]> {
   const preset = await import('@secretlint/secretlint-rule-preset-recommend');
   let reports: Report[] = [];
   const context = {
@@ -31,7 +23,7 @@ export async function loadScanner(): Promise<Scanner> {
     report: (report: Report) => reports.push(report),
   };
   const rules = (preset.rules as Rule[])
-    .filter((rule) => !rule.meta.id.endsWith('filter-comments'))
+    .filter((rule) => !UNUSED_RULES.test(rule.meta.id))
     .map((rule) => rule.create(context, {}));
   return (text) => {
     reports = [];
@@ -44,24 +36,7 @@ export async function loadScanner(): Promise<Scanner> {
   };
 }
 
-export function occurrences(text: string, secrets: Iterable<string>): Finding[] {
-  const findings: Finding[] = [];
-  for (const secret of new Set(secrets)) {
-    for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + secret.length)) {
-      findings.push({ start, secret });
-    }
-  }
-  return findings;
-}
-
-/** The password of a URL, unless it is a default such as `postgres:postgres`. */
-export function passwordIn(url: string): Finding | undefined {
-  const match = URL_PASSWORD.exec(url);
-  const [, user, secret] = match ?? [];
-  return secret && secret !== user ? { start: match?.indices?.[2]?.[0] ?? 0, secret } : undefined;
-}
-
-/** Keeps what surrounds a secret readable: the host of a URL, the header and line breaks of a key. */
+/** Keeps what surrounds a secret readable: the name before it, the header and line breaks of a key. */
 function narrow(text: string, { range, message }: Report): Finding[] {
   // Some rules begin their range at the name in front of the value.
   const named = message.KEY ?? message.TOKEN;
@@ -72,9 +47,7 @@ function narrow(text: string, { range, message }: Report): Finding[] {
     const body = secret.indexOf('-----', 5) + 5;
     return base64Runs(text, start + body, start + secret.indexOf('-----END'));
   }
-  if (!URL_PASSWORD.test(secret)) return [{ start, secret }];
-  const password = passwordIn(secret);
-  return password ? [{ start: start + password.start, secret: password.secret }] : [];
+  return [{ start, secret }];
 }
 
 function base64Runs(text: string, from: number, to: number): Finding[] {

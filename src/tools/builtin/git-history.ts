@@ -50,6 +50,37 @@ async function commitsOf(folder: string, range: string | undefined): Promise<str
   return [(await Promise.all(parts)).join('')];
 }
 
+/** Those of git's `names`, which start at a root's folder, that the user has ignored or excluded. */
+async function withheldIn(workspace: Workspace, folder: string, names: string[]): Promise<string[]> {
+  const { roots } = workspace;
+  const prefix = roots.length > 1 ? `${roots.find((root) => root.folder === folder)?.name}/` : '';
+  const withheld = await workspace.withheld(names.map((name) => prefix + name));
+  return names.filter((name) => withheld.has(prefix + name));
+}
+
+async function statusOf(args: { path?: string }, { workspace, signal }: RunContext): Promise<string> {
+  const { folder, spec } = await scopeOf(workspace, args.path);
+  const status = await git(folder, ['status', '--porcelain', '--branch', '--no-renames', '-z', '--', spec], {
+    signal,
+  });
+  // These paths start at the repository's top, which may be above the root.
+  const above = (await git(folder, ['rev-parse', '--show-prefix'])).trim();
+  const [branch, ...entries] = status.split('\0').filter(Boolean);
+  const files = entries.map((entry) => ({
+    code: entry.slice(0, 2),
+    name: entry.slice(3 + above.length) || './',
+  }));
+  const withheld = new Set(
+    await withheldIn(
+      workspace,
+      folder,
+      files.map(({ name }) => name),
+    ),
+  );
+  const lines = files.filter(({ name }) => !withheld.has(name)).map(({ code, name }) => `${code} ${name}`);
+  return `${[branch, ...lines].join('\n')}\n`;
+}
+
 async function patchWithoutSecrets(
   command: string[],
   args: { ref?: string; path?: string },
@@ -59,8 +90,10 @@ async function patchWithoutSecrets(
   await git(folder, ['rev-parse', '--git-dir']);
   const base = [...command, ...PLAIN_DIFF, ...(await commitsOf(folder, args.ref))];
   const names = await git(folder, [...base, '--name-only', '-z', '--format=', '--', spec], { signal });
-  const secrets = names.split('\0').filter(isSecretFile);
-  const excluded = secrets.map((name) => `:(exclude,literal)${name}`);
+  const changed = names.split('\0').filter(Boolean);
+  const withheld = await withheldIn(workspace, folder, changed);
+  const secrets = changed.filter((name) => isSecretFile(name) && !withheld.includes(name));
+  const excluded = [...secrets, ...withheld].map((name) => `:(exclude,literal)${name}`);
   const patch = await git(folder, [...base, '--', spec, ...excluded], { signal });
   const note = secrets.length > 0 ? `[secret files left out: ${secrets.join(', ')}]\n` : '';
   return note + patch || 'No changes.';
@@ -73,10 +106,7 @@ export const gitHistoryTools = [
     access: 'read',
     input: z.object({ path }),
     plan: (args, { workspace }) => planFor('status', args, workspace),
-    async run(args, { workspace, signal }) {
-      const { folder, spec } = await scopeOf(workspace, args.path);
-      return git(folder, ['status', '--short', '--branch', '--', spec], { signal });
-    },
+    run: statusOf,
   }),
   defineTool({
     name: 'git_diff',

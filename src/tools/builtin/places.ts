@@ -1,6 +1,7 @@
 import { FreeCodeError } from '../../domain/errors';
 import { isSecretFile } from '../../domain/secret-files';
 import type { Workspace } from '../../domain/workspace';
+import { locateShareable } from '../../platform/workspace/shareable';
 import { didYouMean } from '../text';
 
 export async function visibleFiles(workspace: Workspace): Promise<string[]> {
@@ -10,7 +11,7 @@ export async function visibleFiles(workspace: Workspace): Promise<string[]> {
 /** With several roots the top is no real folder, so it cannot be located. */
 export async function pathOrTop(workspace: Workspace, path: string): Promise<string> {
   if (/^\.?\/?$/.test(path)) return '';
-  const located = (await workspace.locate(path)).path;
+  const located = (await locateShareable(workspace, path)).path;
   return located === '.' ? '' : located;
 }
 

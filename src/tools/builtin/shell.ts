@@ -4,6 +4,7 @@ import type { CommandState } from '../../domain/commands';
 import { FreeCodeError } from '../../domain/errors';
 import { digestOutput } from '../../platform/digest';
 import { quoteWords } from '../../policy/commands/script';
+import { withhold } from '../../policy/withholding';
 import { defineTool, PAGE_CHARS } from '../tool';
 import { moreOutputHint } from './output';
 import { workingFolder } from './places';
@@ -66,13 +67,14 @@ export const shell = defineTool({
     );
     // Colour codes inside a secret would hide it from the redactor.
     const output = await context.redactor.mask(stripVTControlCharacters(result.output));
-    await context.outputs.save(stepId, output);
+    const shared = await withhold(workspace, output, `${args.folder ?? ''} ${command}`);
+    await context.outputs.save(stepId, shared);
     const { state } = result;
     const ok = state.kind === 'background' || (state.kind === 'exited' && state.exitCode === 0);
     const advice = ok ? undefined : await runBitAdvice(workspace, { command, cwd, output });
     const parts = [
       outcomeOf(state, result.milliseconds),
-      digestOutput(output, PAGE_CHARS),
+      digestOutput(shared, PAGE_CHARS),
       advice,
       (output.length > PAGE_CHARS || state.kind === 'background') && moreOutputHint(stepId),
     ];

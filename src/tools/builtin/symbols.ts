@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { locateShareable, shareable } from '../../platform/workspace/shareable';
 import { listOf, oneLine } from '../text';
 import { badArguments, defineTool, looking, PAGE_CHARS, type Tool } from '../tool';
 
@@ -10,15 +11,15 @@ export const symbols: Tool = defineTool({
   async plan({ name, file }, { workspace }) {
     if (!name && !file) throw badArguments(symbols, 'give a name, a file or both');
     if (!file) return looking(`Find the symbol ${name}`);
-    const { path } = await workspace.locate(file);
+    const { path } = await locateShareable(workspace, file);
     return {
       title: `Outline ${path}`,
       operations: [{ class: 'read', path }],
       arguments: { name, file: path },
     };
   },
-  async run({ name, file }, { index }) {
-    const found = await index.symbols({ name, path: file });
+  async run({ name, file }, { index, workspace }) {
+    const found = await shareable(workspace, await index.symbols({ name, path: file }));
     const lines = found.map(
       (each) => `${each.path}:${each.lines.join('-')}: ${oneLine(each.signature, 300)}`,
     );

@@ -1,0 +1,31 @@
+import { FreeCodeError } from '../../domain/errors';
+import { isExcluded } from '../../domain/exclusions';
+import type { Location, Workspace } from '../../domain/workspace';
+
+/** The workspace as one task's model may know it: what the user has excluded counts as ignored. */
+export function excluding(workspace: Workspace, excluded: () => string[]): Workspace {
+  return {
+    ...workspace,
+    withheld: async (paths) =>
+      new Set([
+        ...(await workspace.withheld(paths)),
+        ...paths.filter((path) => isExcluded(excluded(), path)),
+      ]),
+    listFiles: async () => (await workspace.listFiles()).filter((path) => !isExcluded(excluded(), path)),
+    search: (query, signal) =>
+      workspace.search({ ...query, excluded: [...(query.excluded ?? []), ...excluded()] }, signal),
+  };
+}
+
+/** Those of `items` whose file a model may hear of. */
+export async function shareable<T extends { path: string }>(workspace: Workspace, items: T[]): Promise<T[]> {
+  const withheld = await workspace.withheld(items.map(({ path }) => path));
+  return items.filter(({ path }) => !withheld.has(path));
+}
+
+/** Like `locate`, but throws `private` for what the user has ignored or excluded. */
+export async function locateShareable(workspace: Workspace, given: string): Promise<Location> {
+  const location = await workspace.locate(given);
+  if ((await shareable(workspace, [location])).length > 0) return location;
+  throw new FreeCodeError('private', `The user keeps ${given} private, so it is never read or changed.`);
+}

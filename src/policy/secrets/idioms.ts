@@ -1,0 +1,107 @@
+import type { Dialect } from './dialects';
+import { type Finding, foundIn } from './finding';
+import { isMixed, isSecretValue, isStandIn, looksRandom, namesASecret } from './values';
+
+/** A place that holds a credential by convention, with no name of its own. The group `value` is the secret. */
+interface Idiom {
+  pattern: RegExp;
+  accepts(value: string, dialect: Dialect, match: RegExpMatchArray): boolean;
+}
+
+const isPassword: Idiom['accepts'] = (value, { wordsAreHarmless }) =>
+  isSecretValue(value, { sensitivity: 'password', wordsAreHarmless });
+const isToken: Idiom['accepts'] = (value) => isSecretValue(value, { sensitivity: 'token' });
+const isRandom: Idiom['accepts'] = (value) => looksRandom(value) && !isStandIn(value);
+
+/** The place leaves no doubt, so only defaults such as `postgres:postgres` and blanks are left. */
+const isUrlPassword: Idiom['accepts'] = (value, dialect, match) =>
+  value !== match.groups?.user &&
+  !isStandIn(value) &&
+  !/^(my|the|some)?[-_]?(pass(word|wd)?|pwd?|secret|bar|tiger)$|^%\w$|^.{1,2}$|[[\]<>{}]/i.test(value) &&
+  (!dialect.wordsAreHarmless || isPassword(value, dialect, match));
+
+// A password may hold an unescaped @ or #, so it runs to the last @ before the host.
+const URL_PASSWORD = /:\/\/(?<user>[^\s:/"'`]{0,200}):(?<value>[^\s/"'`]{1,500})@(?=[\w[${/%-])/dg;
+
+const IDIOMS: Idiom[] = [
+  { pattern: URL_PASSWORD, accepts: isUrlPassword },
+  // A generated password with a slash in it, which the digits of a port cannot be taken for
+  { pattern: /:\/\/[\w.-]{0,100}:(?!\d{1,5}\/)(?<value>[\w+/=-]{8,200})@\w/dg, accepts: isRandom },
+  // A token in the user's place, as in git remotes and Sentry's addresses
+  { pattern: /:\/\/(?<value>[\w-]{16,200})(:[\w-]{0,20})?@/dg, accepts: isRandom },
+  // Go's and Oracle's connection strings
+  { pattern: /\b(?<user>\w{1,60}):(?<value>[^\s:"'`]{1,200})@(tcp|unix)\(/dg, accepts: isUrlPassword },
+  { pattern: /(:thin:|sqlplus )(?<user>\w{1,60})\/(?<value>[^\s"'@]{1,200})@/dg, accepts: isUrlPassword },
+  { pattern: /\b(Bearer|Basic|Token|Bot|ApiKey|SSWS) (?<value>[\w.~+/=|-]{12,4000})/dg, accepts: isToken },
+  { pattern: /(\/api\/webhooks\/\d{1,30}\/|\/bot(?=\d{6}))(?<value>[\w:-]{20,200})/dg, accepts: isRandom },
+  // Password hashes, which can be cracked at leisure
+  { pattern: /(?<value>\$(2[aby]|apr1|[156y]|argon2id?)\$[\w./$=,+]{20,200})/dg, accepts: isRandom },
+  {
+    pattern:
+      /\b(identified (with \w{1,40} )?by|(with|login|encrypted|superuser) password) (?<quote>['"])(?<value>[^'"\r\n]{1,200})\k<quote>/dgi,
+    accepts: isPassword,
+  },
+  {
+    pattern:
+      /\b((mysql|mariadb)\w{0,5} [^\r\n|;]{0,200}?(?<= )-p|(sshpass|mongo(sh|dump|restore)?|(docker|podman|az) login|sqlcmd) [^\r\n|;]{0,200}?(?<= )-[pP] ?|redis-cli [^\r\n|;]{0,200}?(?<= )-a |curl [^|;]{0,300}?(?<= )(-u|--user) ?["']?[\w.@-]{1,100}:)["']?(?<value>[^\s"'`]{1,200})/dg,
+    accepts: isPassword,
+  },
+];
+
+const SIGN_IN_CALL =
+  /(connect(ion)?|log_?in|sign_?in|auth(enticat(e|ion|or))?|credentials?|PDO|mysqli|Sequelize|createHmac|jwt\.(sign|verify|encode|decode)|cookieParser|Fernet|bind(_s)?|basic)(\(|(?<=auth) ?= ?\()(?<values>[^()]{0,400})/dgi;
+const LITERAL = /(["'])(?<value>[^"'\r\n]{0,200})\1/dg;
+const HOST_OR_NAME = /[:/=]|\.[a-z]{2,}$|^[a-z]+([_-][a-z]*\d{0,3})*\d{0,2}$|^[A-Z_\d-]+$/;
+
+/** `login("ann", "x")`. An argument has no name, so it must look like a password. */
+function signInArguments(text: string, dialect: Dialect): Finding[] {
+  return [...text.matchAll(SIGN_IN_CALL)].flatMap((call) => {
+    const { start, secret: values } = foundIn(call, 'values');
+    return [...values.matchAll(LITERAL)]
+      .filter((literal) => !/[=:] ?$/.test(values.slice(0, literal.index)))
+      .map((literal) => foundIn(literal))
+      .filter(({ secret }) => secret.length >= 8 && !/\.[a-z]{2,}$|:/.test(secret))
+      .filter(
+        ({ secret }) =>
+          looksRandom(secret) || (isMixed(secret) && !HOST_OR_NAME.test(secret) && !namesASecret(secret)),
+      )
+      .filter(({ secret }) => isPassword(secret, dialect, call))
+      .map((found) => ({ ...found, start: start + found.start }));
+  });
+}
+
+const SECRET_DATA = /^[+-]? *(data|stringData):[ \t]*\r?\n(?<entries>([+ -] +\S.*\r?\n?){1,500})/dgm;
+const ENTRY = /^[+ -] +[\w.-]+: +["']?(?<value>[^\s"']{4,})["']?\r?$/dgm;
+
+/** Every value in a Kubernetes Secret, whatever its name. */
+function kubernetesSecrets(text: string): Finding[] {
+  if (!text.includes('kind: Secret')) return [];
+  let offset = 0;
+  return text.split(/^(?=[+ -]?---)/m).flatMap((document) => {
+    const from = offset;
+    offset += document.length;
+    if (!/^[+ -]?kind: Secret\r?$/m.test(document)) return [];
+    return [...document.matchAll(SECRET_DATA)].flatMap((data) => {
+      const { start, secret: entries } = foundIn(data, 'entries');
+      return [...entries.matchAll(ENTRY)]
+        .map((entry) => foundIn(entry))
+        .filter(({ secret }) => !isStandIn(secret))
+        .map((found) => ({ ...found, start: from + start + found.start }));
+    });
+  });
+}
+
+function findAll({ pattern, accepts }: Idiom, text: string, dialect: Dialect): Finding[] {
+  return [...text.matchAll(pattern)]
+    .filter((match) => accepts(match.groups?.value ?? '', dialect, match))
+    .map((match) => foundIn(match));
+}
+
+/** Credentials in URLs, headers, SQL, command lines and sign-in calls. */
+export function findIdioms(text: string, dialect: Dialect): Finding[] {
+  return [
+    ...IDIOMS.flatMap((idiom) => findAll(idiom, text, dialect)),
+    ...signInArguments(text, dialect),
+    ...kubernetesSecrets(text),
+  ];
+}
