@@ -1,5 +1,11 @@
+import type { Redactor } from '../domain/policy';
 import type { Workspace } from '../domain/workspace';
 import { PATH_WORD, privateNamesIn } from './private-names';
+
+interface Sources {
+  workspace: Workspace;
+  redactor: Redactor;
+}
 
 const LEFT_OUT = {
   name: '[private file]',
@@ -18,12 +24,13 @@ const DIFF =
  * Takes the files that the user has ignored or excluded out of what programs print: their diffs, their names, and
  * the lines that a stack trace or `cat` quotes. Only files that the text or its `cause` names are looked for.
  */
-export async function withhold(workspace: Workspace, output: string, cause = ''): Promise<string> {
+export async function withhold(sources: Sources, output: string, cause = ''): Promise<string> {
+  const { workspace } = sources;
   const inDiffs = await workspace.withheld([...output.matchAll(DIFF)].map(([, path = '']) => path));
   const text = output.replace(DIFF, (diff, path: string) => (inDiffs.has(path) ? LEFT_OUT.diff : diff));
   const { names, files } = await privateNamesIn(workspace, `${cause}\n${text}`);
   if (files.size === 0) return text;
-  const privateLines = await linesOf(workspace, [...files].slice(0, MAX_FILES));
+  const privateLines = await linesOf(sources, [...files].slice(0, MAX_FILES));
   const unquoted = text.replace(/.+/g, (line) => withoutQuote(line, privateLines));
   return [...names]
     .filter((name) => name.includes(' '))
@@ -41,11 +48,12 @@ function withoutQuote(line: string, privateLines: Set<string>): string {
 }
 
 /** A line such as `}` or `end` is any file's. */
-async function linesOf(workspace: Workspace, files: string[]): Promise<Set<string>> {
+async function linesOf({ workspace, redactor }: Sources, files: string[]): Promise<Set<string>> {
   const lines = new Set<string>();
   for (const file of files) {
-    const document = await workspace.readText(file).catch(() => undefined);
-    for (const line of document?.text.split('\n') ?? []) {
+    const text = (await workspace.readText(file).catch(() => undefined))?.text ?? '';
+    // The output may have been masked already.
+    for (const line of `${text}\n${await redactor.mask(text)}`.split('\n')) {
       if (line.replace(/[^\p{L}\p{N}]+/gu, '').length >= MIN_LETTERS) lines.add(line.trim());
     }
   }

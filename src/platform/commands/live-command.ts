@@ -15,6 +15,7 @@ const EARLY_OUTPUT_MILLISECONDS = 4_000;
 const MUTE_MILLISECONDS = 15_000;
 /** What the shell left running can hold the pipes open, so after its exit they get only this many ticks. */
 const DRAIN_TICKS = 4;
+const MAX_QUESTION_CHARS = 1_000;
 export const CANNOT_START = 127;
 
 export class RunningCommand implements LiveCommand {
@@ -31,6 +32,8 @@ export class RunningCommand implements LiveCommand {
   private current: CommandState;
   private lastActivity: number;
   private heardAnswer = false;
+  /** Answers are not part of the output, so two questions may stand on one line of it. */
+  private sinceAnswer = '';
   private url: string | undefined;
   private exit: { code: number; ticks: number } | undefined;
   private stopping: Promise<void> | undefined;
@@ -67,7 +70,7 @@ export class RunningCommand implements LiveCommand {
   }
 
   wantsSecret(): boolean {
-    return !this.heardAnswer && asksForSecret(this.buffer.recent);
+    return asksForSecret(this.sinceAnswer);
   }
 
   type(text: string): void {
@@ -75,6 +78,7 @@ export class RunningCommand implements LiveCommand {
     if (this.wantsSecret()) this.onSecret(text.trim());
     this.child.stdin.write(text);
     this.heardAnswer = true;
+    this.sinceAnswer = '';
     if (this.current.kind === 'asking' && text.includes('\n')) this.enter(this.freshLimit());
   }
 
@@ -112,6 +116,7 @@ export class RunningCommand implements LiveCommand {
     this.url ??= serverUrlIn(previous + text.slice(0, 8_000));
     this.lastActivity = this.clock.now();
     this.heardAnswer = false;
+    this.sinceAnswer = (this.sinceAnswer + text).slice(-MAX_QUESTION_CHARS);
     this.outputs.emit(text);
     if (this.current.kind === 'asking') this.enter(this.freshLimit());
     if (this.current.kind === 'background' && this.current.url !== this.url) this.detach();

@@ -57,7 +57,7 @@ const inBraces = upTo(/[^{}\r\n]{1,500}(?=\})/y);
 const STARTS_LINE = /^[\s+#;>-]*((export|set|ENV|ARG) +|\S+:\d+: ?)?["']?$/;
 const COMMENT = /^[\s+-]*(\/\/|#|\*)|\s(\/\/|#) /;
 const EXPRESSION =
-  /^[\w$@.:>&*!?-]*[([{<]|^(0x[\da-f]{1,16}|[A-Z\d]+(_[A-Z\d]+)+)$|^[$@&*!]{0,2}[A-Za-z_]\w*((\??\.|::|->)[A-Za-z_]\w*)+!?$|^[!&*$@:]+\w+$/;
+  /^[\w$@.:>&*!?-]*[([{<]|^(0x[\da-f]{1,16}|[A-Z\d]+(_[A-Z\d]+)+)$|^[$@&*!]{0,2}[A-Za-z_]\w*((\??\.|::|->)[A-Za-z_]\w*)+!?$|^[!&*$@:]+\w+$|^\/\W/;
 const YAML_MARK = /^([!&*][\w:-]+( |$)|[[{|>])/;
 const insideString = (before: string) =>
   ['"', "'", '`'].some((quote) => before.split(quote).length % 2 === 0);
@@ -109,7 +109,7 @@ const FORMS: Form[] = [
   { link: sticky(`${CLOSE}${GAP}(?:=>|:?=|:)${GAP}(?:${WRAPPER}|\\[\\s{0,80})`), doubtful: true },
   { link: sticky(`${CLOSE} ?[=!]==? ?`), doubtful: true },
   // env.SECRET || 'x', ENV.fetch("SECRET") { "x" }
-  { link: sticky(`${CLOSE}\\)?\\s{1,20}(?:\\|\\||\\?\\?|\\?:|or|\\{) `) },
+  { link: sticky(`${CLOSE}\\)?\\s{1,20}(?:\\|\\||\\?\\?|\\?:|(?<=[)\\]] )or|\\{) `) },
   // define('DB_PASSWORD', 'x'), getenv("SECRET", default="x")
   {
     before: /(define|env|environ\.\w+|config|fetch|Property|put|set)\( ?["']$/i,
@@ -117,7 +117,7 @@ const FORMS: Form[] = [
   },
   { before: /["']$/, link: /["'],\s{0,80}/y, doubtful: true },
   // setPassword("x")
-  { before: /(^|[\s>:)])$/, link: /\( ?/y, doubtful: true },
+  { before: /(^|[\s>:)+-])$/, link: /\( ?/y, doubtful: true },
   // <password>x</password>, <property name="password">x</property>
   { before: /<(\w+:)?$/, link: /( [^<>\r\n]{0,100})?>\s{0,80}(<!\[CDATA\[)?/y, bare: elementText },
   {

@@ -24,7 +24,7 @@ export const output = defineTool({
     const text = live ? await redactor.mask(stripVTControlCharacters(live.output())) : await outputs.read(id);
     if (text === undefined) throw new FreeCodeError('not-found', `There is no output ${id}.`);
     const pages = paginate(
-      await withhold(workspace, stripVTControlCharacters(text), live?.request.command),
+      await withhold({ workspace, redactor }, stripVTControlCharacters(text), live?.request.command),
       PAGE_CHARS,
     );
     return find ? findInPages(pages, find, PAGE_CHARS) : pageOf(pages, page ?? (live ? pages.length : 1));

@@ -67,7 +67,7 @@ export const shell = defineTool({
     );
     // Colour codes inside a secret would hide it from the redactor.
     const output = await context.redactor.mask(stripVTControlCharacters(result.output));
-    const shared = await withhold(workspace, output, `${args.folder ?? ''} ${command}`);
+    const shared = await withhold(context, output, `${args.folder ?? ''} ${command}`);
     await context.outputs.save(stepId, shared);
     const { state } = result;
     const ok = state.kind === 'background' || (state.kind === 'exited' && state.exitCode === 0);
