@@ -24,7 +24,14 @@ const PACKAGES = [
 const SEEDS = 20;
 /** A prompt of 32,000 tokens. */
 const PROMPT_CHARS = 128_000;
-const HOSTILE = ['password=', 'password: "', 'http://a:b', 'login("a', 'curl ', '-----BEGIN PRIVATE KEY-----'];
+const HOSTILE = [
+  'password=',
+  'password: "',
+  'http://a:b',
+  'login("a',
+  'curl ',
+  '-----BEGIN PRIVATE KEY-----',
+];
 
 const list = process.argv.includes('--list');
 const newRedactor = () => createRedactor({ projectFolders: [], extraSecrets: () => [] });
@@ -42,7 +49,12 @@ async function recall(set: Parameters<typeof plant>[0], named: boolean) {
     }
   }
   if (list) for (const line of missed) console.log(`missed in ${line}`);
-  return { set, read: named ? 'as a file' : 'as output', credentials: planted / SEEDS, masked: percent(planted - leaked, planted) };
+  return {
+    set,
+    read: named ? 'as a file' : 'as output',
+    credentials: planted / SEEDS,
+    masked: percent(planted - leaked, planted),
+  };
 }
 
 function sourceOf(folder: string): { path: string; text: string }[] {
@@ -83,7 +95,8 @@ async function milliseconds(text: string): Promise<number> {
 
 async function main(): Promise<void> {
   const rates = [];
-  for (const set of ['tuning', 'held-out'] as const) rates.push(await recall(set, true), await recall(set, false));
+  for (const set of ['tuning', 'held-out'] as const)
+    rates.push(await recall(set, true), await recall(set, false));
   console.table(rates);
 
   const rows: Awaited<ReturnType<typeof wronglyMasked>>[] = [];
@@ -98,7 +111,11 @@ async function main(): Promise<void> {
   console.log(`Masked lines in 10,000: ${((10_000 * total('masked')) / total('lines')).toFixed(2)}`);
 
   const planted = plant('tuning').map(({ text }) => text);
-  const texts = [['source about passwords', aboutPasswords], ['planted files', planted.join('')], ...HOSTILE.map((unit) => [unit, unit])];
+  const texts = [
+    ['source about passwords', aboutPasswords],
+    ['planted files', planted.join('')],
+    ...HOSTILE.map((unit) => [unit, unit]),
+  ];
   const timings = [];
   for (const [name, unit = ''] of texts) {
     const time = (prompts: number) => milliseconds(''.padEnd(prompts * PROMPT_CHARS, unit));

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are lines of other programs
 import { expect, test } from 'vitest';
 import { isSecretFile } from '../../src/domain/secret-files';
 import { createRedactor } from '../../src/policy/redactor';
@@ -5,24 +6,28 @@ import { tempFolder } from '../support/project';
 import { setUp } from '../tools/harness';
 import { leaksOf, plant } from './credentials/plant';
 
-const redactorOf = (options = {}) => createRedactor({ projectFolders: [], extraSecrets: () => [], ...options });
+const redactorOf = (options = {}) =>
+  createRedactor({ projectFolders: [], extraSecrets: () => [], ...options });
 const numberless = (text) => text.replace(/\[SECRET_\d{8}\]/g, '•');
 
-test.each(plant('tuning'))('masks the credentials of $path, as a file, an output and a diff', async (file) => {
-  const header = `diff --git a/${file.path} b/${file.path}\n`;
-  const readings = [
-    await redactorOf().mask(file.text, file.path),
-    await redactorOf().mask(file.text.replaceAll('\n', '\r\n'), file.path),
-    await redactorOf().mask(file.text),
-    (await redactorOf().mask(header + file.text.replace(/^/gm, '+'))).slice(header.length),
-    (await redactorOf().mask(header + file.text.replace(/^/gm, '-'))).slice(header.length),
-  ];
-  for (const [at, masked] of readings.entries()) {
-    expect(leaksOf(file, masked), `reading ${at}`).toEqual([]);
-    expect(masked.split('\n')).toHaveLength(file.text.split('\n').length);
-  }
-  expect(await redactorOf().mask(readings[0], file.path)).toBe(readings[0]);
-});
+test.each([...plant('tuning'), ...plant('held-out')])(
+  'masks the credentials of $path, as a file, an output and a diff',
+  async (file) => {
+    const header = `diff --git a/${file.path} b/${file.path}\n`;
+    const readings = [
+      await redactorOf().mask(file.text, file.path),
+      await redactorOf().mask(file.text.replaceAll('\n', '\r\n'), file.path),
+      await redactorOf().mask(file.text),
+      (await redactorOf().mask(header + file.text.replace(/^/gm, '+'))).slice(header.length),
+      (await redactorOf().mask(header + file.text.replace(/^/gm, '-'))).slice(header.length),
+    ];
+    for (const [at, masked] of readings.entries()) {
+      expect(leaksOf(file, masked), `reading ${at}`).toEqual([]);
+      expect(masked.split('\n')).toHaveLength(file.text.split('\n').length);
+    }
+    expect(await redactorOf().mask(readings[0], file.path)).toBe(readings[0]);
+  },
+);
 
 test('masks the value and nothing beside it', async () => {
   const lines = [
@@ -66,6 +71,10 @@ test.each(
       'dsn = "user=%s password=%s" % (user, password)',
       'dsn = f"redis://:{password}@cache"',
       'max_tokens = 100000',
+      'dependencies = [("auth", "0012_alter_user_first_name_max_length")]',
+      'order = ["old_password", "new_password1"]',
+      'ERR_INVALID_PASSWORD = "28P01"',
+      `sql = "password='"+given+"'"`,
     ],
     'a.yml': [
       'password: ${DB_PASSWORD}',
@@ -92,19 +101,29 @@ test('an edit beside a masked value keeps the real one', async () => {
   const { prepare, text: answer } = await setUp({ 'config.yml': text });
   const shown = (await answer('read', { file: 'config.yml' })).split('\n').slice(1).join('\n');
   expect(numberless(shown)).toBe('db:\n  password: •\n  timeout: 1');
-  const [step] = await prepare({ type: 'edit', file: 'config.yml', old: shown, new: shown.replace(/1$/, '30') });
+  const [step] = await prepare({
+    type: 'edit',
+    file: 'config.yml',
+    old: shown,
+    new: shown.replace(/1$/, '30'),
+  });
   expect(step).toMatchObject({ set: { files: [{ after: text.replace('1', '30') }] } });
 });
 
 test('masks the value that programs read from an env file', async () => {
-  const env = 'A_TOKEN=made-up-one#note\nB_TOKEN=`made-up "two"`\nC_PASSWORD=made7up\nD_KEY="made-up\nthree-lines"';
+  const env =
+    'A_TOKEN=made-up-one#note\nB_TOKEN=`made-up "two"`\nC_PASSWORD=made7up\nD_KEY="made-up\nthree-lines"';
   const redactor = redactorOf({ projectFolders: [tempFolder({ '.env-prod': env })] });
   const printed = 'made-up-one, made-up-one#note, made-up "two", made7up, three-lines';
   expect(numberless(await redactor.mask(printed))).toBe('•, •, •, •, •');
 });
 
 test("masks the secrets of the user's environment, and leaves its other values", async () => {
-  const secrets = { BILLING_API_TOKEN: 'made-up-billing', PGPASSWORD: 'maplewalnut', STRIPE_KEY: 'madeup7x42' };
+  const secrets = {
+    BILLING_API_TOKEN: 'made-up-billing',
+    PGPASSWORD: 'maplewalnut',
+    STRIPE_KEY: 'madeup7x42',
+  };
   const others = {
     PWD: '/home/ann/app',
     SSH_AUTH_SOCK: '/tmp/ssh-Xy7aB3dE9/agent.1',
@@ -115,7 +134,9 @@ test("masks the secrets of the user's environment, and leaves its other values",
   };
   const env = { ...secrets, ...others, HTTPS_PROXY: 'http://ann:made%40up-proxy@proxy:8080' };
   const redactor = redactorOf({ env });
-  expect(numberless(await redactor.mask([...Object.values(secrets), 'made@up-proxy'].join(' ')))).toBe('• • • •');
+  expect(numberless(await redactor.mask([...Object.values(secrets), 'made@up-proxy'].join(' ')))).toBe(
+    '• • • •',
+  );
   const harmless = Object.values(others).join(' ');
   expect(await redactor.mask(harmless)).toBe(harmless);
 });

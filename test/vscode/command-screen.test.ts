@@ -47,7 +47,14 @@ test('a password is not echoed, and the answer to the next question is', async (
     shown += stripVTControlCharacters(text);
   });
   commands.onStart((command) => screen.attach(command));
-  const request = { id: 'a', taskId: 't', command: 'node ask.js', cwd, timeoutSeconds: 50, interactive: true };
+  const request = {
+    id: 'a',
+    taskId: 't',
+    command: 'node ask.js',
+    cwd,
+    timeoutSeconds: 50,
+    interactive: true,
+  };
   const running = commands.run({ ...request, background: false }, new AbortController().signal);
   await vi.waitUntil(() => shown.endsWith("'db': "), 30_000);
   screen.input('made-up-wordx\x7f\r');

@@ -18,7 +18,7 @@ export function dialectOf(path = ''): Dialect {
   return { syntax, wordsAreHarmless: FIXTURES_OR_LABELS.test(path) };
 }
 
-/** The whole text, or for a diff the part of each file. */
+/** The whole text, or for a diff the part of each file, with spaces for its marks. */
 export function stretchesOf(
   text: string,
   path?: string,
@@ -26,7 +26,7 @@ export function stretchesOf(
   const headers = [...text.matchAll(DIFF_HEADER)].map((header) => ({ start: header.index, path: header[1] }));
   return [{ start: 0, path }, ...headers].map(({ start, path }, at) => ({
     start,
-    text: text.slice(start, headers[at]?.start),
+    text: at === 0 ? text.slice(0, headers[0]?.start) : text.slice(start, headers[at]?.start).replace(/^[+-]/gm, ' '),
     dialect: dialectOf(path),
   }));
 }

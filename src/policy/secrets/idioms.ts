@@ -34,6 +34,19 @@ const IDIOMS: Idiom[] = [
   { pattern: /(:thin:|sqlplus )(?<user>\w{1,60})\/(?<value>[^\s"'@]{1,200})@/dg, accepts: isUrlPassword },
   { pattern: /\b(Bearer|Basic|Token|Bot|ApiKey|SSWS) (?<value>[\w.~+/=|-]{12,4000})/dg, accepts: isToken },
   { pattern: /(\/api\/webhooks\/\d{1,30}\/|\/bot(?=\d{6}))(?<value>[\w:-]{20,200})/dg, accepts: isRandom },
+  // A user and a password as a pair, and a header's value before its name
+  {
+    pattern: /auth ?= ?\(["'][^"'\r\n]{1,100}["'], ?["'](?<value>[^"'\r\n]{1,200})["']\)/dgi,
+    accepts: isPassword,
+  },
+  {
+    pattern: /"(?<value>[^"\s]{8,500})", forHTTPHeaderField: "[\w-]{0,40}(key|token|secret)"/dgi,
+    accepts: isToken,
+  },
+  {
+    pattern: /Client\((\w{1,40}, |["']\w{1,60}["'], )?["'](?<value>[\w-]{20,200})["']\)/dg,
+    accepts: isRandom,
+  },
   // Password hashes, which can be cracked at leisure
   { pattern: /(?<value>\$(2[aby]|apr1|[156y]|argon2id?)\$[\w./$=,+]{20,200})/dg, accepts: isRandom },
   {
@@ -49,7 +62,7 @@ const IDIOMS: Idiom[] = [
 ];
 
 const SIGN_IN_CALL =
-  /(connect(ion)?|log_?in|sign_?in|auth(enticat(e|ion|or))?|credentials?|PDO|mysqli|Sequelize|createHmac|jwt\.(sign|verify|encode|decode)|cookieParser|Fernet|bind(_s)?|basic)(\(|(?<=auth) ?= ?\()(?<values>[^()]{0,400})/dgi;
+  /(connect(ion)?|log_?in|sign_?in|auth(enticat(e|ion|or))?|credentials?|PDO|mysqli|Sequelize|createHmac|jwt\.(sign|verify|encode|decode)|cookieParser|Fernet|bind(_s)?|basic)\((?<values>[^()]{0,400})/dgi;
 const LITERAL = /(["'])(?<value>[^"'\r\n]{0,200})\1/dg;
 const HOST_OR_NAME = /[:/=]|\.[a-z]{2,}$|^[a-z]+([_-][a-z]*\d{0,3})*\d{0,2}$|^[A-Z_\d-]+$/;
 

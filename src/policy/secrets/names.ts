@@ -12,7 +12,7 @@ const QUALIFIER =
   /^(\d+|v|prod(uction)?|dev(elopment)?|stag(e|ing)|test|live|local|value|data|base|b|hex|str(ing)?|plain|text|raw|old|new|default|hash|encrypted)$/;
 const PASSWORD =
   /(pass(word|wd|phrase|code)|pswd|secret|secretkey|(db|require|store|key|smtp|admin|root|user|bind)(pass|pw)|masterauth)$|^psk$|pwd$/;
-const SHORT_PASSWORD = /^(pass|pw)$/;
+const SHORT_PASSWORD = /(?<!by|com|sur|low|high|band|multi)pass$|^pw$/;
 const ACCOUNT =
   /^(db|database|mysql|pg|postgres|mongo|redis|rabbitmq|smtp|e?mail|ftp|ssh|ldap|admin|root|user|auth|proxy|wifi|store|key|default|login)$/;
 const TOKEN =
@@ -21,8 +21,9 @@ const SECRET_KIND_OF_KEY =
   /^(api|access|private|priv|signing|encryption|crypto|cipher|master|app|application|auth|licen[cs]e|account|client|consumer|subscription|service|role|admin|shared|hmac|jwt|aes|deploy|write|secure)$/;
 const KEY = /^(keys?|sig|signature|cookie|session(id)?)$/;
 const OPEN = /^(public|pub|publishable|cache|idempotency|page|next|continuation|cancellation|host|gpg)$/;
+const COMPLAINT = /^(err|errcode|error|invalid|incorrect|missing|forgot|msg|label)$/;
 const SETTING =
-  /^(ur[li]s?|endpoint|host|domain|paths?|files?|dir|names?|id|ids|ref|arn|user(name)?|email|types?|kind|method|provider|alg(orithm)?|headers?|region|prefix|suffix|ttl|realm|regexp?|re|pattern|chars|charset|characters|alphabet|format|fmt|template|label|title|message|msg|error|hint|help|field|param|length|size|version|scheme|encoding|class|mode|policy|sock|expiry|expires|lifetime|timeout|at)$/;
+  /^(ur[li]s?|endpoint|host|domain|paths?|files?|dir|names?|id|ids|ref|arn|user(name)?|email|types?|kind|method|provider|alg(orithm)?|headers?|region|prefix|suffix|ttl|realm|regexp?|re|pattern|chars|charset|characters|alphabet|format|fmt|template|label|title|message|msg|error|hint|help|field|param|length|size|version|scheme|encoding|encryption|class|mode|policy|sock|expiry|expires|lifetime|timeout|at)$/;
 
 export function wordsOf(text: string): string[] {
   return (text.match(/[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+/g) ?? []).map((word) => word.toLowerCase());
@@ -33,6 +34,8 @@ export function sensitivityOf(name: string): Sensitivity | undefined {
   while (words.length > 1 && QUALIFIER.test(words.at(-1) ?? '')) words.pop();
   const [last = '', before = ''] = words.toReversed();
   if (OPEN.test(before) && !PASSWORD.test(last)) return undefined;
+  if (words.some((word) => COMPLAINT.test(word)))
+    return PASSWORD.test(last) || TOKEN.test(last) ? 'key' : undefined;
   if (PASSWORD.test(last)) return 'password';
   if (SHORT_PASSWORD.test(last)) return ACCOUNT.test(before) ? 'password' : 'token';
   if (TOKEN.test(last)) return 'token';

@@ -2,11 +2,12 @@ import { PLACEHOLDER } from '../../domain/secret-files';
 import { type Sensitivity, wordsOf } from './names';
 
 const MIN_LENGTH: Record<Sensitivity, number> = { password: 4, token: 8, key: 16 };
+const MAX_PARTS: Record<Sensitivity, number> = { password: 3, token: 1, key: 1 };
 const MIN_WORD_LENGTH = 6;
 
 /** A value that is filled in later, or from elsewhere. */
 const REFERENCE =
-  /\$[{(]|\{\{|\{%|#\{|<[%?]|%\(\w+\)|^%[\w(:)]+%$|(^|[\s=:])%[sdvqr]\b|\{[\w.[\]'"()!:]*\}|^\$[A-Za-z_][\w:.>-]*$|^@[\w.]+@$|^__\w+__$|^<.*>$|^\[.*\]$|^\(.*\)$|^(env|file|ref|vault|arn|secret|ssm|classpath|os\.environ)[:(/]/i;
+  /\$[{(]|\{\{|\{%|#\{|<[%?]|%\(\w+\)|^%[\w(:)]+%$|(^|[\s=:/])%[sdvqr]\b|\{[\w.[\]'"()!:]*\}|^\$[A-Za-z_][\w:.>-]*$|^@[\w.]+@$|^__\w+__$|^["'] ?[+.&]|^<.*>$|^\[.*\]$|^\(.*\)$|^(env|file|ref|vault|arn|secret|ssm|classpath|os\.environ)[:(/]/i;
 const BLANKED =
   /^(.)\1*$|\*{3}|x{5}|\.{3}|…|^(your|insert|enter|replace|put)([^a-z]|pass|secret|api|token|key|me)|[^a-z]here$|redacted|placeholder/i;
 const LOCATION =
@@ -75,7 +76,8 @@ export interface Evidence {
 /** Judges a literal that stands under a secret's name. */
 export function isSecretValue(value: string, { sensitivity, wordsAreHarmless }: Evidence): boolean {
   if (value.length < MIN_LENGTH[sensitivity] || isStandIn(value)) return false;
-  if (isNoise(value) || (looksRandom(value) && !/\s/.test(value))) return true;
+  if (isNoise(value) || (looksRandom(value) && value.split(/\s/).length <= MAX_PARTS[sensitivity]))
+    return true;
   if (sensitivity === 'key' || (wordsAreHarmless && FIXTURE.test(value))) return false;
   if (sensitivity === 'token') {
     const isName = /^[\w./:@-]+$/.test(value) && (namesASecret(value) || !/\d.*\d/.test(value));
