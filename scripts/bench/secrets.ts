@@ -4,7 +4,7 @@ import path from 'node:path';
 import { roleOf } from '../../src/context/index/file-kinds';
 import { countMasked } from '../../src/domain/secret-files';
 import { createRedactor } from '../../src/policy/redactor';
-import { leaksOf, plant } from '../../test/policy/credentials/plant';
+import { leaksOf, plant, SETS } from '../../test/policy/credentials/plant';
 import { fetchPackage } from '../eval/packages';
 import { median } from './statistics';
 
@@ -95,7 +95,7 @@ async function milliseconds(text: string): Promise<number> {
 
 async function main(): Promise<void> {
   const rates = [];
-  for (const set of ['tuning', 'held-out'] as const)
+  for (const set of SETS)
     rates.push(await recall(set, true), await recall(set, false));
   console.table(rates);
 

@@ -8,6 +8,8 @@ export interface PlantedFile {
   credentials: { value: string; line: string }[];
 }
 
+export const SETS = ['tuning', 'held-out', 'held-out-again'] as const;
+
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
 const DIGITS = '0123456789';
 const ALNUM = LOWER + LOWER.toUpperCase() + DIGITS;
@@ -37,7 +39,7 @@ function madeUp(kind: string, seed: string): string {
 }
 
 /** The files of a set, each `«kind»` filled in. */
-export function plant(set: 'tuning' | 'held-out', seed = 0): PlantedFile[] {
+export function plant(set: (typeof SETS)[number], seed = 0): PlantedFile[] {
   const source = fs.readFileSync(path.join(__dirname, `${set}.txt`), 'utf8').replaceAll('\r\n', '\n');
   return source
     .split(/^=== /m)
