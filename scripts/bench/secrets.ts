@@ -95,8 +95,7 @@ async function milliseconds(text: string): Promise<number> {
 
 async function main(): Promise<void> {
   const rates = [];
-  for (const set of SETS)
-    rates.push(await recall(set, true), await recall(set, false));
+  for (const set of SETS) rates.push(await recall(set, true), await recall(set, false));
   console.table(rates);
 
   const rows: Awaited<ReturnType<typeof wronglyMasked>>[] = [];

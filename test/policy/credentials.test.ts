@@ -4,13 +4,13 @@ import { isSecretFile } from '../../src/domain/secret-files';
 import { createRedactor } from '../../src/policy/redactor';
 import { tempFolder } from '../support/project';
 import { setUp } from '../tools/harness';
-import { leaksOf, plant } from './credentials/plant';
+import { leaksOf, plant, SETS } from './credentials/plant';
 
 const redactorOf = (options = {}) =>
   createRedactor({ projectFolders: [], extraSecrets: () => [], ...options });
 const numberless = (text) => text.replace(/\[SECRET_\d{8}\]/g, '•');
 
-test.each([...plant('tuning'), ...plant('held-out')])(
+test.each(SETS.flatMap((set) => plant(set)))(
   'masks the credentials of $path, as a file, an output and a diff',
   async (file) => {
     const header = `diff --git a/${file.path} b/${file.path}\n`;

@@ -26,7 +26,10 @@ export function stretchesOf(
   const headers = [...text.matchAll(DIFF_HEADER)].map((header) => ({ start: header.index, path: header[1] }));
   return [{ start: 0, path }, ...headers].map(({ start, path }, at) => ({
     start,
-    text: at === 0 ? text.slice(0, headers[0]?.start) : text.slice(start, headers[at]?.start).replace(/^[+-]/gm, ' '),
+    text:
+      at === 0
+        ? text.slice(0, headers[0]?.start)
+        : text.slice(start, headers[at]?.start).replace(/^[+-]/gm, ' '),
     dialect: dialectOf(path),
   }));
 }

@@ -50,8 +50,9 @@ export const FORMS: Form[] = [
   // define('DB_PASSWORD', 'x'), getenv("SECRET", default="x")
   {
     before: /(define|env|environ\.\w+|config|fetch|Property|put|set)\( ?["']$/i,
-    link: /["'],\s{0,80}(default ?[=:] ?)?/y,
+    link: /["'],\s{0,80}/y,
   },
+  { before: /["']$/, link: /["'],[^()\n]{0,100}?\bdefault ?[=:] ?/y },
   // ("X-Api-Key", "x"), ["--token", "x"]
   {
     before: /[([{,] ?["']$/,
@@ -76,7 +77,8 @@ export const FORMS: Form[] = [
     link: /["']?,?\s{0,9}[+-]?\s{1,80}["']?(Parameter|\w{1,20}:)?value["']? {0,9}[=:] ?/iy,
     bare: (site, at) => (site.dialect.syntax === 'code' ? undefined : field(site, at)),
   },
-  // Terraform's variables
+  // The default of a variable in Terraform or a parameter in CloudFormation
+  { link: /:\r?\n( {1,20})Type: String\r?\n(\1.{1,200}\r?\n){0,6}?\1Default: /y, bare: restOfLine },
   { before: /variable "$/, link: /" \{[^{}]{0,300}?\bdefault {0,20}= /y },
   // --password x, ENV DB_PASSWORD x, requirepass x
   {

@@ -1,6 +1,7 @@
+import { findArguments } from './arguments';
 import type { Dialect } from './dialects';
 import { type Finding, foundIn } from './finding';
-import { isMixed, isSecretValue, isStandIn, looksRandom, namesASecret } from './values';
+import { isSecretValue, isStandIn, looksRandom } from './values';
 
 /** A place that holds a credential by convention, with no name of its own. The group `value` is the secret. */
 interface Idiom {
@@ -43,10 +44,7 @@ const IDIOMS: Idiom[] = [
     pattern: /"(?<value>[^"\s]{8,500})", forHTTPHeaderField: "[\w-]{0,40}(key|token|secret)"/dgi,
     accepts: isToken,
   },
-  {
-    pattern: /Client\((\w{1,40}, |["']\w{1,60}["'], )?["'](?<value>[\w-]{20,200})["']\)/dg,
-    accepts: isRandom,
-  },
+  { pattern: /\b\w{1,60}:(?<value>[^\s"']{1,200})["']? ?\| ?(sudo )?chpasswd/dg, accepts: isPassword },
   // Password hashes, which can be cracked at leisure
   { pattern: /(?<value>\$(2[aby]|apr1|[156y]|argon2id?)\$[\w./$=,+]{20,200})/dg, accepts: isRandom },
   {
@@ -56,32 +54,10 @@ const IDIOMS: Idiom[] = [
   },
   {
     pattern:
-      /\b((mysql|mariadb)\w{0,5} [^\r\n|;]{0,200}?(?<= )-p|(sshpass|mongo(sh|dump|restore)?|(docker|podman|az) login|sqlcmd) [^\r\n|;]{0,200}?(?<= )-[pP] ?|redis-cli [^\r\n|;]{0,200}?(?<= )-a |curl [^|;]{0,300}?(?<= )(-u|--user) ?["']?[\w.@-]{1,100}:)["']?(?<value>[^\s"'`]{1,200})/dg,
+      /\b((mysql|mariadb)\w{0,5} [^\r\n|;]{0,200}?(?<= )-p|(sshpass|mongo(sh|dump|restore)?|(docker|podman|az) login|sqlcmd) [^\r\n|;]{0,200}?(?<= )-[pP] ?|redis-cli[^\r\n|;]{0,200}?(?<=[ "])-a(",)? |auth-pass \S{1,100} |curl [^|;]{0,300}?(?<= )(-u|--user) ?["']?[\w.@-]{1,100}:)["']?(?<value>[^\s"'`]{1,200})/dg,
     accepts: isPassword,
   },
 ];
-
-const SIGN_IN_CALL =
-  /(connect(ion)?|log_?in|sign_?in|auth(enticat(e|ion|or))?|credentials?|PDO|mysqli|Sequelize|createHmac|jwt\.(sign|verify|encode|decode)|cookieParser|Fernet|bind(_s)?|basic)\((?<values>[^()]{0,400})/dgi;
-const LITERAL = /(["'])(?<value>[^"'\r\n]{0,200})\1/dg;
-const HOST_OR_NAME = /[:/=]|\.[a-z]{2,}$|^[a-z]+([_-][a-z]*\d{0,3})*\d{0,2}$|^[A-Z_\d-]+$/;
-
-/** `login("ann", "x")`. An argument has no name, so it must look like a password. */
-function signInArguments(text: string, dialect: Dialect): Finding[] {
-  return [...text.matchAll(SIGN_IN_CALL)].flatMap((call) => {
-    const { start, secret: values } = foundIn(call, 'values');
-    return [...values.matchAll(LITERAL)]
-      .filter((literal) => !/[=:] ?$/.test(values.slice(0, literal.index)))
-      .map((literal) => foundIn(literal))
-      .filter(({ secret }) => secret.length >= 8 && !/\.[a-z]{2,}$|:/.test(secret))
-      .filter(
-        ({ secret }) =>
-          looksRandom(secret) || (isMixed(secret) && !HOST_OR_NAME.test(secret) && !namesASecret(secret)),
-      )
-      .filter(({ secret }) => isPassword(secret, dialect, call))
-      .map((found) => ({ ...found, start: start + found.start }));
-  });
-}
 
 const SECRET_DATA = /^[+-]? *(data|stringData):[ \t]*\r?\n(?<entries>([+ -] +\S.*\r?\n?){1,500})/dgm;
 const ENTRY = /^[+ -] +[\w.-]+: +["']?(?<value>[^\s"']{4,})["']?\r?$/dgm;
@@ -114,7 +90,7 @@ function findAll({ pattern, accepts }: Idiom, text: string, dialect: Dialect): F
 export function findIdioms(text: string, dialect: Dialect): Finding[] {
   return [
     ...IDIOMS.flatMap((idiom) => findAll(idiom, text, dialect)),
-    ...signInArguments(text, dialect),
+    ...findArguments(text, dialect),
     ...kubernetesSecrets(text),
   ];
 }

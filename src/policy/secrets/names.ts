@@ -15,6 +15,7 @@ const PASSWORD =
 const SHORT_PASSWORD = /(?<!by|com|sur|low|high|band|multi)pass$|^pw$/;
 const ACCOUNT =
   /^(db|database|mysql|pg|postgres|mongo|redis|rabbitmq|smtp|e?mail|ftp|ssh|ldap|admin|root|user|auth|proxy|wifi|store|key|default|login)$/;
+const CREDENTIAL = /^((api|master|encryption|signing)key|(api|auth|bot|admin)token)$/;
 const TOKEN =
   /(token|(api|access|private|app|auth|master)key|credential)s?$|^(passwords|secrets|salt|pepper|creds|auth|authorization|bearer|pat)$/;
 const SECRET_KIND_OF_KEY =
@@ -38,6 +39,7 @@ export function sensitivityOf(name: string): Sensitivity | undefined {
     return PASSWORD.test(last) || TOKEN.test(last) ? 'key' : undefined;
   if (PASSWORD.test(last)) return 'password';
   if (SHORT_PASSWORD.test(last)) return ACCOUNT.test(before) ? 'password' : 'token';
+  if (CREDENTIAL.test(before + last) || CREDENTIAL.test(last)) return 'password';
   if (TOKEN.test(last)) return 'token';
   if (/^keys?$/.test(last) && words.includes('secret')) return 'password';
   if (/^keys?$/.test(last) && SECRET_KIND_OF_KEY.test(before)) return 'token';

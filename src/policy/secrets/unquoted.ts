@@ -44,10 +44,12 @@ export function afterSign(site: Site, at: number, link: string): Finding | undef
   const secret = found.secret.replace(/[.:)\]}]{1,9}$/, '');
   if (EXPRESSION.test(secret) && !(isVariable && looksRandom(secret))) return undefined;
   if (/^\w+$/.test(secret) && namesASecret(secret) && !isVariable) return undefined;
-  const standsAlone = line?.secret === secret && dialect.syntax === 'unknown' && /^[a-z-]+$/.test(secret);
+  const standsAlone =
+    line?.secret === secret && dialect.syntax === 'unknown' && /^([a-z-]+|\d{6,})$/.test(secret);
   const isLiteral =
     isVariable ||
-    (link === '=' && insideString(before)) ||
+    (link === '=' &&
+      (insideString(before) || dialect.syntax === 'configuration' || /(^| )--[\w-]+ $/.test(before))) ||
     (standsAlone && (/^[=:]/.test(link) || before === ''));
   return isLiteral || isMixed(secret) || looksRandom(secret) ? { start: at, secret } : undefined;
 }

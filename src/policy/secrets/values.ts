@@ -7,7 +7,7 @@ const MIN_WORD_LENGTH = 6;
 
 /** A value that is filled in later, or from elsewhere. */
 const REFERENCE =
-  /\$[{(]|\{\{|\{%|#\{|<[%?]|%\(\w+\)|^%[\w(:)]+%$|(^|[\s=:/])%[sdvqr]\b|\{[\w.[\]'"()!:]*\}|^\$[A-Za-z_][\w:.>-]*$|^@[\w.]+@$|^__\w+__$|^["'] ?[+.&]|^<.*>$|^\[.*\]$|^\(.*\)$|^(env|file|ref|vault|arn|secret|ssm|classpath|os\.environ)[:(/]/i;
+  /\$[{(]|\{\{|\{%|#\{|<[%?]|%\(\w+\)|^%[\w(:)]+%$|(^|[\s=:/])%[sdvqr]\b|\{(?!noop\})[\w.[\]'"()!:]*\}|^\$[A-Za-z_][\w:.>-]*$|^@[\w.]+@$|^__\w+__$|^["'] ?[+.&]|^<.*>$|^\[.*\]$|^\(.*\)$|^(env|file|ref|vault|arn|secret|ssm|classpath|os\.environ)[:(/]/i;
 const BLANKED =
   /^(.)\1*$|\*{3}|x{5}|\.{3}|…|^(your|insert|enter|replace|put)([^a-z]|pass|secret|api|token|key|me)|[^a-z]here$|redacted|placeholder/i;
 const LOCATION =
@@ -51,7 +51,7 @@ export function isStandIn(value: string): boolean {
 
 /** Letters with digits or signs among them, as people make passwords. */
 export function isMixed(value: string): boolean {
-  return !/[\s\u2E80-\uD7FF]/.test(value) && /[a-z]/i.test(value) && /\d|.[!@#$%^&*+~]/.test(value);
+  return !/[\s\u2E80-\uD7FF]/.test(value) && /[a-z]/i.test(value) && /\d|.[!@#$%^&*+~]|^\{noop\}/.test(value);
 }
 
 /** `reset_password` or `oauth2Token`: the name of a secret, rather than one. */
