@@ -31,7 +31,7 @@ export function buildProgram(chosen: (command: Command) => Promise<void>): Comma
     .option('--dry-run', 'plan and show; change and run nothing')
     .option('--max-requests <n>', 'ceiling for this run', wholeNumber)
     .option('--resume <id|last>', 'go on with a stored task')
-    .option('--sandbox', 'work in a git worktree; see diff, apply and discard')
+    .option('--sandbox', 'work on a copy of the project; see diff, apply and discard')
     .option('--team <n>', 'try up to n candidates, each in a sandbox', wholeNumber)
     .option('--all', 'with --team: go on after the first candidate that passes')
     .option('--json', 'one JSON event a line');
@@ -40,17 +40,20 @@ export function buildProgram(chosen: (command: Command) => Promise<void>): Comma
     'with its size, its files and the ranking',
   );
   withProvider(subcommand('models', "list each provider's models"));
-  subcommand('undo', "take back the last task's changes").option(
-    '--force',
-    'also where that loses later edits',
-  );
+  const reverting = (command: Command) =>
+    command
+      .option('--force', 'also where that loses later edits')
+      .option('--task <id>', 'this task, by its id or name');
+  reverting(subcommand('undo', "take back the last task's changes"))
+    .option('--without <file...>', "leave these as they are: a command's change to them is not the task's")
+    .option('--with <file...>', 'take these back too, although they are unticked');
+  reverting(subcommand('redo', 'take back the last undo'));
   subcommand('diff', "show the last sandbox's changes");
-  subcommand('apply', 'bring them into the project');
-  subcommand('discard', 'drop the last sandbox');
-  subcommand('pr', "open a GitHub pull request with the last task's files").option(
-    '-y, --yes',
-    'confirm without asking',
-  );
+  subcommand('apply', 'bring them into the project').option('-y, --yes', 'confirm without asking');
+  subcommand('discard', 'drop the last sandbox').option('-y, --yes', 'confirm without asking');
+  subcommand('pr', "open a GitHub pull request with the last task's lines")
+    .option('-y, --yes', 'confirm without asking')
+    .option('--without <file...>', 'leave these files out');
   subcommand('mcp', 'serve the tools over standard input and output')
     .option('--http [port]', 'serve them on loopback, with a bearer token', portNumber)
     .option('-y, --yes', 'also serve the tools that write and run');

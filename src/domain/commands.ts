@@ -33,6 +33,9 @@ export type CommandState =
   /** FreeCode ended while it ran. */
   | { kind: 'unknown' };
 
+export const hasEnded = ({ kind }: CommandState) =>
+  kind === 'exited' || kind === 'stopped' || kind === 'timed-out';
+
 export interface CommandResult {
   state: CommandState;
   /** Both streams in order, as printed. */
@@ -47,6 +50,8 @@ export interface LiveCommand {
   output(): string;
   readonly onOutput: Subscribe<string>;
   readonly onState: Subscribe<CommandState>;
+  /** Whether it is asking for a password, so that what is typed must not be shown. */
+  wantsSecret(): boolean;
   type(text: string): void;
   /** Grants the time limit once more. */
   extend(): void;
@@ -61,5 +66,7 @@ export interface Commands {
   /** Returns when it ends or moves to the background. An abort stops it. Never rejects. */
   run(request: CommandRequest, signal: AbortSignal): Promise<CommandResult>;
   running(): LiveCommand[];
+  /** What has been typed in answer to a question for a password. */
+  typedSecrets(): string[];
   readonly onStart: Subscribe<LiveCommand>;
 }

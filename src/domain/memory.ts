@@ -9,6 +9,8 @@ export interface Fact {
   files: Record<string, string>;
 }
 
+export type NewFact = Pick<Fact, 'kind' | 'text' | 'source'>;
+
 export interface RecalledFact extends Fact {
   stale: boolean;
 }
@@ -20,7 +22,7 @@ export interface Memory {
   /** The best matches first; with no query, the newest first. */
   search(query: string): Promise<RecalledFact[]>;
   /** Saying a fact of the user's again leaves it as it is, unless the user says it. */
-  add(fact: Pick<Fact, 'kind' | 'text' | 'source'>): Promise<Fact>;
+  add(fact: NewFact): Promise<Fact>;
   /** A fact that the user changes becomes theirs. */
   change(id: string, text: string, editor: FactEditor): Promise<void>;
   remove(id: string, editor: FactEditor): Promise<void>;

@@ -37,6 +37,8 @@ export interface SearchQuery {
   regex: boolean;
   caseSensitive: boolean;
   glob?: string;
+  /** Files and folders to pass over. */
+  excluded?: string[];
   limit: number;
 }
 
@@ -57,6 +59,8 @@ export interface Workspace {
   readBytes(path: string): Promise<Uint8Array | undefined>;
   /** Unsaved text wins. Throws `not-text` or `too-large`. */
   readText(path: string): Promise<TextDocument | undefined>;
+  /** The text that these bytes would be in this file. Undefined if they are not text. */
+  decode(path: string, bytes: Uint8Array): Promise<string | undefined>;
   /** The bytes that `text` has in this file's encoding. Throws `not-text` if they would not round-trip. */
   encode(path: string, text: string): Promise<Uint8Array>;
   /** Keeps the encoding, BOM and mode, and makes missing folders. An unsaved document is edited and saved. */
@@ -64,8 +68,10 @@ export interface Workspace {
   writeBytes(path: string, bytes: Uint8Array, mode?: number): Promise<void>;
   /** A file or an empty folder. */
   remove(path: string): Promise<void>;
-  /** Every file that `.gitignore` and `.freecodeignore` leave, sorted. */
+  /** Every file that git's ignore lists and `.freecodeignore` leave, sorted. */
   listFiles(): Promise<string[]>;
+  /** Those of `paths`, in their one spelling, that no model may hear of. They need not exist. */
+  withheld(paths: string[]): Promise<Set<string>>;
   search(query: SearchQuery, signal: AbortSignal): Promise<SearchMatch[]>;
 }
 

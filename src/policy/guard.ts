@@ -8,6 +8,7 @@ import type { Settings } from '../domain/settings';
 import type { Workspace } from '../domain/workspace';
 import { unlessMissing } from '../platform/private-files';
 import { relativeInside } from '../platform/workspace/locate';
+import { locateShareable } from '../platform/workspace/shareable';
 import { createAudit } from './audit';
 import { analyseCommand } from './commands/analysis';
 import { decide, deny, type Request } from './decide';
@@ -23,6 +24,8 @@ export interface GuardOptions {
   shell: Shell;
   /** What hooks get as it is: pass it through `commandEnvironment`. */
   env: Environment;
+  /** What a hook's start has to wait for. */
+  ready?(): Promise<void>;
   redactor: Redactor;
   auditFile: string;
   taskId: string;
@@ -44,8 +47,10 @@ export function createGuard(options: GuardOptions): TaskGuard {
   const described = (call: ToolCall) => ({ tool: call.name, arguments: call.arguments });
   const hooks = (): HookContext => ({
     hooks: options.settings().hooks,
-    run: (hook, input) =>
-      runHookProcess(hook, { event: hook.event, taskId, cwd, ...input }, { ...options, cwd }),
+    async run(hook, input) {
+      await options.ready?.();
+      return runHookProcess(hook, { event: hook.event, taskId, cwd, ...input }, { ...options, cwd });
+    },
     async warn(message) {
       options.log.warn(await redactor.mask(message));
       await audit('hook-failed', { message });
@@ -103,7 +108,7 @@ async function judge(operation: Operation, cwd: string, options: GuardOptions): 
 
 async function placeDenial(file: string, { workspace, home }: GuardOptions): Promise<string | undefined> {
   try {
-    const { absolute, root } = await workspace.locate(file);
+    const { absolute, root } = await locateShareable(workspace, file);
     const realHome = (await unlessMissing(realpath(home))) ?? home;
     // A sandbox lies inside FreeCode's folder, and its files are the project's.
     const isSandbox = Boolean(relativeInside(realHome, root.folder));
@@ -111,7 +116,7 @@ async function placeDenial(file: string, { workspace, home }: GuardOptions): Pro
       ? `${file} is part of FreeCode's own state.`
       : undefined;
   } catch (error) {
-    if (hasCode(error, 'outside-workspace')) return messageOf(error);
+    if (hasCode(error, 'outside-workspace', 'private')) return messageOf(error);
     throw error;
   }
 }
