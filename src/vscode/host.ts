@@ -60,6 +60,7 @@ export function start(context: vscode.ExtensionContext): FrontEnd {
     panels,
     async run(name, args) {
       try {
+        await reviews.stored();
         await commands[name](...args);
       } catch (error) {
         void vscode.window.showErrorMessage(asPlainText(messageOf(error)));

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { answerOf, stepsToConfirm } from '../../src/domain/card-choices';
+import { AfterPause } from '../../src/vscode/review/after-pause';
 import { baseWith, hunkNear, hunksOf, proposalWithout } from '../../src/vscode/review/hunks';
 import { outcomeOf, revisionOf, untouched } from '../../src/vscode/review/outcome';
-import { TypedText } from '../../src/vscode/review/typed-text';
 
 test('deciding hunks in any order ends with no difference, and one verdict throughout gives that side', () => {
   const text = fc
@@ -63,19 +63,23 @@ test('a moved file keeps its move and its bytes when its hunks are rejected, but
   expect(revisionOf(proposal, { base, text: base, verdict: 'rejected' })).toBeNull();
 });
 
-test("each file's latest typing is sent once, after a pause or on demand", async () => {
+test('typing is stored once, after a pause or on demand, and a failure holds nothing up', async () => {
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
-  const sent = [];
-  const typed = new TypedText(async ({ after }) => sent.push(after), expect.unreachable);
-  for (const after of ['a1', 'b1', 'a2']) typed.note({ itemId: after[0], after });
-  await vi.advanceTimersByTimeAsync(100);
-  expect(sent).toEqual([]);
+  const [store, warn] = [vi.fn(async () => {}), vi.fn()];
+  const storing = new AfterPause(store, warn);
+  storing.schedule();
+  await vi.advanceTimersByTimeAsync(200);
+  storing.schedule();
+  await vi.advanceTimersByTimeAsync(200);
+  expect(store).toHaveBeenCalledTimes(0);
   await vi.runAllTimersAsync();
-  expect(sent).toEqual(['a2', 'b1']);
-  typed.note({ itemId: 'a', after: 'a3' });
-  await typed.flush();
-  expect(sent).toEqual(['a2', 'b1', 'a3']);
+  await storing.flush();
+  expect(store).toHaveBeenCalledTimes(1);
+  store.mockRejectedValueOnce('The disk is full.');
+  storing.schedule();
+  await storing.flush();
+  expect(warn.mock.calls).toEqual([['The disk is full.']]);
 });
 
 test('a confirmation names the steps as they would run, and leaves out those unticked or allowed before', () => {

@@ -120,7 +120,7 @@ async function askSession(
 }
 
 export async function answerRequest(parts: EditorParts, request: EditorRequest): Promise<unknown> {
-  await parts.reviews.sendTyped();
+  await parts.reviews.stored();
   switch (request.type) {
     case 'copy':
       return vscode.env.clipboard.writeText(request.text);

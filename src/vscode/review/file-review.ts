@@ -5,7 +5,7 @@ import type { Hunk } from '../../edits/lines';
 import { newId } from '../../platform/hash';
 import type { Comparison, Viewer } from '../viewer';
 import { baseWith, hunkNear, hunksOf, proposalWithout } from './hunks';
-import { asShown, asWritten, outcomeOf, type Progress, untouched } from './outcome';
+import { asShown, outcomeOf, type Progress, untouched } from './outcome';
 import { PROPOSAL_SCHEME, type ProposalFiles } from './proposal-files';
 
 /** One file of a pending approval. Accepting a hunk changes the diff's left side, rejecting one its right. */
@@ -15,21 +15,16 @@ export class FileReview implements Comparison, Disposable {
   readonly right: vscode.Uri;
   private base: string;
   private verdict: Progress['verdict'];
-  private typed: boolean;
-  /** The right side as it was last seen, or as the review itself is about to make it. */
-  private expected: string;
 
   constructor(
     readonly proposal: FileProposal,
     private readonly files: ProposalFiles,
     private readonly viewer: Viewer,
-    { base, text, verdict, typed = false }: Progress = untouched(proposal),
+    { base, text, verdict }: Progress = untouched(proposal),
   ) {
     this.path = proposal.path;
     this.base = base;
     this.verdict = verdict;
-    this.typed = typed;
-    this.expected = text;
     this.left = viewer.add(proposal.movedFrom ?? this.path, base);
     this.right = vscode.Uri.from({ scheme: PROPOSAL_SCHEME, path: `/${this.path}`, query: newId() });
     files.add(this.right, text);
@@ -48,15 +43,7 @@ export class FileReview implements Comparison, Disposable {
   }
 
   progress(): Progress {
-    return { base: this.base, text: this.files.text(this.right), verdict: this.verdict, typed: this.typed };
-  }
-
-  /** Call it when the right side has changed. Gives the file's new text, once the user has typed into it. */
-  noteChange(): string | undefined {
-    const text = this.files.text(this.right);
-    this.typed ||= text !== this.expected;
-    this.expected = text;
-    return this.typed ? asWritten(this.proposal, text) : undefined;
+    return { base: this.base, text: this.files.text(this.right), verdict: this.verdict };
   }
 
   outcome(): ReturnType<typeof outcomeOf> {
@@ -76,7 +63,7 @@ export class FileReview implements Comparison, Disposable {
     const hunk = hunkNear(this.hunks(), line);
     if (!hunk) return this.decide(accept);
     if (accept) this.setBase(baseWith(this.base, text, hunk));
-    else await this.setText(proposalWithout(this.base, text, hunk));
+    else await this.files.edit(this.right, proposalWithout(this.base, text, hunk));
     // What is left of the proposal stands.
     if (this.hunks().length === 0) this.decide(true);
   }
@@ -87,17 +74,12 @@ export class FileReview implements Comparison, Disposable {
     const { before, after } = this.proposal;
     this.verdict = undefined;
     this.setBase(asShown(before));
-    if (!this.differs) await this.setText(asShown(after));
+    if (!this.differs) await this.files.edit(this.right, asShown(after));
   }
 
   dispose(): void {
     this.files.forget(this.right);
     this.viewer.forget(this.left);
-  }
-
-  private setText(text: string): Promise<void> {
-    this.expected = text;
-    return this.files.edit(this.right, text);
   }
 
   private setBase(base: string): void {

@@ -8,8 +8,6 @@ export interface Progress {
   /** The right side. */
   text: string;
   verdict?: 'accepted' | 'rejected';
-  /** The right side holds the user's own typing, and not just fewer hunks. */
-  typed?: boolean;
 }
 
 /** An editor evens out line ends, so a review works without them. */
@@ -34,7 +32,7 @@ export function revisionOf(proposal: FileProposal, progress: Progress): string |
 }
 
 /** A text of the review, with the file's own line ends. */
-export function asWritten({ before, after }: FileProposal, text: string): string {
+function asWritten({ before, after }: FileProposal, text: string): string {
   const known = [after, before].find((side) => side !== null && asShown(side) === text);
   return known ?? withLineEnds(before ?? after ?? '', text);
 }

@@ -8,20 +8,29 @@ import { Queue } from '../../domain/queue';
 import { isSameUri } from '../adapters/documents';
 import type { Project } from '../project';
 import type { Viewer } from '../viewer';
+import { AfterPause } from './after-pause';
 import { FileReview } from './file-review';
 import { offerLenses } from './lenses';
 import { revisionOf } from './outcome';
 import { PROPOSAL_SCHEME, ProposalFiles } from './proposal-files';
 import { SavedProgress } from './saved-progress';
 import { ReviewTabs } from './tabs';
-import { type ProposalRevision, TypedText } from './typed-text';
 
 interface Review {
+  session: Pick<OpenSession, 'dispatch'>;
   taskId: string;
   taskFolder: string;
   approval: Approval;
   files: FileReview[];
   card: CardChoices;
+}
+
+/** The files that do not stand as proposed: their text, or null where they are rejected. */
+function revisionsOf(files: FileReview[]): [itemId: string, text: string | null][] {
+  return files.flatMap((file) => {
+    const revision = revisionOf(file.proposal, file.progress());
+    return revision === undefined ? [] : [[file.proposal.itemId, revision]];
+  });
 }
 
 /** Follows the approval on show with diffs, and brings what the user does in them into its answer. */
@@ -36,23 +45,14 @@ export class Reviews implements Disposable {
   private readonly tabs = this.owned.add(new ReviewTabs());
   private readonly saved = this.owned.add(new SavedProgress());
   private readonly queue = new Queue();
-  private readonly typedText: TypedText;
+  private readonly storing: AfterPause;
   private review?: Review;
 
   constructor(
     private readonly project: Project,
     private readonly viewer: Viewer,
-    reviseProposal?: (revision: ProposalRevision) => Promise<unknown>,
   ) {
-    this.typedText = this.owned.add(
-      new TypedText(async (revision) => {
-        if (revision.approvalId !== this.review?.approval.id) return;
-        this.store();
-        await reviseProposal?.(revision);
-      }, project.warn),
-    );
-    this.owned.add(vscode.window.onDidChangeActiveTextEditor(() => this.sendTyped()));
-    this.owned.add(vscode.window.onDidChangeWindowState(() => this.sendTyped()));
+    this.storing = this.owned.add(new AfterPause(() => this.store(), project.warn));
     this.owned.add(offerLenses((uri) => this.fileAt(uri)?.hunks() ?? [], this.onChange));
     this.owned.add(
       project.onEvent((event) => {
@@ -63,13 +63,13 @@ export class Reviews implements Disposable {
     this.owned.add(
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (document.uri.scheme !== PROPOSAL_SCHEME) return;
-        if (contentChanges.length > 0) this.noteChange(document.uri);
+        if (contentChanges.length > 0 && this.fileAt(document.uri)) this.storing.schedule();
         this.changed.emit();
       }),
     );
     this.owned.add(
       vscode.workspace.onDidSaveTextDocument(({ uri }) => {
-        if (this.fileAt(uri)) this.store();
+        if (this.fileAt(uri)) this.storing.now();
       }),
     );
     this.queue.run(() => this.tabs.closeExcept([])).catch(project.warn);
@@ -94,9 +94,9 @@ export class Reviews implements Disposable {
     if (this.review?.approval.id === approvalId) this.review.card = card;
   }
 
-  /** No event says that focus has gone to a side bar, so await this before acting on a request of the panel. */
-  sendTyped(): Promise<void> {
-    return this.typedText.flush();
+  /** Await it before anything that may drop the approval, so that the task has the last keys typed. */
+  stored(): Promise<void> {
+    return this.storing.flush();
   }
 
   /** One file, or all of them in the multi-file view. */
@@ -106,7 +106,7 @@ export class Reviews implements Disposable {
       const file = files.find(({ proposal }) => proposal.itemId === itemId);
       if (!file) return this.tabs.openAll(files.filter((each) => each.outcome() !== 'rejected'));
       await file.reopen();
-      this.store();
+      this.storing.now();
       await this.tabs.open(file);
     });
   }
@@ -120,7 +120,7 @@ export class Reviews implements Disposable {
         throw new FreeCodeError('usage', "Put the cursor in one of FreeCode's proposed changes first.");
       if (line === undefined) file.decide(accept);
       else await file.decideHunk(accept, line);
-      this.store();
+      this.storing.now();
       if (file.decided) await this.moveOn(review);
       else this.tabs.revealNextHunk(file, line ?? 0);
     });
@@ -132,27 +132,14 @@ export class Reviews implements Disposable {
   }
 
   async answer(answer: ApprovalAnswer): Promise<void> {
-    await this.sendTyped();
     const files = answer.accept && this.review?.approval.id === answer.approvalId ? this.review.files : [];
-    const fromDiffs = files.flatMap((file) => {
-      const revision = revisionOf(file.proposal, file.progress());
-      const { itemId } = file.proposal;
-      return revision === undefined || answer.revisions[itemId] === null ? [] : [[itemId, revision]];
-    });
+    const fromDiffs = revisionsOf(files).filter(([itemId]) => answer.revisions[itemId] !== null);
     const revisions = { ...answer.revisions, ...Object.fromEntries(fromDiffs) };
     await (await this.project.require()).dispatch({ type: 'answer', answer: { ...answer, revisions } });
   }
 
   dispose(): Promise<void> {
     return this.owned.dispose();
-  }
-
-  private noteChange(uri: vscode.Uri): void {
-    const file = this.fileAt(uri);
-    const after = file?.noteChange();
-    if (!this.review || !file || after === undefined) return;
-    const { itemId, path } = file.proposal;
-    this.typedText.note({ approvalId: this.review.approval.id, itemId, path, after });
   }
 
   private async moveOn({ files, approval, card }: Review): Promise<void> {
@@ -170,7 +157,11 @@ export class Reviews implements Disposable {
     const task = session?.state().task;
     const ended = this.review;
     if (task?.approval?.id === ended?.approval.id) return;
-    if (ended) this.store({ answered: task?.id === ended.taskId });
+    if (ended) {
+      void this.storing.flush();
+      if (task?.id === ended.taskId)
+        this.saved.write(ended.taskFolder, ended.approval.id, {}).catch(this.project.warn);
+    }
     this.review = session && task?.approval && this.begin(session, task.id, task.approval);
     const { review } = this;
     void vscode.commands.executeCommand('setContext', 'freecode.reviewing', review !== undefined);
@@ -191,16 +182,23 @@ export class Reviews implements Disposable {
     const files = session
       .proposals()
       .map((proposal) => new FileReview(proposal, this.files, this.viewer, earlier[proposal.itemId]));
-    return { taskId, taskFolder, approval, files, card: UNTOUCHED_CARD };
+    return { session, taskId, taskFolder, approval, files, card: UNTOUCHED_CARD };
   }
 
-  private store({ answered = false } = {}): void {
+  /** The diffs come back after a reload, and the task keeps the user's versions if the card goes unanswered. */
+  private async store(): Promise<void> {
     if (!this.review) return;
-    const { taskFolder, approval, files } = this.review;
-    const touched = answered ? [] : files.filter((file) => file.touched);
-    const entries = touched.map((file) => [file.proposal.itemId, file.progress()]);
-    this.saved.write(taskFolder, approval.id, Object.fromEntries(entries)).catch(this.project.warn);
+    const { session, taskId, taskFolder, approval, files } = this.review;
+    const touched = files.filter((file) => file.touched);
+    const progress = Object.fromEntries(touched.map((file) => [file.proposal.itemId, file.progress()]));
+    const typed = Object.fromEntries(
+      revisionsOf(files).flatMap(([itemId, text]) => (text === null ? [] : [[itemId, text]])),
+    );
     this.changed.emit();
+    await Promise.all([
+      this.saved.write(taskFolder, approval.id, progress),
+      session.dispatch({ type: 'reviseProposals', taskId, approvalId: approval.id, typed }),
+    ]);
   }
 
   private pending(): Review {

@@ -10,7 +10,6 @@ const progressSchema = z.object({
   base: z.string(),
   text: z.string(),
   verdict: z.enum(['accepted', 'rejected']).optional(),
-  typed: z.boolean().optional(),
 });
 const savedSchema = z.object({ approvalId: z.string(), files: z.record(z.string(), progressSchema) });
 
