@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { createEdits } from '../../src/edits/edits';
@@ -38,4 +39,21 @@ export function snapshot(folder, prefix = '') {
     else entries[name] = `${fs.statSync(file).mode} ${fs.readFileSync(file, 'latin1')}`;
   }
   return entries;
+}
+
+/** Leaves the open watches of `store` as a process that was killed leaves them. */
+export function abandonWatches(store) {
+  const dead = spawnSync('git', ['--version']).pid;
+  const watches = path.join(store, 'watches');
+  for (const name of fs.readdirSync(watches).filter((each) => each.endsWith('.json'))) {
+    const file = path.join(watches, name);
+    fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(/"process":\d+/, `"process":${dead}`));
+  }
+}
+
+/** A save in the editor, of which FreeCode is told. */
+export function saveInEditor(edits, absolute, text) {
+  const before = fs.existsSync(absolute) ? fs.readFileSync(absolute) : null;
+  fs.writeFileSync(absolute, text);
+  return edits.noteUserWrite({ absolute, saved: { before, after: Buffer.from(text) } });
 }
