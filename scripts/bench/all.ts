@@ -3,7 +3,18 @@ import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 
 const cases = process.argv.slice(2);
-const names = ['speed', 'index', 'recovery', 'secrets', 'slots', 'sandbox', 'panel', 'activation', 'crash'];
+const names = [
+  'speed',
+  'index',
+  'recovery',
+  'secrets',
+  'slots',
+  'sandbox',
+  'tracking',
+  'panel',
+  'activation',
+  'crash',
+];
 const runs = [...names.map((name) => [name]), ...(cases.length > 0 ? [['context', ...cases]] : [])];
 
 for (const [name, ...args] of runs) {

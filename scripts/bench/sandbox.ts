@@ -4,51 +4,13 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { createSandboxes } from '../../src/edits/sandbox/sandboxes';
-import { median } from './statistics';
+import { makeLargeProject } from './large-project';
+import { median, timed } from './statistics';
 
 const FILES = 10_000;
 const ROUNDS = 7;
 const TARGET_RATIO = 2;
 const NEVER = new AbortController().signal;
-
-/** Source files of about 3 kB, 100 of them dirty or untracked, and 300 installed packages. */
-function makeProject(folder: string, git: (...args: string[]) => void): void {
-  const write = (name: string, text: string) => {
-    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    fs.writeFileSync(path.join(folder, name), text);
-  };
-  const source = (n: number) => `src/area${n % 25}/part${n % 500}/file${n}.ts`;
-  for (let n = 0; n < FILES; n++) {
-    write(
-      source(n),
-      Array.from({ length: 80 }, (_, line) => `export const value${line} = compute(${n * line});\n`).join(''),
-    );
-  }
-  write('.gitignore', 'node_modules/\n');
-  git('init', '-q');
-  git('add', '-A');
-  git(
-    '-c',
-    'user.name=Bench',
-    '-c',
-    'user.email=bench@example.invalid',
-    '-c',
-    'gc.auto=0',
-    'commit',
-    '-qm',
-    'Start',
-  );
-  git('gc', '-q');
-  for (let n = 0; n < 100; n++) write(source(n % 2 ? n : FILES + n), 'changed\n');
-  for (let n = 0; n < 300; n++) write(`node_modules/package${n}/index.js`, '');
-}
-
-async function timed<T>(times: number[], work: () => T | Promise<T>): Promise<T> {
-  const start = performance.now();
-  const result = await work();
-  times.push(performance.now() - start);
-  return result;
-}
 
 function report(timesByName: Record<string, number[]>): void {
   for (const [name, times] of Object.entries(timesByName)) {
@@ -84,7 +46,7 @@ async function inOwnProject(scratch: string): Promise<void> {
 async function besideWorktree(scratch: string): Promise<void> {
   const projectFolder = path.join(scratch, 'project');
   const git = (...args: string[]) => void execFileSync('git', args, { cwd: projectFolder });
-  makeProject(projectFolder, git);
+  makeLargeProject(projectFolder, FILES);
   const sandboxes = createSandboxes({ projectFolder, folder: path.join(scratch, 'sandboxes') });
   const [plain, create, changes]: [number[], number[], number[]] = [[], [], []];
   // Nothing is removed between rounds: the file system would charge that to whichever came next.

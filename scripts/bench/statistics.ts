@@ -3,3 +3,10 @@ export const percentile = (values: number[], share: number) =>
   Number.NaN;
 
 export const median = (values: number[]) => percentile(values, 0.5);
+
+export async function timed<T>(times: number[], work: () => T | Promise<T>): Promise<T> {
+  const start = performance.now();
+  const result = await work();
+  times.push(performance.now() - start);
+  return result;
+}

@@ -36,11 +36,11 @@ describe('an approval', () => {
 
   it('takes files and commands as the user left them, and tells the model', async () => {
     const { ask, answer, task, read, exists, ran, prompts } = await asking({
-      replies: [goOn(create('a.txt'), create('b.txt'), step('a'), step('b'), step('c')), done()],
+      replies: [goOn(create('a.txt'), step('a'), create('b.txt'), step('b'), step('c')), done()],
     });
     await ask('Set it up.');
-    const [a, b, first, second] = task().approval.items.map(({ id }) => id);
-    await answer({ revisions: { [a]: 'mine\n', [b]: null, [first]: 'node step.js other', [second]: null } });
+    const [a, first, b] = task().approval.items.map(({ id }) => id);
+    await answer({ revisions: { [a]: 'mine\n', [b]: null, [first]: 'node step.js other' } });
     expect([read('a.txt'), exists('b.txt'), ran()]).toEqual(['mine\n', false, ['other']]);
     for (const told of [
       'changed your edit to a.txt',

@@ -108,8 +108,8 @@ it('a planted secret reaches no request, chat, log or record by any way', async 
   expect(happened(prompts[2])).toMatch(/coloured \[SECRET_\d+\]/);
   await session.dispose();
 
-  // The task's own database keeps what the user typed, and the index stays on this machine.
-  const records = textsBelow(home).filter(({ file }) => !/task\.db$|[\\/]index[\\/]/.test(file));
+  // The task's own database keeps what the user typed. The index and the copies for undo stay on this machine.
+  const records = textsBelow(home).filter(({ file }) => !/task\.db$|[\\/](index|copies)[\\/]/.test(file));
   expect(records.map(({ file }) => file)).toContainEqual(expect.stringContaining('audit.jsonl'));
   const leaks = [...prompts, ...logged, ...[...shown, ...records].map((each) => JSON.stringify(each))].filter(
     (text) => text.includes(secret.slice(0, 8)) || text.includes(secret.slice(-8)),

@@ -136,13 +136,24 @@ describe('pruning', () => {
     expect((await ids()).sort()).toEqual(['boxed', 'open', 'recent']);
   });
 
+  it('never removes a named task, or one whose database is too damaged to tell', async () => {
+    const { store, save, ids } = setUp();
+    await Promise.all([save('old'), save('named', { named: true }), save('damaged', { named: true })]);
+    await ids();
+    for (const name of fs.readdirSync(store.folderOf('damaged')))
+      fs.writeFileSync(path.join(store.folderOf('damaged'), name), 'not a database');
+    await store.prune(await store.all(), 91 * DAY);
+    expect((await ids()).sort()).toEqual(['damaged', 'named']);
+  });
+
   it('keeps the newest 200 tasks', async () => {
     const { folder, store, save, ids } = setUp();
     await save('t0');
+    await save('t1');
     await ids();
     // In one save, as two hundred would be slow.
     await changeDatabase({ file: path.join(folder, 'project.db'), migrations: [''] }, (database) => {
-      for (let index = 1; index <= 201; index++) {
+      for (let index = 2; index <= 201; index++) {
         fs.mkdirSync(store.folderOf(`t${index}`));
         putRecord(database, 'tasks', `t${index}`, { updatedAt: index });
       }

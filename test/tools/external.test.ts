@@ -23,7 +23,7 @@ test('the filesystem server starts on demand, and its read-only tools still ask'
   const step = await plan('files.read_text_file', { path: path.join(folder, 'a.txt') });
   expect(states).toEqual(['starting', 'ready']);
   expect(step).toMatchObject({ effect: 'act', decision: { verdict: 'ask' } });
-  expect(await run(step)).toEqual({ ok: true, text: 'hello' });
+  expect(await run(step)).toEqual({ ok: true, text: 'hello', changed: [] });
   expect((await call('files.read_text_file', { path: path.join(folder, 'none.txt') })).ok).toBe(false);
   expect((await plan('files.read_text_file', {})).decision.reason).toMatch(
     /missing path.*read_text_file\(path/,

@@ -58,7 +58,10 @@ test('add and commit ask, and leave secret files out', async () => {
 async function taskInRepository() {
   const tools = await setUp({ 'a.txt': lines('a b c d e'), 'mine.txt': 'one\n' });
   const { work, task, user } = recorder(initRepository(tools.folder));
-  const services = { ...tools.services, changes: { recorded: async () => work } };
+  const services = {
+    ...tools.services,
+    changes: { watch: (command) => tools.services.changes.watch(command), recorded: async () => work },
+  };
   const toolbox = await createToolbox(services);
   onTestFinished(() => toolbox.dispose());
   const text = async (name, args) => {
