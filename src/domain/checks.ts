@@ -1,5 +1,8 @@
 export interface Check {
-  kind: 'test' | 'types' | 'lint';
+  /** A `fixer` mends files and judges nothing. */
+  kind: 'test' | 'types' | 'build' | 'lint' | 'fixer';
+  /** Absent for a command that was configured, or that may start anything. */
+  ecosystem?: string;
   command: string;
   /** The workspace folder that it runs in; empty for a single root's top. */
   folder: string;
@@ -14,6 +17,8 @@ export interface CheckRun {
   failures: string[];
   /** Where the runner names them. */
   passes: string[];
+  /** By a failure's name, the file of its test, where the runner says. */
+  files?: Record<string, string>;
   /** How many tests ran, where the runner says. */
   ran?: number;
   /** The failures as the model needs them. */

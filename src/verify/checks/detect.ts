@@ -3,6 +3,7 @@ import type { Shell } from '../../domain/commands';
 import type { CheckSettings } from '../../domain/settings';
 import { isTestPath } from '../../domain/test-paths';
 import type { Workspace } from '../../domain/workspace';
+import { quoteFor } from '../../platform/commands/quoting';
 import { ECOSYSTEMS } from '../ecosystems/all';
 import { pythonEnvironment } from '../ecosystems/python';
 import type { CheckSources } from '../ports';
@@ -17,7 +18,7 @@ export interface DetectOptions {
   pythonPath?: string;
 }
 
-const MANIFESTS = new Set(ECOSYSTEMS.flatMap(({ manifests }) => manifests));
+const isManifest = (name: string) => ECOSYSTEMS.some(({ manifests }) => manifests.test(name));
 const MAX_UNAFFECTED_PROJECTS = 8;
 const UNATTENDED = { CI: 'true', NO_COLOR: '1', npm_config_update_notifier: 'false' };
 
@@ -35,7 +36,11 @@ export async function findChecks(sources: CheckSources, changed: string[]): Prom
 /** The project's checks in the order to run them: those of the changed packages, then those around them. */
 export async function detectChecks(options: DetectOptions): Promise<Check[]> {
   const { workspace, settings, changed, shell, pythonPath } = options;
-  const machine = { windows: shell.kind !== 'posix', pythonPath };
+  const machine = {
+    windows: shell.kind !== 'posix',
+    pythonPath,
+    quote: (words: string[]) => quoteFor(shell, words),
+  };
   const files = await workspace.listFiles();
   const checks: Check[] = [];
   for (const root of workspace.roots) {
@@ -87,7 +92,7 @@ class ProjectTree {
     private readonly machine: Machine,
   ) {
     const manifests = files.filter(
-      (file) => isInside(top, file) && MANIFESTS.has(file.slice(file.lastIndexOf('/') + 1)),
+      (file) => isInside(top, file) && isManifest(file.slice(file.lastIndexOf('/') + 1)),
     );
     // A manifest among the tests belongs to a fixture.
     const below = manifests.filter((file) => !isTestPath(file.slice(top.length))).map(parentOf);

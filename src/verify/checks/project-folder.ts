@@ -14,6 +14,8 @@ export interface ProjectFolder {
 export interface Machine {
   windows: boolean;
   pythonPath?: string;
+  /** These words as arguments for the shell that runs checks, whatever they hold. */
+  quote(words: string[]): string;
 }
 
 export type FoundCheck = Omit<Check, 'folder'>;

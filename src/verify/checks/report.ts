@@ -3,6 +3,8 @@ export interface Report {
   failures: string[];
   passes: string[];
   ran?: number;
+  /** By a failure's name, the file of its test as the runner gives it: absolute, or relative to where it ran. */
+  files?: Record<string, string>;
 }
 
 export type Reader = (lines: string[]) => Report;

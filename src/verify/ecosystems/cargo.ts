@@ -24,7 +24,10 @@ const readCargo: Reader = (lines) => {
 };
 
 export const cargo: Ecosystem = {
-  manifests: ['Cargo.toml'],
+  name: 'cargo',
+  manifests: /^Cargo\.toml$/,
+  sources: /\.rs$|(^|\/)Cargo\.(toml|lock)$/,
+  compiles: true,
   detect: async (project) =>
     project.has('Cargo.toml') ? [{ kind: 'test', command: await cargoCommand(project) }] : [],
   readers: [readCargo],

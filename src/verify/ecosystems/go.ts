@@ -23,7 +23,10 @@ const readGo: Reader = (lines) => {
 };
 
 export const go: Ecosystem = {
-  manifests: ['go.mod'],
+  name: 'go',
+  manifests: /^go\.mod$/,
+  sources: /\.go$|(^|\/)go\.(mod|sum|work)$/,
+  compiles: true,
   detect: async (project) => (project.has('go.mod') ? [{ kind: 'test', command: 'go test ./...' }] : []),
   readers: [readGo],
 };

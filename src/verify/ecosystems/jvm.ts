@@ -47,7 +47,10 @@ const readGradle: Reader = (lines) => {
 };
 
 export const jvm: Ecosystem = {
-  manifests: ['pom.xml', ...GRADLE_FILES],
+  name: 'jvm',
+  manifests: /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/,
+  sources: /\.(java|kts?|scala|groovy|gradle)$|(^|\/)pom\.xml$/,
+  compiles: true,
   async detect(project, machine) {
     const commands = [
       project.has('pom.xml') && mavenCommand(project, machine),

@@ -11,4 +11,11 @@ const detect: Detector = async (project) => {
   return target ? [{ kind: 'test', command: `make ${target}` }] : [];
 };
 
-export const make: Ecosystem = { manifests: MAKEFILES, detect, lastResort: true, readers: [] };
+export const make: Ecosystem = {
+  name: 'make',
+  manifests: /^(GNUm|m|M)akefile$/,
+  sources: /./,
+  detect,
+  lastResort: true,
+  readers: [],
+};

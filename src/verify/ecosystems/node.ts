@@ -58,4 +58,10 @@ async function packageManager(project: ProjectFolder): Promise<string> {
   return 'npm';
 }
 
-export const node: Ecosystem = { manifests: ['package.json'], detect, readers: JAVASCRIPT_READERS };
+export const node: Ecosystem = {
+  name: 'node',
+  manifests: /^package\.json$/,
+  sources: /\.([cm]?[jt]sx?|vue|svelte|astro|s?css)$|(^|\/)(package|tsconfig[\w.]*)\.json$/,
+  detect,
+  readers: JAVASCRIPT_READERS,
+};

@@ -115,4 +115,10 @@ const readUnittest: Reader = (lines) => {
   return { failures, passes: [], ran: all === undefined ? undefined : Math.max(0, all - skipped) };
 };
 
-export const python: Ecosystem = { manifests: PYTHON_MANIFESTS, detect, readers: [readPytest, readUnittest] };
+export const python: Ecosystem = {
+  name: 'python',
+  manifests: /^(pyproject\.toml|setup\.(py|cfg)|(pytest|tox)\.ini|manage\.py)$/,
+  sources: /\.(py[ix]?|ipynb)$|(^|\/)(pyproject\.toml|setup\.cfg)$/,
+  detect,
+  readers: [readPytest, readUnittest],
+};
