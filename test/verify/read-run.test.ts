@@ -51,6 +51,9 @@ test("the project's own missing file is a failure, not a missing runner", () => 
   expect(read('ok 1 - a\n# pass 1\nsh: 1: convert: not found\nError: Command failed').outcome).toBe('failed');
 });
 
-test('a run that did not end has no results', () => {
-  expect(read('not ok 1 - a', { kind: 'timed-out' })).toMatchObject({ outcome: 'timed-out', failures: [] });
+test('a run that did not end gives the failures seen so far', () => {
+  expect(read('not ok 1 - a', { kind: 'timed-out' })).toMatchObject({
+    outcome: 'timed-out',
+    failures: ['a'],
+  });
 });

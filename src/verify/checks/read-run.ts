@@ -27,17 +27,17 @@ const NOISE = /^(npm (error|ERR!|warn|notice)|\s+at |Node\.js v|\s*[\^~]*$|\s*(o
 const PLACES = /(?:file:\/\/|\b\w:)?[\\/][^\s"'():]*[\\/]|:\d+(:\d+)?\b|\bline \d+|^[\s>]*\d+ \|/g;
 const MEASURES = /\b\d+(\.\d+)? ?(ms|s|seconds)\b|duration_ms.*|0x[\da-f]+|\d{4}-\d\d-\d\d\S*|\(node:\d+\)/g;
 
-/** What a check's output says, test by test where the runner is a known one. */
-export function readCheckRun(check: Check, result: CommandResult): CheckRun {
+/** What a check's output says, test by test where the runner is a known one. A probe's `report` is trusted over it. */
+export function readCheckRun(check: Check, result: CommandResult, report?: Report): CheckRun {
   const { state, output, milliseconds } = result;
   const lines = plainLines(output);
   const digest = digestOutput(lines.filter((line) => !UNEVENTFUL.test(line)).join('\n'), DIGEST_CHARS);
-  const run = { check, milliseconds, digest, failures: [], passes: [] };
+  const { failures, passes, ran, files } = report ?? readTests(check.kind === 'test' ? lines : []);
+  const run = { check, milliseconds, digest, passes, files, failures: numberRepeats(failures) };
   if (state.kind !== 'exited') return { ...run, outcome: 'timed-out' };
 
-  const { failures, passes, ran } = readTests(check.kind === 'test' ? lines : []);
   const problems = state.exitCode === 0 ? [] : readProblems(lines);
-  const read = { ...run, passes, ran, failures: numberRepeats([...failures, ...problems]) };
+  const read = { ...run, ran, failures: numberRepeats([...failures, ...problems]) };
   // Named failures count even after exit 0, which a pipe or `|| true` may have forced.
   if (read.failures.length > 0) return { ...read, outcome: 'failed' };
   if (state.exitCode === 0) return { ...read, outcome: ran === 0 ? 'no-tests' : 'passed' };
@@ -56,6 +56,7 @@ function readTests(lines: string[]): Report {
   return {
     failures: reports.flatMap((report) => report.failures),
     passes: reports.flatMap((report) => report.passes),
+    files: Object.assign({}, ...reports.map((report) => report.files)),
     ran: counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined,
   };
 }
