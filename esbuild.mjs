@@ -6,10 +6,13 @@ import { thirdPartyNotices } from './scripts/notices.mjs';
 
 const GRAMMARS = 'bash typescript tsx javascript python go rust java c-sharp cpp ruby php'.split(' ');
 const TREE_SITTER = 'node_modules/@vscode/tree-sitter-wasm/wasm';
+/** What a project's test runner loads, to tell of its results. */
+const LISTENERS = 'src/verify/ecosystems/listeners';
 const ASSETS = [
   'node_modules/sql.js/dist/sql-wasm.wasm',
   `${TREE_SITTER}/tree-sitter.wasm`,
   ...GRAMMARS.map((grammar) => `${TREE_SITTER}/tree-sitter-${grammar}.wasm`),
+  ...(await readdir(LISTENERS)).map((name) => `${LISTENERS}/${name}`),
 ];
 
 /** zod's `z` holds its messages in every language, over half of its size. English is imported on its own. */

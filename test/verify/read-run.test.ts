@@ -6,7 +6,7 @@ import { readCheckRun } from '../../src/verify/checks/read-run';
 const read = (output, state = { kind: 'exited', exitCode: 1 }) =>
   readCheckRun({ kind: 'test', command: 'check', folder: '' }, { state, output, milliseconds: 1 });
 const recorded = (runner) => fs.readFileSync(path.join(__dirname, 'outputs', `${runner}.txt`), 'utf8');
-const undefinedName = "error: /project/e/a.js: 'b' is not defined no-undef";
+const undefinedName = "error: a.js: 'b' is not defined no-undef";
 
 test.each([
   [

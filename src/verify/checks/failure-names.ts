@@ -1,9 +1,15 @@
 const BROKEN = 'error: ';
 const UNNAMED = 'exit ';
+const ABSOLUTE_FOLDER =
+  /(?<=^|[\s'"`(=])(?:file:\/\/\/?)?(?:[a-z]:)?[\\/](?:[^\\/'"`():\n]*[^\\/'"`():\s][\\/]+)+/gi;
+
+/** The same words in the project and in a copy of it, whatever lines have shifted. */
+const withoutPlaces = (text: string) =>
+  text.replace(ABSOLUTE_FOLDER, '').replace(/(?<=\.\w+):\d+(:\d+)?| ?\(\d+[:,]\d+\)|,? (on )?line \d+/g, '');
 
 /** Names code that did not compile or load, as opposed to a test that ran and failed. */
 export const brokenCode = (where: string, message = '') =>
-  BROKEN + [where, message.trim().slice(0, 200)].filter(Boolean).join(': ');
+  BROKEN + [withoutPlaces(where), withoutPlaces(message.trim()).slice(0, 200)].filter(Boolean).join(': ');
 
 /** Names the failure of a runner that names none. */
 export const unnamedFailure = (exitCode: number, message: string, fingerprint: string) =>

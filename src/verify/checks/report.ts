@@ -5,7 +5,19 @@ export interface Report {
   ran?: number;
   /** By a failure's name, the file of its test as the runner gives it: absolute, or relative to where it ran. */
   files?: Record<string, string>;
+  /** More failed than it names: the runner's summary counts more, or the runner ended before its summary. */
+  incomplete?: boolean;
+  /** Of a probe's report: the readers whose place it takes, where that is not all of them. */
+  replaces?: Reader[];
+  /** Of a probe's report: the file of a failure that a reader named. */
+  fileOf?(name: string): string | undefined;
 }
+
+export const emptyReport = (): Report & { files: Record<string, string> } => ({
+  failures: [],
+  passes: [],
+  files: {},
+});
 
 export type Reader = (lines: string[]) => Report;
 
@@ -28,13 +40,17 @@ export function total(lines: string[], pattern: RegExp): number | undefined {
 }
 
 /** The tests that ran, from summaries such as "1 failed, 2 passed, 3 skipped". */
-export function tally(lines: string[], summary: RegExp): number | undefined {
+export function tally(
+  lines: string[],
+  summary: RegExp,
+  counted = /\d+ (passed|failed)/g,
+): number | undefined {
   const found = lines.filter((line) => summary.test(line));
   if (found.length === 0) return undefined;
-  return (
-    total(
-      found.flatMap((line) => line.match(/\d+ (passed|failed)/g) ?? []),
-      /(\d+)/,
-    ) ?? 0
-  );
+  const counts = found.flatMap((line) => line.match(counted) ?? []);
+  return total(counts, /(\d+)/) ?? 0;
 }
+
+/** Whether such summaries count more failures than were named. */
+export const countsMore = (lines: string[], summary: RegExp, named: string[]): boolean =>
+  (tally(lines, summary, /\d+ failed/g) ?? 0) > named.length;

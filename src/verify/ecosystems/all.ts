@@ -1,4 +1,5 @@
 import { cargo } from './cargo';
+import { declared } from './declared';
 import type { Ecosystem } from './ecosystem';
 import { go } from './go';
 import { jvm } from './jvm';
@@ -7,4 +8,4 @@ import { node } from './node';
 import { python } from './python';
 
 /** In the order in which one folder's checks run. */
-export const ECOSYSTEMS: Ecosystem[] = [node, python, go, cargo, jvm, make];
+export const ECOSYSTEMS: Ecosystem[] = [node, python, go, cargo, jvm, declared, make];

@@ -62,6 +62,8 @@ export interface Ecosystem {
   lastResort?: true;
   /** Each is given the output of every test command, since a script may start any runner. */
   readers: Reader[];
+  /** A line of a machine format that a command was told to print, as people read it. Undefined for any other. */
+  readable?(line: string): string | undefined;
   /** Asked of every test check, configured ones too. Undefined for a command that it cannot narrow. */
   select?(check: Check, project: ProjectFolder, machine: Machine): Promise<Selection | undefined>;
   /** Asked before every run of a test check. Undefined for a command that is not this ecosystem's. */

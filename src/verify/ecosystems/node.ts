@@ -1,61 +1,81 @@
 import type { Check } from '../../domain/checks';
-import { type Detector, lineage, type ProjectFolder } from '../checks/project-folder';
+import {
+  type Detector,
+  type FoundCheck,
+  filesMatching,
+  type Machine,
+  type ProjectFolder,
+} from '../checks/project-folder';
 import type { Ecosystem } from './ecosystem';
-import { doesNothing, readManifest } from './node/package-json';
+import { fixers } from './node/fixers';
+import { dependenciesOf, readManifest } from './node/package-json';
+import { probe } from './node/probe';
+import { installedProgram } from './node/programs';
 import { JAVASCRIPT_READERS } from './node/readers';
+import { AS_NODE_FINDS, TEST_NAME } from './node/runners';
+import { isUsableScript, packageManager, scriptsIn, textBehind, textBehindCommand } from './node/scripts';
+import { select } from './node/selection';
+import { scriptFilesIn } from './shared/script-files';
+import { reachesOut } from './shared/side-effects';
 
 const SCRIPT_NAMES: [Check['kind'], string[]][] = [
   ['test', ['test', 'test:ci', 'test:run', 'test:unit', 'unit', 'tests']],
   ['types', ['typecheck', 'type-check', 'check-types', 'check:types', 'test:types', 'types', 'tsc']],
+  ['build', ['build']],
   ['lint', ['lint:check', 'lint']],
 ];
-const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'package-lock.json': 'npm' };
 
-const REWRITES =
-  /\s--(fix|write|apply|apply-unsafe|update-?snapshots?)(?![\w=-])|\b(jest|vitest)\b[^&|;]* -u\b/i;
-const WATCHES = /\s--watch(All)?(?![\w=-])|\bnodemon\b|\b(vitest (watch|dev)|cypress open)\b/;
-const SHORT_WATCH_OR_WRITE = /\b(tsc|mocha|vitest|ava|prettier)\b[^&|;]* -w\b/;
+const MAX_NAMED_FILES = 100;
 const EMITS = /(^|\s)tsc\b(?!.*--noEmit)/;
 
-const detect: Detector = async (project) => {
-  if (!project.has('package.json')) return [];
-  const scripts = new Map(Object.entries(readManifest(await project.read('package.json')).scripts));
+const detect: Detector = async (project, machine) => {
+  const checks = project.has('package.json') ? await scriptChecks(project) : [];
+  const mayHaveTests = project.has('package.json') || !project.parent;
+  if (!mayHaveTests || checks.some(({ kind }) => kind === 'test')) return checks;
+  const command = await bareRunner(project, machine);
+  return command ? [{ kind: 'test', command }, ...checks] : checks;
+};
+
+async function scriptChecks(project: ProjectFolder): Promise<FoundCheck[]> {
+  const scripts = await scriptsIn(project);
   const manager = await packageManager(project);
   const compilerWrites = !/"noEmit"\s*:\s*true/.test(await project.read('tsconfig.json'));
   const isUsable = (kind: Check['kind'], name: string) => {
-    const body = expand(scripts, name, new Set());
-    if (kind !== 'test' && compilerWrites && EMITS.test(body)) return false;
-    const unsafe = [REWRITES, WATCHES, SHORT_WATCH_OR_WRITE].some((pattern) => pattern.test(body));
-    return !unsafe && !doesNothing(scripts.get(name) ?? '');
+    const body = textBehind(scripts, name);
+    if (kind === 'build' && reachesOut(body)) return false;
+    if ((kind === 'types' || kind === 'lint') && compilerWrites && EMITS.test(body)) return false;
+    return isUsableScript(scripts, name);
   };
   return SCRIPT_NAMES.flatMap(([kind, names]) => {
     const name = names.find((candidate) => isUsable(kind, candidate));
     if (!name) return [];
-    return [{ kind, command: name === 'test' ? `${manager} test` : `${manager} run ${name}` }];
+    // `bun test` is Bun's own runner, whatever the script says.
+    return [
+      { kind, command: name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}` },
+    ];
   });
-};
-
-/** A script's text with that of its hooks and of the scripts that it calls. */
-function expand(scripts: Map<string, string>, name: string, seen: Set<string>): string {
-  if (seen.has(name) || !scripts.has(name)) return '';
-  seen.add(name);
-  const body = scripts.get(name) ?? '';
-  const called = [...body.matchAll(/\b(?:npm|pnpm|yarn|run-s|run-p|npm-run-all) ([^&|;]+)/g)].flatMap(
-    (match) => match[1]?.split(' ') ?? [],
-  );
-  const others = [`pre${name}`, `post${name}`, ...called].map((other) => expand(scripts, other, seen));
-  return [body, ...others].join(' ; ');
 }
 
-async function packageManager(project: ProjectFolder): Promise<string> {
-  for (const folder of lineage(project)) {
-    const { packageManager: declared } = readManifest(await folder.read('package.json'));
-    const manager =
-      /^(npm|pnpm|yarn)@/.exec(declared)?.[1] ??
-      Object.entries(LOCK_FILES).find(([file]) => folder.has(file))?.[1];
-    if (manager) return manager;
+/** The runner of tests for which there is no script. */
+async function bareRunner(project: ProjectFolder, machine: Machine): Promise<string | undefined> {
+  const tests = project.files.filter(
+    (file) => /\.[cm]?[jt]sx?$/.test(file) && (AS_NODE_FINDS.test(file) || TEST_NAME.test(file)),
+  );
+  if (tests.length === 0) return undefined;
+  const needs = dependenciesOf(readManifest(await project.read('package.json')));
+  for (const [name = '', ...options] of [['vitest', 'run'], ['jest'], ['mocha'], ['ava']]) {
+    const program = needs.includes(name) && (await installedProgram(project, machine, name));
+    if (program) return machine.quote([...program, ...options]);
   }
-  return 'npm';
+  if (['deno.json', 'deno.jsonc'].some(project.has) || (await packageManager(project)) === 'bun')
+    return undefined;
+  const ofNode = await filesMatching(project, tests.slice(0, MAX_NAMED_FILES), /['"]node:test['"]/);
+  if (ofNode.length === 0) return undefined;
+  return machine.quote([
+    'node',
+    '--test',
+    ...(ofNode.every((file) => AS_NODE_FINDS.test(file)) ? [] : ofNode),
+  ]);
 }
 
 export const node: Ecosystem = {
@@ -64,4 +84,16 @@ export const node: Ecosystem = {
   sources: /\.([cm]?[jt]sx?|vue|svelte|astro|s?css)$|(^|\/)(package|tsconfig[\w.]*)\.json$/,
   detect,
   readers: JAVASCRIPT_READERS,
+  select,
+  probe,
+  fixers,
+  async links(project) {
+    const manifest = readManifest(await project.read('package.json'));
+    return typeof manifest.name === 'string'
+      ? { name: manifest.name, needs: dependenciesOf(manifest) }
+      : undefined;
+  },
+  // Asked of every check, so it also finds the script of a command that is not Node's.
+  scriptsOf: async ({ command }, project) =>
+    scriptFilesIn(textBehindCommand(await scriptsIn(project), command), project),
 };

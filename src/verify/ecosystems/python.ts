@@ -1,16 +1,26 @@
-import path from 'node:path';
 import which from 'which';
-import { brokenCode } from '../checks/failure-names';
-import { type Detector, lineage, type Machine, type ProjectFolder } from '../checks/project-folder';
-import { matches, names, type Reader, tally, total } from '../checks/report';
+import type { Detector, Machine, ProjectFolder } from '../checks/project-folder';
 import type { Ecosystem } from './ecosystem';
+import { importPath, programsFolder, pythonEnvironment } from './python/environment';
+import { fixers } from './python/fixers';
+import { probe } from './python/probe';
+import { readPytest, readUnittest } from './python/readers';
+import { pytestSettings, STARTS_DJANGO, select } from './python/selection';
+import { type Step, tidyPath } from './shared/command-line';
+import { declaredCommands } from './shared/declared-commands';
+import { sectionsIn, settingIn } from './shared/settings-text';
+import { reachesOut } from './shared/side-effects';
+
+export { pythonEnvironment };
 
 const PYTHON_MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', 'tox.ini', 'manage.py'];
 
 const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/;
 const PYTEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
-// Names every result, and lets the other tests run when one file cannot be imported.
-const PYTEST_OPTIONS = '-rfEp --tb=short --continue-on-collection-errors';
+const RUNNER_SCRIPT = /^((tests?|scripts?)\/)?run_?tests?\.py$/;
+/** What may stand before the arguments of Python itself. */
+const LAUNCHER =
+  /^((uv|poetry|pdm|pipenv) run (--\S+ )*)?((python[\d.]* (-[Wb]\S* )*)?(-m )?coverage run( --?[ab-ln-z]\S*)* |python[\d.]* (-[Wb]\S* )*)?/;
 
 const detect: Detector = async (project, machine) => {
   const tests = project.files.filter((file) => TEST_FILE.test(file));
@@ -19,10 +29,23 @@ const detect: Detector = async (project, machine) => {
   const programs = await programsFolder(project, machine);
   const hasPytest = await which('pytest', { path: programs, nothrow: true });
   const python = programs || machine.windows ? 'python' : 'python3';
-  const wantsPytest = await usesPytest(project, tests);
-  const env = { ...(await pythonEnvironment(project, machine)), PYTHONPATH: importPath(project) };
+  const declared = await declaredCommands(project);
+  const env = {
+    ...(await djangoSettings(project, declared)),
+    ...(await pythonEnvironment(project, machine)),
+    PYTHONPATH: importPath(project),
+  };
   const check = (command: string) => [{ kind: 'test' as const, command, env }];
 
+  const isSetUpForPytest =
+    project.has('pytest.ini') ||
+    !!(await pytestSettings(project)) ||
+    project.files.some((file) => /(^|\/)conftest\.py$/.test(file));
+  const own = !isSetUpForPytest && (await ownRunner(project, declared, machine));
+  if (own) return check(`${python} ${own}`);
+  const texts = await Promise.all(tests.slice(0, 5).map(project.read));
+  const wantsPytest =
+    isSetUpForPytest || texts.some((text) => /^(import pytest|from pytest|def test_)/m.test(text));
   if (project.has('manage.py') && !wantsPytest) return check(`${python} manage.py test --noinput`);
   if (hasPytest && (wantsPytest || tests.some((file) => PYTEST_FILE.test(file)))) return check('pytest');
   if (wantsPytest) return check(`${python} -m pytest`);
@@ -33,87 +56,62 @@ const detect: Detector = async (project, machine) => {
   return check(`${python} -m unittest${start ? ` discover -s ${start}` : ''}`);
 };
 
-/** For any command that may start Python in this folder. */
-export async function pythonEnvironment(
+/** Python's arguments for a runner that sets up what a bare one would lack: Django's, or the project's own script. */
+async function ownRunner(
   project: ProjectFolder,
+  declared: Step[],
   machine: Machine,
-): Promise<Record<string, string>> {
-  const programs = await programsFolder(project, machine);
-  return {
-    // Bytecode is matched to its source by size and whole seconds, which a quick edit can leave the same.
-    PYTHONDONTWRITEBYTECODE: '1',
-    PYTEST_ADDOPTS: `${PYTEST_OPTIONS} ${process.env.PYTEST_ADDOPTS ?? ''}`.trim(),
-    ...(programs && { PATH: [programs, process.env.PATH].join(path.delimiter) }),
-  };
-}
-
-/** Where the project's own interpreter is, if it has one. */
-async function programsFolder(project: ProjectFolder, machine: Machine): Promise<string | undefined> {
-  const selected = machine.pythonPath && path.isAbsolute(machine.pythonPath) ? [machine.pythonPath] : [];
-  const candidates = [
-    ...selected.map((interpreter) => path.dirname(interpreter)),
-    ...lineage(project).flatMap((folder) =>
-      ['.venv', 'venv', 'env'].map((name) =>
-        path.join(folder.absolute, name, machine.windows ? 'Scripts' : 'bin'),
-      ),
-    ),
-  ];
-  for (const folder of candidates) {
-    if (await which('python', { path: folder, nothrow: true })) return folder;
+): Promise<string | undefined> {
+  const named = declared.map(({ words }) =>
+    words
+      .join(' ')
+      .replace(LAUNCHER, '')
+      .replace(/^django-admin /, '-m django '),
+  );
+  for (const command of [...named, ...project.files.filter((file) => RUNNER_SCRIPT.test(file))]) {
+    const [first = '', ...rest] = command.split(' ');
+    const script = tidyPath(first);
+    if (/^(-m django|\S*manage\.py) test( |$)/.test(command) && (first === '-m' || project.has(script)))
+      return machine.quote([script, ...rest.filter((word) => word !== '--noinput'), '--noinput']);
+    if (!RUNNER_SCRIPT.test(script) || !project.has(script)) continue;
+    const text = await project.read(script);
+    // One that starts pytest adds little to it, and could not be narrowed.
+    if (/\bpytest\b/.test(text) || reachesOut(text.replace(/"""[\s\S]*?"""|^.*\b(help=|print\().*/gm, '')))
+      continue;
+    // Django's workers cannot send a failure's traceback home without a package that is seldom installed.
+    return machine.quote([
+      script,
+      ...(STARTS_DJANGO.test(text) && text.includes('"--parallel"') ? ['--parallel=1'] : []),
+    ]);
   }
   return undefined;
 }
 
-/** Tests import the files in this folder, not an installed copy of them. */
-function importPath(project: ProjectFolder): string {
-  const sourceLayout =
-    !project.has('src/__init__.py') && project.files.some((file) => /^src\/\w+\/__init__\.py$/.test(file));
-  return ['.', sourceLayout && 'src', process.env.PYTHONPATH].filter(Boolean).join(path.delimiter);
+/** Where only the project's CI or tox says which settings its tests need. */
+async function djangoSettings(project: ProjectFolder, declared: Step[]): Promise<Record<string, string>> {
+  const said = [
+    ...declared.flatMap(({ assignments }) => assignments),
+    sectionsIn(await project.read('tox.ini'), /^testenv$/),
+  ];
+  const [module] = settingIn(said.join('\n'), 'DJANGO_SETTINGS_MODULE');
+  const isOwn = module && project.has(`${module.replaceAll('.', '/')}.py`);
+  return isOwn && !process.env.DJANGO_SETTINGS_MODULE ? { DJANGO_SETTINGS_MODULE: module } : {};
 }
 
-async function usesPytest(project: ProjectFolder, tests: string[]): Promise<boolean> {
-  if (project.has('pytest.ini') || project.files.some((file) => /(^|\/)conftest\.py$/.test(file)))
-    return true;
-  const texts = await Promise.all([...PYTHON_MANIFESTS, ...tests.slice(0, 5)].map(project.read));
-  return texts.some((text) => /^(\[(tool[.:])?pytest|import pytest|from pytest|def test_)/m.test(text));
+const packageName = (requirement: string) =>
+  `python:${/^[\w.-]*/.exec(requirement)?.[0].toLowerCase().replace(/[_.]/g, '-')}`;
+
+async function links(project: ProjectFolder) {
+  const manifest = project.has('pyproject.toml') ? await project.read('pyproject.toml') : '';
+  const [name] = settingIn(sectionsIn(manifest, /^(project|tool\.poetry)$/).replace(/\{.*\}/g, ''), 'name');
+  const listed = settingIn(
+    sectionsIn(manifest, /^(project(\.optional-dependencies)?|dependency-groups)$/),
+    '(?:dependencies|dev|tests?)',
+  );
+  const keyed =
+    sectionsIn(manifest, /^tool\.(poetry\..*dependencies|uv\.sources)$/).match(/^[\w.-]+(?= *=)/gm) ?? [];
+  return name ? { name: packageName(name), needs: [...listed, ...keyed].map(packageName) } : undefined;
 }
-
-const PYTEST_SUMMARY =
-  /^(=+ )?(no tests ran|\d+ (passed|failed|skipped|deselected|errors?|xfailed|warnings?)\b).* in [\d.]+s/;
-
-const readPytest: Reader = (lines) => {
-  const errors = collectionErrors(lines);
-  const failed = matches(lines, /^(?:FAILED|ERROR) ([^\s:]+\.\w+)(::[^[ ]+(?:\[.*?\])?)?(?: - |$)/);
-  return {
-    failures: failed.map(([file = '', test]) => (test ? file + test : brokenCode(file, errors.get(file)))),
-    passes: names(lines, /^PASSED ([^\s:]+::.+)/),
-    ran: tally(lines, PYTEST_SUMMARY),
-  };
-};
-
-/** Why each file could not be imported. */
-function collectionErrors(lines: string[]): Map<string, string> {
-  const errors = new Map<string, string>();
-  let file = '';
-  for (const line of lines) {
-    file = /^_+ ERROR collecting (\S+)/.exec(line)?.[1] ?? file;
-    if (!errors.has(file) && /^E +[\w.]+(Error|Exception)/.test(line)) errors.set(file, line.slice(1));
-  }
-  return errors;
-}
-
-/** Django's runner prints the same. */
-const readUnittest: Reader = (lines) => {
-  const all = total(lines, /^Ran (\d+) tests? in /);
-  const skipped = total(lines, /^(?:OK|FAILED) \(.*skipped=(\d+)/) ?? 0;
-  const failures = lines.flatMap((line, index) => {
-    const name = /^(?:FAIL|ERROR|UNEXPECTED SUCCESS): (\S+ \([\w.]+\).*)/.exec(line)?.[1];
-    if (!name?.includes('_FailedTest')) return name ?? [];
-    const error = lines.slice(index + 3, index + 200).find((later) => /^\w+Error\b/.test(later));
-    return brokenCode(name.slice(0, name.indexOf(' ')), error);
-  });
-  return { failures, passes: [], ran: all === undefined ? undefined : Math.max(0, all - skipped) };
-};
 
 export const python: Ecosystem = {
   name: 'python',
@@ -121,4 +119,8 @@ export const python: Ecosystem = {
   sources: /\.(py[ix]?|ipynb)$|(^|\/)(pyproject\.toml|setup\.cfg)$/,
   detect,
   readers: [readPytest, readUnittest],
+  select,
+  probe,
+  fixers,
+  links,
 };

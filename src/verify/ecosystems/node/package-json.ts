@@ -16,6 +16,12 @@ export function readManifest(text: string): Manifest {
   }
 }
 
+/** The names in its lists of dependencies. */
+export function dependenciesOf(manifest: Manifest): string[] {
+  const lists = Object.entries(manifest).filter(([key]) => /^(|dev|peer|optional)dependencies$/i.test(key));
+  return [...new Set(lists.flatMap(([, list]) => Object.keys(list ?? {})))];
+}
+
 /** npm's placeholder, and any other script that only prints and exits. */
 export function doesNothing(script: string): boolean {
   return script.split(/&&|\|\||;/).every((part) => /^((echo|exit|true|false|:)(\s.*)?)?$/.test(part.trim()));

@@ -1,88 +1,42 @@
 import { brokenCode } from '../../checks/failure-names';
-import { names, type Reader, type Report, tally, total } from '../../checks/report';
-
-const ERROR_LINE = /^(?:# )?(\w*Error\b.*)/;
-const SCRIPT_PATH = /^\S.*\.[cm]?[jt]sx?$/;
-const DURATION = / \(?[\d.]+ ?m?s\)?$/;
-
-/** Node reports a file that ends badly outside any test as a test named by its path. */
-function nodeFailure(name: string, error: string): string {
-  const isFile = SCRIPT_PATH.test(name) && (/^(\/|\w:\\)/.test(name) || !name.includes(' '));
-  return isFile ? brokenCode(name.split(/[\\/]/).at(-1) ?? name, error) : name;
-}
-
-/** The titles of the suites around the current line, by indentation. */
-class Outline {
-  private open: { indent: number; title: string }[] = [];
-
-  enter(indent: number, title: string): void {
-    this.open = [...this.open.filter((suite) => suite.indent < indent), { indent, title }];
-  }
-
-  nameOf(indent: number, title: string): string {
-    const around = this.open.filter((suite) => suite.indent < indent).map((suite) => suite.title);
-    return [...around, title].join(' > ');
-  }
-}
-
-/** TAP and the spec reporter of node:test: both print a suite's result after those of its tests. */
-function readNested(lines: string[], heading: RegExp, result: RegExp): Report {
-  const report: Report = { failures: [], passes: [] };
-  const outline = new Outline();
-  let error = '';
-  let failedIndent = -1;
-  let isRecap = false;
-  for (const line of lines) {
-    if (line === '✖ failing tests:' || line.startsWith('> ')) isRecap = line.startsWith('✖');
-    error = ERROR_LINE.exec(line)?.[1] ?? error;
-    const [, space = '', mark, text = ''] = (isRecap ? null : result.exec(line)) ?? [];
-    const suite = heading.exec(line);
-    if (suite) outline.enter(suite[1]?.length ?? 0, suite[2] ?? '');
-    if (!mark || / # (skip|todo)/i.test(text)) continue;
-    const name = outline.nameOf(space.length, text.replace(/ # time=.*/, '').replace(DURATION, ''));
-    if (mark === 'ok' || mark === '✔') report.passes.push(name);
-    else {
-      if (failedIndent <= space.length) report.failures.push(nodeFailure(name, error));
-      failedIndent = space.length;
-    }
-    failedIndent = Math.min(failedIndent, space.length);
-    error = '';
-  }
-  return report;
-}
-
-const readTap: Reader = (lines) => ({
-  ...readNested(lines, /^( *)# Subtest: (.*)/, /^( *)(ok|not ok) \d+ (?:- )?(.*)/),
-  ran: total(lines, /^# (?:pass|fail) +(\d+)$/),
-});
-
-const readNodeSpec: Reader = (lines) => {
-  const ran = total(lines, /^ℹ (?:pass|fail) (\d+)$/);
-  return { ...readNested(ran === undefined ? [] : lines, /^( *)▶ (.*)/, /^( *)([✔✖]) (.*)/), ran };
-};
+import { countsMore, emptyReport, matches, names, type Reader, tally, total } from '../../checks/report';
+import { DURATION, readNodeSpec, readTap } from './tap';
 
 const readJest: Reader = (lines) => {
-  const ran = tally(lines, /^(Tests: +\d|No tests found)/);
-  const failures = new Set<string>();
+  const summary = /^(Tests: +\d|No tests found)/;
+  const files: Record<string, string> = {};
+  const failures: string[] = [];
   let file = '';
-  for (const [index, line] of (ran === undefined ? [] : lines).entries()) {
+  let isRecap = false;
+  for (const [index, line] of lines.entries()) {
+    if (line === 'Summary of all failing tests' || summary.test(line)) isRecap = line.startsWith('Summary');
     file = /^ ?(?:FAIL|PASS) +(.+)/.exec(line)?.[1]?.replace(DURATION, '') ?? file;
     const title = /^ {2}● (?!Console$)(.+)/.exec(line)?.[1];
-    if (title === 'Test suite failed to run') failures.add(brokenCode(file, withoutPlaces(lines[index + 2])));
-    else if (title) failures.add(`${file} › ${title}`);
+    if (!title || !file || isRecap) continue;
+    const name =
+      title === 'Test suite failed to run' ? brokenCode(file, lines[index + 2]) : `${file} › ${title}`;
+    // A test with two errors is listed twice.
+    if (!files[name]) failures.push(name);
+    files[name] = file;
   }
-  return { failures: [...failures], passes: [], ran };
+  const incomplete = countsMore(lines, summary, failures);
+  return { failures, passes: [], files, ran: tally(lines, summary), incomplete };
 };
 
 const readVitest: Reader = (lines) => {
-  const ran = tally(lines, /^( +Tests {2}(\d|no tests)|No test files found)/);
-  const failures = (ran === undefined ? [] : lines).flatMap((line, index) => {
-    const [, name, file] = /^ FAIL {2}(.+?)( \[ .* \])?$/.exec(line) ?? [];
-    if (!name) return [];
-    return file ? brokenCode(name, withoutPlaces(lines[index + 1])) : name;
-  });
+  const summary = /^( +Tests {2}(\d|no tests)|No test files found)/;
+  const report = { ...emptyReport(), ran: tally(lines, summary) };
+  for (const [index, line] of (report.ran === undefined ? [] : lines).entries()) {
+    const [, title, file = '', unloaded] =
+      /^ FAIL {2}((?:\|.*?\| )?(.+?)(?: > .+?)?)( \[ .* \])?$/.exec(line) ?? [];
+    if (!title) continue;
+    const name = unloaded ? brokenCode(title, lines[index + 1]) : title;
+    report.failures.push(name);
+    report.files[name] = file;
+  }
   const unhandled = names(lines, /^ +Errors {2}(\d+ errors?)/).map((count) => brokenCode('unhandled', count));
-  return { failures: [...failures, ...unhandled], passes: [], ran };
+  report.failures.push(...unhandled);
+  return { ...report, incomplete: countsMore(lines, summary, report.failures) };
 };
 
 /** Failures are listed after the count, each titled over several lines, the last ending in a colon. */
@@ -102,9 +56,56 @@ const readMocha: Reader = (lines) => {
     );
     next++;
   }
-  return { failures, passes: [], ran: total(lines, /^ {2}(\d+) (?:passing \(|failing$)/) };
+  const incomplete = (total(lines, /^ {2}(\d+) failing$/) ?? 0) > failures.length;
+  return { failures, passes: [], ran: total(lines, /^ {2}(\d+) (?:passing \(|failing$)/), incomplete };
 };
 
-const withoutPlaces = (line = '') => line.replace(/:\d+(:\d+)?|\(\d+[:,]\d+\)/g, '');
+const AVA_PLACE = /^ +(?:at (?:.*\()?|› )?(?:file:\/\/)?((?!.*node_modules)[^\s(]+\.\w+):\d+(?::\d+\)?)?$/;
 
-export const JAVASCRIPT_READERS = [readTap, readNodeSpec, readJest, readVitest, readMocha];
+/** What AVA puts before a title depends on the other files of the run. */
+const avaTitle = (text: string) => text.replace(/^.* › /, '');
+
+/** A failure's line ends in its error. The list below the results has the title alone, and then the file. */
+const readAva: Reader = (lines) => {
+  const report = emptyReport();
+  const listStart = lines.indexOf('  ─');
+  const failed = names(lines, /^ {2}✘ \[(?:unexpected )?(?:fail|pass)\]: (.*)/);
+  if (listStart < 0 && failed.length === 0) return report;
+  const list = listStart < 0 ? [] : lines.slice(listStart).filter(Boolean);
+  for (const text of failed) {
+    const titles = list.filter((line) => `  ${text} `.startsWith(`${line} `));
+    const title = titles.sort((a, b) => b.length - a.length)[0] ?? text;
+    const name = avaTitle(title.trim());
+    const [file] = names(list.slice(list.indexOf(title), list.indexOf(title) + 30), AVA_PLACE);
+    report.failures.push(name);
+    if (file) report.files[name] = file;
+  }
+  for (const [index, line] of lines.entries()) {
+    const file = /^ {2}(?:Uncaught exception|Unhandled rejection) in (.*)/.exec(line)?.[1];
+    if (!file) continue;
+    const error = lines.slice(index, index + 30).find((later) => /^ {2}\w*Error\b/.test(later));
+    report.failures.push(brokenCode(file, error));
+    report.files[brokenCode(file, error)] = file;
+  }
+  const passes = names(lines, /^ {2}✔ (.*)/).map((text) => avaTitle(text.replace(DURATION, '')));
+  const counted = total(lines, /^ {2}(\d+) tests? failed$/) ?? 0;
+  const timedOut = lines.some((line) => line.startsWith('  ✘ Timed out while running tests'));
+  return { ...report, passes, ran: passes.length + counted, incomplete: timedOut || counted > failed.length };
+};
+
+/** uvu names only the tests that fail. */
+const readUvu: Reader = (lines) => {
+  const all = total(lines, /^ {2}Total: +(\d+)$/);
+  const failures = matches(lines, /^ {3}FAIL {2}(?:(.+?) {2})?"(.*)"$/).map((titles) =>
+    titles.filter(Boolean).join(' > '),
+  );
+  const passed = total(lines, /^ {2}Passed: +(\d+)$/);
+  if (all === undefined || passed === undefined) return { failures, passes: [] };
+  const ran = all - (total(lines, /^ {2}Skipped: +(\d+)$/) ?? 0);
+  return { failures, passes: [], ran, incomplete: ran - passed > failures.length };
+};
+
+export const JAVASCRIPT_READERS = [readTap, readNodeSpec, readJest, readVitest, readMocha, readAva, readUvu];
+
+/** By the runners that can be listened to, the readers of what they print. */
+export const LISTENED_READERS = { jest: [readJest], vitest: [readVitest], mocha: [readMocha, readTap] };
