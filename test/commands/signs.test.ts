@@ -50,5 +50,5 @@ test('the plainest shell serves where no better one is installed', () => {
 test('PowerShell gets the command unchanged by any quoting', () => {
   const command = `echo "a ""b"" é" 'c'`;
   const args = shellArguments({ kind: 'powershell', label: 'PowerShell 7', program: 'pwsh' }, command);
-  expect(Buffer.from(args.at(-1), 'base64').toString('utf16le').split('\n')).toContain(command);
+  expect(args.at(-1).split('\n')).toContain(command);
 });

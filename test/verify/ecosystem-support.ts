@@ -20,10 +20,10 @@ export const machineFor = (shell) => ({
 });
 export const machine = machineFor(detectShell(process.env));
 
-export async function projectAt(absolute, parent = undefined) {
+export async function projectAt(absolute) {
   const files = await (await openNodeWorkspace([absolute])).listFiles();
   const read = (name) => fs.promises.readFile(path.join(absolute, name), 'utf8').catch(() => '');
-  return { absolute, files, parent, has: (name) => files.includes(name), read };
+  return { absolute, files, has: (name) => files.includes(name), read };
 }
 
 async function firstOffer(ask) {

@@ -113,6 +113,8 @@ describe.each([
       expect(whole.files).toEqual({ [failure]: 'test/sum.test.js' });
     }
     expect(narrowed.digest).not.toContain('{"');
+    // tap has V8 measure even when it is to report nothing.
+    if (program === 'tap') return expect(narrowed.coverage).toEqual({});
     expect(narrowed.coverage).toEqual({
       'sign.js': { loaded: true, unrun: [5] },
       'unused.js': { loaded: false, unrun: [1] },

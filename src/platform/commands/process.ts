@@ -5,6 +5,7 @@ import type { Shell } from '../../domain/commands';
 import type { Environment } from '../../domain/runtime';
 import { isAlive } from '../lock';
 import { findProgram } from '../programs';
+import { powerShellArguments } from './powershell';
 
 const ON_WINDOWS = process.platform === 'win32';
 const GRACE_MILLISECONDS = 1_000;
@@ -59,14 +60,7 @@ export function shellArguments(shell: Shell, command: string): string[] {
     // With a socket as its input, bash believes that it runs under ssh and reads ~/.bashrc.
     return [...(shell.label === 'bash' ? ['--norc'] : []), '-c', '--', command];
   }
-  const script = [
-    "$ProgressPreference = 'SilentlyContinue'",
-    '[Console]::OutputEncoding = [Text.UTF8Encoding]::new()',
-    command,
-    'if (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }',
-  ].join('\n');
-  const encoded = Buffer.from(script, 'utf16le').toString('base64');
-  return ['-NoLogo', '-NoProfile', '-OutputFormat', 'Text', '-EncodedCommand', encoded];
+  return powerShellArguments(shell, command);
 }
 
 /** The child leads a process group of its own, so that `killTree` can end all that it starts. */

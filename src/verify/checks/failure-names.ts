@@ -1,7 +1,7 @@
 const BROKEN = 'error: ';
 const UNNAMED = 'exit ';
 const ABSOLUTE_FOLDER =
-  /(?<=^|[\s'"`(=])(?:file:\/\/\/?)?(?:[a-z]:)?[\\/](?:[^\\/'"`():\n]*[^\\/'"`():\s][\\/]+)+/gi;
+  /(?<=^|[\s'"`([=])(?:file:\/\/\/?)?(?:[a-z]:)?[\\/](?:[^\\/'"`():\n]*[^\\/'"`():\s][\\/]+)+/gi;
 
 /** The same words in the project and in a copy of it, whatever lines have shifted. */
 const withoutPlaces = (text: string) =>

@@ -21,6 +21,7 @@ const MISSING_RUNNER = [
   /^npm (error|ERR!) (Missing script|enoent|could not determine executable)|ERR_PNPM_NO_SCRIPT|^error Command ".*" not found/,
   /^Error: Cannot find module '.*node_modules[\\/](\.bin|jest|mocha|vitest)[\\/]/,
   /JAVA_HOME (is not set|environment variable is not defined)|^\[ERROR\] (Plugin .* could not be resolved|No plugin found)/,
+  /^Could not (find .* in (locally installed|any of the)|open input file: vendor)|^bundler: command not found|^No CMAKE_\w+_COMPILER|error NU1(101|301):/,
   /^error: (no such command|rustup could not|toolchain .* is not installed)|^go: .*requires go >= /,
 ];
 /** Passing tests and the runners' bookkeeping, which tell the model nothing. */
@@ -33,7 +34,7 @@ const UNEVENTFUL = [
 const SAYS_FAILED =
   /^\s*(Assertion failed\b|AssertionError\b|(FAIL|FAILED)\b(?!:? +0\b)|[✖✗✘] )|\b[1-9]\d* (tests? )?(failed|failing|failures?)\b/;
 const CANNOT_LOAD =
-  /^ ?(?:Exception during run: )?((?:Syntax|Indentation|Import|ModuleNotFound)Error\b.*|Error\b.*Cannot find (?:module|package) .*)|: (cannot load such file -- .*)/;
+  /^ ?(?:Exception during run: )?((?:Syntax|Indentation|Import|ModuleNotFound)Error\b.*|Error\b.*Cannot find (?:module|package) .*)|(?:: |-- |^)(cannot load such file -- .*)|^PHP (?:Fatal|Parse) error: +(?:Uncaught )?(.*)/;
 const LEFT_OUT = /^\[… \d+ characters left out\]$/;
 const NOISE = /^(npm (error|ERR!|warn|notice)|\s+at |Node\.js v|\s*[\^~]*$|\s*(ok\b|[✔✓√]|PASS))/;
 const PLACES = /(?:file:\/\/|\b\w:)?[\\/][^\s"'():]*[\\/]|:\d+(:\d+)?\b|\bline \d+|^[\s>]*\d+ \|/g;
@@ -85,10 +86,12 @@ function digestOf(lines: string[]): string {
 
 function readTests(lines: string[], probed: Report | undefined): Report {
   const replaced = probed ? (probed.replaces ?? READERS) : [];
-  const read = READERS.filter((reader) => !replaced.includes(reader)).map((reader) => reader(lines));
+  const all = READERS.map((reader) => ({ ...reader(lines), isReplaced: replaced.includes(reader) }));
   // Beside a runner that was listened to, lines without a summary are what its tests printed.
-  const others = read.filter(({ ran }) => replaced.length === 0 || ran !== undefined);
-  const reports = probed ? [probed, ...others] : others;
+  const others = all.filter(
+    ({ isReplaced, ran }) => !isReplaced && (replaced.length === 0 || ran !== undefined),
+  );
+  const reports: Report[] = probed ? [probed, ...others] : others;
   const counts = reports.flatMap((report) => report.ran ?? []);
   const failures = reports.flatMap((report) => report.failures);
   const mayHaveLost =
@@ -98,7 +101,8 @@ function readTests(lines: string[], probed: Report | undefined): Report {
     passes: reports.flatMap((report) => report.passes),
     files: Object.assign({}, ...reports.map((report) => report.files)),
     fileOf: probed?.fileOf,
-    incomplete: mayHaveLost || reports.some((report) => report.incomplete),
+    incomplete:
+      mayHaveLost || all.some(({ crashed }) => crashed) || reports.some((report) => report.incomplete),
     ran: counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined,
   };
 }
@@ -121,7 +125,14 @@ function finalNames(found: string[], { passes, files = {}, fileOf }: Report, cwd
 
 /** Several runners treat an empty suite as an error. */
 function foundNoTests(lines: string[], ran: number | undefined): boolean {
-  if (lines.some((line) => /^(Error: No test files found|Could not find ')/.test(line))) return true;
+  if (
+    lines.some((line) =>
+      /^(Error: No test files found|Could not find '|error: (No test modules found|0 test files matching)|No tests found!)/.test(
+        line,
+      ),
+    )
+  )
+    return true;
   return ran === 0 && !lines.some((line) => /\w(Error|Exception)\b|\bERROR\b/.test(line));
 }
 

@@ -7,6 +7,8 @@ export interface Report {
   files?: Record<string, string>;
   /** More failed than it names: the runner's summary counts more, or the runner ended before its summary. */
   incomplete?: boolean;
+  /** The runner says that a process of its own died, which no machine format would show. */
+  crashed?: boolean;
   /** Of a probe's report: the readers whose place it takes, where that is not all of them. */
   replaces?: Reader[];
   /** Of a probe's report: the file of a failure that a reader named. */

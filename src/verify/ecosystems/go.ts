@@ -103,7 +103,7 @@ async function probe({
   if (!run) return undefined;
   const module = (await moduleName(project)) ?? '';
   const texts = await readAll(project, run.tests);
-  const files = new Map(
+  const files = new Map<string, string>(
     [...texts].flatMap(([file, text]) =>
       functionsIn(text).map(
         (name) => [`${path.posix.join(module, path.posix.dirname(file))} ${name}`, file] as const,

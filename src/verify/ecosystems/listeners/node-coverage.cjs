@@ -33,14 +33,12 @@ function attempt(read) {
 const fileOf = (url) =>
   attempt(() => (url.startsWith('file:') ? fileURLToPath(url) : url.replace(/\?.*/, '')));
 
-/** Whether a script that is not watched says that it was compiled from a file with one of these names. */
-function isCompiledFrom(file, names) {
-  const [, link] = /\/\/# sourceMappingURL=(\S+)\s*$/.exec(readFileSync(file, 'utf8')) ?? [];
-  if (!link) return false;
-  const map = link.startsWith('data:')
+/** The text of the script's source map, if it has one. */
+function mapOf(file) {
+  const [, link] = /\/\/# sourceMappingURL=(\S+)\s*$/.exec(readFileSync(file, 'utf8'));
+  return link.startsWith('data:')
     ? Buffer.from(link.slice(link.indexOf(',')), 'base64').toString()
     : readFileSync(path.resolve(path.dirname(file), decodeURIComponent(link)), 'utf8');
-  return names.some((name) => map.includes(name));
 }
 
 /** A process that is given an environment without the listener runs unseen. */
@@ -107,7 +105,8 @@ function watch({ isVitestWorker }) {
       )
         continue;
       const isWatched = watched.includes(file) || real.includes(path.normalize(file));
-      if (!isWatched && !attempt(() => isCompiledFrom(file, names))) record({ other: file });
+      const map = isWatched ? undefined : attempt(() => mapOf(file));
+      if (!isWatched && !names.some((name) => map?.includes(name))) record({ other: file, isMapped: !!map });
       else {
         ask('Debugger.enable');
         const source = ask('Debugger.getScriptSource', { scriptId }).scriptSource;

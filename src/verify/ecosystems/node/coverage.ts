@@ -16,7 +16,7 @@ const scriptSchema = z.object({
 });
 const recordSchema = z.union([
   scriptSchema,
-  z.object({ other: z.string() }),
+  z.object({ other: z.string(), isMapped: z.boolean() }),
   z.object({ started: z.boolean() }),
   z.object({ ended: z.boolean() }),
 ]);
@@ -46,7 +46,9 @@ export async function readCoverage(request: ProbeRequest): Promise<Readings['cov
   const count = (key: string) => records.filter((record) => key in record).length;
   const scripts = records.filter((record) => 'source' in record);
   const others = new Set(records.flatMap((record) => ('other' in record ? record.other : [])));
-  const sawAll = count('started') === count('ended') && (await ranOnlySources(others, request));
+  const unmapped = records.flatMap((record) => ('other' in record && !record.isMapped ? record.other : []));
+  const sawAll =
+    count('started') === count('ended') && others.size + scripts.length > 0 && (await ranOnlySources(new Set(unmapped), request));
   const coverage: Readings['coverage'] = new Map();
   for (const [file, watched] of request.lines) {
     const text = (await textAt(file)).replace(/^\uFEFF/, '');
@@ -90,7 +92,7 @@ async function ranOnlySources(scripts: Set<string>, { project, cwd, check }: Pro
   const isSource = (file: string) =>
     sources.has(file) && !/(^|[\\/])(dist|build|out)[\\/]|\.(min|bundle)\./.test(file.slice(root.length));
   const started = textBehindCommand(await scriptsIn(project), check.command);
-  return own.length > 0 && own.every(isSource) && !RUNS_ELSEWHERE.test(started);
+  return own.every(isSource) && !RUNS_ELSEWHERE.test(started);
 }
 
 async function lineRuns(
