@@ -14,6 +14,12 @@ import { detectIn } from './support';
 
 export const having = (program) => test.skipIf(!which.sync(program, { nothrow: true }));
 
+/** The node_modules folder that has this program. The variable names one with those that FreeCode does not need. */
+export const packagesWith = (program) =>
+  [path.resolve('node_modules'), process.env.FREECODE_TEST_PACKAGES].find(
+    (folder) => folder && fs.existsSync(path.join(folder, '.bin', program)),
+  );
+
 export const machineFor = (shell) => ({
   windows: shell.kind !== 'posix',
   quote: (words) => quoteFor(shell, words),

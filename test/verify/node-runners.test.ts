@@ -2,15 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { tempFolder } from '../support/project';
-import { copyOf, probeRun } from './ecosystem-support';
+import { copyOf, packagesWith, probeRun } from './ecosystem-support';
 import { manifest } from './support';
-
-/** A node_modules folder with the runners that FreeCode itself does not need. */
-const PACKAGES = process.env.FREECODE_TEST_PACKAGES ?? path.resolve('node_modules');
-const homeOf = (program) =>
-  [path.resolve('node_modules'), PACKAGES].find((folder) =>
-    fs.existsSync(path.join(folder, '.bin', program)),
-  );
 
 function project(program, script, files) {
   const folder = tempFolder({
@@ -18,11 +11,12 @@ function project(program, script, files) {
     '.gitignore': 'node_modules\ndist',
     ...files,
   });
-  if (program !== 'node') fs.symlinkSync(homeOf(program), path.join(folder, 'node_modules'), 'junction');
+  if (program !== 'node')
+    fs.symlinkSync(packagesWith(program), path.join(folder, 'node_modules'), 'junction');
   return folder;
 }
 
-const using = (program) => test.skipIf(program !== 'node' && !homeOf(program));
+const using = (program) => test.skipIf(program !== 'node' && !packagesWith(program));
 const SIGN = `// The sign of a number.
 exports.sign = (n) => {
   if (n < 0) {

@@ -12,10 +12,14 @@ const withMavenCentral = (program) => (process.env.FREECODE_TEST_JVM ? having(pr
 
 const rubyTest = (name, body) => `require 'minitest/autorun'\nclass ${name} < Minitest::Test\n${body}\nend\n`;
 const MINITEST = {
-  'test/sum_test.rb': rubyTest('SumTest', 'def test_adds; assert_equal 3, 2; end\ndef test_zero; end\ndef test_later; skip; end'),
+  'test/sum_test.rb': rubyTest(
+    'SumTest',
+    'def test_adds; assert_equal 3, 2; end\ndef test_zero; end\ndef test_later; skip; end',
+  ),
   'test/other_test.rb': rubyTest('OtherTest', 'def test_other; end'),
 };
-const phpTest = (name, body) => `<?php\nnamespace App;\nclass ${name} extends \\PHPUnit\\Framework\\TestCase {\n${body}\n}\n`;
+const phpTest = (name, body) =>
+  `<?php\nnamespace App;\nclass ${name} extends \\PHPUnit\\Framework\\TestCase {\n${body}\n}\n`;
 const javaTest = (name, body) => `package calc;\nimport org.junit.*;\npublic class ${name} {\n${body}\n}\n`;
 const JAVA = {
   'src/test/java/calc/SumTest.java': javaTest(
@@ -40,7 +44,8 @@ const PROJECTS = [
     runner: 'cargo',
     files: {
       'Cargo.toml': CARGO,
-      'src/lib.rs': '#[test] fn adds() { assert_eq!(2, 3) }\n#[test] fn zero() {}\n#[test] #[ignore] fn later() {}',
+      'src/lib.rs':
+        '#[test] fn adds() { assert_eq!(2, 3) }\n#[test] fn zero() {}\n#[test] #[ignore] fn later() {}',
       'tests/other.rs': '#[test] fn other() {}',
     },
     names: ['src/lib.rs', 'adds', 'zero'],
@@ -68,7 +73,10 @@ const PROJECTS = [
   },
   {
     runner: 'rake',
-    files: { ...MINITEST, Rakefile: "require 'rake/testtask'\nRake::TestTask.new(:test) { |t| t.pattern = 'test/*_test.rb' }" },
+    files: {
+      ...MINITEST,
+      Rakefile: "require 'rake/testtask'\nRake::TestTask.new(:test) { |t| t.pattern = 'test/*_test.rb' }",
+    },
     names: ['test/sum_test.rb', 'SumTest#test_adds', 'SumTest#test_zero'],
     broken: "require_relative 'missing'",
   },
@@ -76,7 +84,8 @@ const PROJECTS = [
   {
     runner: 'rspec',
     files: {
-      'spec/sum_spec.rb': "RSpec.describe('sum') { it('adds \"é\"') { expect(2).to eq 3 }; it('keeps zero') {}; xit('later') {} }",
+      'spec/sum_spec.rb':
+        "RSpec.describe('sum') { it('adds \"é\"') { expect(2).to eq 3 }; it('keeps zero') {}; xit('later') {} }",
       'spec/other_spec.rb': "RSpec.describe('other') { it('works') {} }",
     },
     names: ['spec/sum_spec.rb', 'sum adds "é"', 'sum keeps zero'],
@@ -104,7 +113,12 @@ const PROJECTS = [
   {
     runner: 'gradle',
     using: withMavenCentral,
-    files: { ...JAVA, 'build.gradle': GRADLE_BUILD, 'settings.gradle': '', 'gradle.properties': 'org.gradle.daemon=false' },
+    files: {
+      ...JAVA,
+      'build.gradle': GRADLE_BUILD,
+      'settings.gradle': '',
+      'gradle.properties': 'org.gradle.daemon=false',
+    },
     names: ['src/test/java/calc/SumTest.java', 'SumTest > adds', 'SumTest > zero'],
   },
 ];
@@ -134,7 +148,10 @@ for (const { runner, using = having, files, names, broken } of PROJECTS) {
 
 withMavenCentral('mvn')('Maven goes on after a module that fails', SLOW, async () => {
   const folder = tempFolder({
-    'pom.xml': pom('all', '<packaging>pom</packaging><modules><module>a</module><module>b</module></modules>'),
+    'pom.xml': pom(
+      'all',
+      '<packaging>pom</packaging><modules><module>a</module><module>b</module></modules>',
+    ),
     'a/pom.xml': pom('a'),
     'a/src/test/java/calc/ATest.java': javaTest('ATest', '@Test public void a() { Assert.fail(); }'),
     'b/pom.xml': pom('b'),
@@ -147,18 +164,25 @@ withMavenCentral('mvn')('Maven goes on after a module that fails', SLOW, async (
   expect(await probeRun(folder, { tests, seconds })).toMatchObject({ outcome: 'failed' });
 });
 
-having('cmake')('CMake is configured, built and tested, and leaves nothing in the project', SLOW, async () => {
-  const folder = tempFolder({
-    'CMakeLists.txt': `cmake_minimum_required(VERSION 3.16)\nproject(calc NONE)\noption(CALC_BUILD_TESTS "" OFF)\nenable_testing()
+having('cmake')(
+  'CMake is configured, built and tested, and leaves nothing in the project',
+  SLOW,
+  async () => {
+    const folder = tempFolder({
+      'CMakeLists.txt': `cmake_minimum_required(VERSION 3.16)\nproject(calc NONE)\noption(CALC_BUILD_TESTS "" OFF)\nenable_testing()
       if(CALC_BUILD_TESTS)\nadd_test(NAME adds COMMAND \${CMAKE_COMMAND} -E false)\nadd_test(NAME zero COMMAND \${CMAKE_COMMAND} -E true)\nendif()`,
-  });
-  const found = { failures: ['adds'], passes: ['zero'], ran: 2 };
-  expect(await probeRun(folder)).toMatchObject(found);
-  expect(fs.readdirSync(folder)).toEqual(['CMakeLists.txt']);
-  const cwd = copyOf(folder);
-  execFileSync('cmake', ['-B', 'build', '-DCALC_BUILD_TESTS=ON'], { cwd: folder });
-  expect(await probeRun(folder, { cwd })).toMatchObject({ ...found, command: expect.stringContaining('-B build') });
-});
+    });
+    const found = { failures: ['adds'], passes: ['zero'], ran: 2 };
+    expect(await probeRun(folder)).toMatchObject(found);
+    expect(fs.readdirSync(folder)).toEqual(['CMakeLists.txt']);
+    const cwd = copyOf(folder);
+    execFileSync('cmake', ['-B', 'build', '-DCALC_BUILD_TESTS=ON'], { cwd: folder });
+    expect(await probeRun(folder, { cwd })).toMatchObject({
+      ...found,
+      command: expect.stringContaining('-B build'),
+    });
+  },
+);
 
 test("Rust's old code is given the new tests", () => {
   const code = (body) => `use std::fmt::{self, Debug};\n/// Not a #[test].\nfn a<'a>() -> char { ${body} }\n`;
@@ -170,5 +194,7 @@ test("Rust's old code is given the new tests", () => {
     words(code("'}'") + tests('assert_eq!(r#""}"#, "\\"}");') + loose),
   );
   expect(withNewTests('a.rs', before, code("'x'") + tests(''))).toBeUndefined();
-  expect(withNewTests('a.rs', code('1'), code('2') + tests('')).replaceAll('\n', '')).toBe((code('1') + tests('')).replaceAll('\n', ''));
+  expect(withNewTests('a.rs', code('1'), code('2') + tests('')).replaceAll('\n', '')).toBe(
+    (code('1') + tests('')).replaceAll('\n', ''),
+  );
 });

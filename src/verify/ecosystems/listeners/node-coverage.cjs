@@ -2,7 +2,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { fileURLToPath } = require('node:url');
-const { parentPort, threadId } = require('node:worker_threads');
+const { isMainThread, parentPort, threadId, workerData } = require('node:worker_threads');
 
 // Tests put stand-ins in the place of these.
 const { appendFileSync, readFileSync, realpathSync } = fs;
@@ -66,6 +66,8 @@ function noteUnseenChildren() {
 
 function watch({ isVitestWorker }) {
   if (TOOLS.test(process.argv[1] ?? '') || process.execArgv.includes('--test')) return;
+  // The threads of module hooks and of esbuild only compile, and are never told that they end.
+  if (!isMainThread && (!parentPort || workerData?.esbuildVersion)) return;
   record({ started: true });
   // To take the counts is to reset them, which would falsify the project's own measurement.
   if (process.env.NODE_V8_COVERAGE || !process.features.inspector) return;

@@ -48,7 +48,9 @@ export async function readCoverage(request: ProbeRequest): Promise<Readings['cov
   const others = new Set(records.flatMap((record) => ('other' in record ? record.other : [])));
   const unmapped = records.flatMap((record) => ('other' in record && !record.isMapped ? record.other : []));
   const sawAll =
-    count('started') === count('ended') && others.size + scripts.length > 0 && (await ranOnlySources(new Set(unmapped), request));
+    count('started') === count('ended') &&
+    others.size + scripts.length > 0 &&
+    (await ranOnlySources(new Set(unmapped), request));
   const coverage: Readings['coverage'] = new Map();
   for (const [file, watched] of request.lines) {
     const text = (await textAt(file)).replace(/^\uFEFF/, '');
