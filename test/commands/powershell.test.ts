@@ -34,13 +34,13 @@ test('version 5.1 is given no chain but those in text', () => {
 
 describe.skipIf(!program)('real PowerShell', () => {
   test.each([
-    `echo a && echo 'b && c' &&\n echo "d || e" # f && g`,
-    `${ends(3)} && echo a`,
-    `${ends(3)} && echo a || echo b`,
-    `${ends(0)} || echo a && echo b; ${ends(4)} || ${ends(5)}`,
-    `${ends(3)} && echo a; echo b`,
-  ])('the rewriting for 5.1 does what 7 does: %s', (command) => {
-    expect(run(OLD, command)).toEqual(run('PowerShell 7', command));
+    [`echo a && echo 'b && c' &&\n echo "d || e" # f && g`, 0, ['a', 'b && c', 'd || e']],
+    [`${ends(3)} && echo a`, 3, ['']],
+    [`${ends(3)} && echo a || echo b`, 0, ['b']],
+    [`${ends(0)} || echo a && echo b; ${ends(4)} || ${ends(5)}`, 5, ['b']],
+    [`${ends(3)} && echo a; echo b`, 0, ['b']],
+  ])('the rewriting for 5.1 does what 7 does: %s', (command, status, output) => {
+    for (const label of [OLD, 'PowerShell 7']) expect(run(label, command)).toEqual({ status, output });
   });
 
   test('errors are text, and exit codes are kept', () => {

@@ -7,6 +7,7 @@ import { detectShell } from '../../src/platform/commands/process';
 import { quoteFor } from '../../src/platform/commands/quoting';
 import { createCommands } from '../../src/platform/commands/runner';
 import { openNodeWorkspace } from '../../src/platform/workspace/node-workspace';
+import { Projects } from '../../src/verify/checks/detect';
 import { readCheckRun } from '../../src/verify/checks/read-run';
 import { ECOSYSTEMS } from '../../src/verify/ecosystems/all';
 import { tempFolder } from '../support/project';
@@ -26,10 +27,9 @@ export const machineFor = (shell) => ({
 });
 export const machine = machineFor(detectShell(process.env));
 
-export async function projectAt(absolute) {
-  const files = await (await openNodeWorkspace([absolute])).listFiles();
-  const read = (name) => fs.promises.readFile(path.join(absolute, name), 'utf8').catch(() => '');
-  return { absolute, files, has: (name) => files.includes(name), read };
+export async function projectAt(folder) {
+  const workspace = await openNodeWorkspace([folder]);
+  return (await Projects.read({ workspace, shell: detectShell(process.env) })).open('');
 }
 
 async function firstOffer(ask) {
@@ -62,7 +62,8 @@ export async function probeRun(
   const lines = new Map(watch.map((name) => [path.join(cwd, name), allLines(path.join(cwd, name))]));
   const request = { check, project: await projectAt(folder), machine, cwd, folder: tempFolder(), lines };
   const probe = await firstOffer((ecosystem) => ecosystem.probe?.(request));
-  const commands = createCommands({ env: () => process.env, clock: systemClock });
+  // Vitest sets TEST, which Rake takes for the file to run.
+  const commands = createCommands({ env: () => ({ ...process.env, TEST: undefined }), clock: systemClock });
   const started = { command: probe?.command ?? check.command, env: { ...check.env, ...probe?.env }, cwd };
   const result = await commands.run(
     {

@@ -71,7 +71,7 @@ posix.each([
   [
     'a name that a shell would read',
     { ...scripted({ test: 'mocha' }), 'test/a.js': '', "test/$(a) '.js": IT },
-    "mocha test/a.js 'test/$(a) '\\''.js'",
+    "mocha 'test/$(a) '\\''.js' test/a.js",
   ],
   [
     'pytest with coverage',
