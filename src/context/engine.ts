@@ -1,9 +1,11 @@
 import type { Worker } from 'node:worker_threads';
 import type {
+  ChangedLines,
   CodeIndex,
   CodeSymbol,
   CompiledPrompt,
   IndexStatus,
+  NearTest,
   ProjectFacts,
   PromptRequest,
 } from '../domain/context';
@@ -63,6 +65,10 @@ export class ContextEngine implements CodeIndex, Disposable {
 
   relevantCode(task: string, tokens: number, excluded: string[] = []): Promise<string> {
     return this.ask((channel) => channel.call('relevantCode', task, tokens, excluded));
+  }
+
+  nearTests(changes: ChangedLines[]): Promise<NearTest[]> {
+    return this.ask((channel) => channel.call('nearTests', changes));
   }
 
   /** For files that were written, made or removed. The next query sees them. */

@@ -1,7 +1,9 @@
 import type {
+  ChangedLines,
   CodeSymbol,
   CompiledPrompt,
   ContextQuery,
+  NearTest,
   ProjectFacts,
   PromptRequest,
 } from '../domain/context';
@@ -13,6 +15,7 @@ import { Indexer } from './index/indexer';
 import { findSymbols } from './index/symbol-search';
 import { type CodeView, viewCode } from './pack/view';
 import { rankFiles } from './rank/rank';
+import { rankTests } from './rank/tests';
 
 export function taskQuery(task: string): ContextQuery {
   const git = { changed: [], recent: [] };
@@ -49,6 +52,10 @@ export class ContextService {
   async relevantCode(task: string, tokens: number, excluded: string[]): Promise<string> {
     const request = { before: [], after: [], query: { ...taskQuery(task), excluded }, budget: tokens };
     return (await this.compile(request)).prompt;
+  }
+
+  nearTests(changes: ChangedLines[]): Promise<NearTest[]> {
+    return this.indexer.use((index) => rankTests(index, changes));
   }
 
   filesChanged(paths: string[]): void {

@@ -129,8 +129,10 @@ export interface TaskChanges {
   /** Whether the task has begun to write or run anything here, even if no file changed. */
   hasActed(): Promise<boolean>;
   recorded(): Promise<RecordedWork>;
-  /** A fingerprint of the project's files as they are now. */
-  tree(): Promise<string>;
+  /** Each file as it would be now without the task's sets, apart from these. What others wrote stays. */
+  originals(afterSets: string[]): Promise<Original[]>;
+  /** A fingerprint of the project's files. With `asChecked`, of those that a check reads, with these versions put in. */
+  tree(asChecked?: Original[]): Promise<string>;
   /** Says whether what commands did to this file is the task's: in one set, or in all. */
   tick(path: string, ticked: boolean, setId?: string): Promise<void>;
   /** Lists files that the task changed before its commands were watched. */
@@ -164,6 +166,13 @@ export interface Edits extends Disposable {
 export interface FileVersion {
   bytes: Uint8Array;
   mode?: number;
+}
+
+/** A file as it would be without a change. Where its version is null, there would be none. */
+export interface Original {
+  path: string;
+  absolute: string;
+  version: (FileVersion & { text?: string }) | null;
 }
 
 /** One write of a task to one file, by an edit or by a command. Where a version is null, there is no file. */

@@ -60,6 +60,20 @@ export interface CodeIndex {
   relevantCode(task: string, tokens: number): Promise<string>;
 }
 
+export interface ChangedLines {
+  path: string;
+  /** Counted from 1, in the file as it is now. */
+  lines: number[];
+}
+
+export interface NearTest {
+  path: string;
+  /** About 1 for a test that imports a changed file and uses what changed; more if it is also named after it. */
+  score: number;
+  /** The changed files that it may notice. */
+  reaches: string[];
+}
+
 /** One part of a prompt, apart from the code. */
 export interface PromptSection {
   name: string;

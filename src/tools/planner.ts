@@ -63,9 +63,11 @@ export async function prepareCall(proposed: ToolCall, services: ToolServices): P
   }
 }
 
-/** The policy reads the command, and would not see variables that are passed beside it. */
+/** The policy reads the command, and would not see variables or a place that are passed beside it. */
 function refuseEnvironment(call: ToolCall): ToolCall {
-  if (call.name !== 'shell' || call.arguments.env == null) return call;
+  if (call.name !== 'shell') return call;
+  if (call.arguments.cwd != null) throw new FreeCodeError('usage', 'shell takes no cwd. Use folder.');
+  if (call.arguments.env == null) return call;
   throw new FreeCodeError('usage', 'shell takes no env. Set variables in the command itself.');
 }
 

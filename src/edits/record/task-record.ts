@@ -4,6 +4,7 @@ import type {
   ChangeFilter,
   ChangeSet,
   FileChange,
+  Original,
   RecordedSet,
   RecordedWork,
   RecordedWrite,
@@ -38,6 +39,8 @@ export interface RecordKeeping {
 
 const ticked = <T extends { unticked?: boolean }>(files: T[]) => files.filter(({ unticked }) => !unticked);
 const standing = ({ sets }: TaskRecord) => sets.filter(({ state }) => state !== 'undone');
+const standingAfter = (record: TaskRecord, afterSets?: string[]) =>
+  standing(record).filter(({ id, byCheck }) => !afterSets || !(byCheck || afterSets.includes(id)));
 const filesOf = (sets: SetRecord[]) => sets.flatMap((set) => ticked(set.files));
 const unrecordedOf = (sets: SetRecord[]) => sets.flatMap((set) => ticked(set.unrecorded));
 
@@ -85,9 +88,7 @@ export class RecordedChanges implements TaskChanges {
     const record = await this.read();
     const one = record.sets.find(({ id }) => id === setId);
     if (setId !== undefined) return netChanges(this.store, one?.files ?? [], one?.unrecorded);
-    const sets = standing(record).filter(
-      ({ id, byCheck }) => !afterSets || !(byCheck || afterSets.includes(id)),
-    );
+    const sets = standingAfter(record, afterSets);
     return netChanges(this.store, filesOf(sets), unrecordedOf(sets));
   }
 
@@ -128,9 +129,18 @@ export class RecordedChanges implements TaskChanges {
     return { writes, unrecorded: unrecordedOf(sets).map(({ absolute }) => absolute) };
   }
 
-  async tree(): Promise<string> {
+  async originals(afterSets: string[]): Promise<Original[]> {
+    const files = filesOf(standingAfter(await this.read(), afterSets));
+    const { writes } = await planRevert(this.workspace, this.store, files, true);
+    return writes.map(({ path, absolute, after }) => ({ path, absolute, version: after }));
+  }
+
+  async tree(asChecked?: Original[]): Promise<string> {
     const edited = standing(await this.read()).filter(({ command }) => command === undefined);
-    return this.keeping.tracker.fingerprint(filesOf(edited).map(({ absolute }) => absolute));
+    return this.keeping.tracker.fingerprint({
+      also: filesOf(edited).map(({ absolute }) => absolute),
+      asChecked,
+    });
   }
 
   tick(given: string, isTicked: boolean, setId?: string): Promise<void> {

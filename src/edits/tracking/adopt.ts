@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { FileVersion } from '../../domain/changes';
+import { isReportPath } from '../../domain/code-paths';
 import { isTestPath } from '../../domain/test-paths';
 import type { Workspace } from '../../domain/workspace';
 import { placeIn, relativeInside } from '../../platform/workspace/locate';
@@ -9,10 +10,6 @@ import { stepsBetween, writerOf } from './attribution';
 import type { Difference } from './differences';
 import { lookAt } from './disk';
 import type { Meanwhile, StoredWatch } from './watch-files';
-
-/** What a check writes anew on each run. Any other file that was there before it is the user's. */
-const REPORT =
-  /(^|\/)(coverage|htmlcov|reports?|test-results|target|build|dist|\.[\w-]*(cache|output))\/|(^|\/)(\.coverage|(junit|coverage|TEST-)[^/]*\.(xml|json))$|\.(log|lcov|out|tsbuildinfo)$/;
 
 export interface Adoption {
   workspace: Workspace;
@@ -75,7 +72,7 @@ export async function adopt(
   for (const { absolute, before, after, tracked, ignored } of differences) {
     const name = placeIn(workspace.roots, absolute)?.path;
     if (!name || handled.some((event) => relativeInside(event.absolute, absolute) !== undefined)) continue;
-    const isByProduct = ignored || (before === null ? !isTestPath(name) : REPORT.test(name));
+    const isByProduct = ignored || (before === null ? !isTestPath(name) : isReportPath(name));
     const isReport = watch.command.isCheck && !tracked && !known.has(absolute) && isByProduct;
     const writer = writerOf(absolute, changedAt(absolute), circumstances);
     if (isReport || writer === 'rival') continue;

@@ -20,7 +20,7 @@ export const sighting = z.object({
 export type Sighting = z.infer<typeof sighting>;
 
 /** The id that git would give these bytes. */
-const blobIdOf = (bytes: Uint8Array) =>
+export const blobIdOf = (bytes: Uint8Array) =>
   createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 
 export function readIfAble(file: string): Buffer | undefined {

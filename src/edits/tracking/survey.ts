@@ -33,6 +33,8 @@ export interface Survey {
   clean: Map<string, { blob: string; executable: boolean }>;
   /** The rest, some of which may be deleted: changed, untracked, or outside any repository. */
   loose: Set<string>;
+  /** Those of `loose` that git does not track. */
+  untracked: Set<string>;
   /** Ignored files that stand among the others. */
   ignored: Set<string>;
   /** Nothing in these is looked at. */
@@ -64,7 +66,12 @@ async function surveyRepository(folder: string, survey: Survey): Promise<boolean
     const fields = FIELDS_BEFORE_PATH[line.charAt(0)];
     if (!fields) return [];
     const file = path.resolve(top, line.split(' ').slice(fields).join(' '));
-    return { file, isIgnored: line.startsWith('!'), isFolder: line.endsWith('/') };
+    return {
+      file,
+      isIgnored: line.startsWith('!'),
+      isNew: line.startsWith('?'),
+      isFolder: line.endsWith('/'),
+    };
   });
   if (entries.some(({ file, isIgnored }) => isIgnored && relativeInside(file, folder) !== undefined))
     return false;
@@ -85,9 +92,10 @@ async function surveyRepository(folder: string, survey: Survey): Promise<boolean
     .filter(({ file }) => path.basename(file) === 'pyvenv.cfg' && path.dirname(file) !== folder)
     .map(({ file }) => path.dirname(file));
   survey.ignoredFolders.push(...environments);
-  for (const { file, isIgnored, isFolder } of entries) {
+  for (const { file, isIgnored, isNew, isFolder } of entries) {
     if (environments.some((environment) => file.startsWith(environment + path.sep))) continue;
     survey.clean.delete(file);
+    if (isNew) survey.untracked.add(file);
     if (isFolder) (isIgnored ? survey.ignoredFolders : nested).push(file);
     else if (!isIgnored) survey.loose.add(file);
     else if (!BY_PRODUCT.test(file.replaceAll(path.sep, '/'))) survey.ignored.add(file);
@@ -103,12 +111,14 @@ export async function surveyFiles(roots: readonly WorkspaceRoot[], skipped: stri
     repositories: [],
     clean: new Map(),
     loose: new Set(),
+    untracked: new Set(),
     ignored: new Set(),
     ignoredFolders: [],
   };
   for (const root of roots) {
     if (await surveyRepository(root.folder, survey)) continue;
-    for (const file of await listFiles([root])) survey.loose.add(path.join(root.folder, file));
+    for (const name of await listFiles([root]))
+      for (const files of [survey.loose, survey.untracked]) files.add(path.join(root.folder, name));
     // The listing hides what a .gitignore names, which an env file at the top nearly always is.
     for (const name of await readdir(root.folder)) {
       const file = path.join(root.folder, name);

@@ -8,7 +8,7 @@ import type { UndoStore } from '../transaction/store';
 import { adopt, keepVersion } from './adopt';
 import { differencesSince } from './differences';
 import { Disk } from './disk';
-import { fingerprintOf } from './fingerprint';
+import { type FingerprintOptions, fingerprintOf } from './fingerprint';
 import { takeSnapshot } from './snapshot';
 import type { Survey } from './survey';
 import { surveyFiles } from './survey';
@@ -39,8 +39,8 @@ export class Tracker {
     this.watches = new WatchFiles(path.join(options.folder, 'watches'));
   }
 
-  async fingerprint(also: string[]): Promise<string> {
-    return fingerprintOf(await this.survey(), also, this.disk, this.options.workspace.roots);
+  async fingerprint(options: FingerprintOptions): Promise<string> {
+    return fingerprintOf(await this.survey(), options, this.disk, this.options.workspace.roots);
   }
 
   async anyOpen(): Promise<boolean> {
