@@ -13,14 +13,14 @@ export interface Look {
   detail?: string;
 }
 
-export function resultLook({ status, verified, undone }: TaskResult): Look {
+export function resultLook({ status, verified, proof, needsNoProof, undone }: TaskResult): Look {
   if (undone) return { icon: 'discard', tone: 'plain', label: 'Undone' };
   if (status === 'failed') return { icon: 'error', tone: 'error', label: 'Failed' };
   if (status === 'stopped') return { icon: 'stop-circle', tone: 'plain', label: 'Stopped' };
   if (status === 'needs_input') return { icon: 'comment', tone: 'info', label: 'Waiting for your answer' };
-  return verified
-    ? { icon: 'pass-filled', tone: 'good', label: 'Done and verified' }
-    : { icon: 'pass', tone: 'plain', label: 'Done, not verified' };
+  if (verified) return { icon: 'pass-filled', tone: 'good', label: 'Done and verified' };
+  const label = needsNoProof ? 'Done' : proof === 'unbroken' ? 'Done, not proved' : 'Done, not verified';
+  return { icon: 'pass', tone: 'plain', label };
 }
 
 function waitLook(wait: Wait): Look {

@@ -1,6 +1,13 @@
 import type { TaskChanges } from '../domain/changes';
 import type { Commands } from '../domain/commands';
-import type { CodeIndex, CompiledPrompt, ProjectFacts, PromptRequest } from '../domain/context';
+import type {
+  ChangedLines,
+  CodeIndex,
+  CompiledPrompt,
+  NearTest,
+  ProjectFacts,
+  PromptRequest,
+} from '../domain/context';
 import type { Memory } from '../domain/memory';
 import type { Grant, Mode, Redactor, ToolCall } from '../domain/policy';
 import type { Scheduler } from '../domain/providers';
@@ -17,6 +24,7 @@ export interface PromptCompiler extends CodeIndex {
   compile(request: PromptRequest): Promise<CompiledPrompt>;
   countTokens(text: string): Promise<number>;
   facts(): Promise<ProjectFacts>;
+  nearTests(changes: ChangedLines[]): Promise<NearTest[]>;
   filesChanged(paths: string[]): void;
   refresh(): Promise<void>;
 }

@@ -104,7 +104,9 @@ export class TaskRunner implements Disposable {
       }
       if (answer.accept || phase.next.kind !== 'running')
         return this.enter(await proceed(this, phase, answer));
-      abandon(this, phase.next.run, GIVEN_UP.rejected, 'rejected');
+      const { run } = phase.next;
+      abandon(this, run, run.isMend ? GIVEN_UP.mendsRejected : GIVEN_UP.rejected, 'rejected');
+      if (run.isMend && task.inbox.length === 0) return this.enter({ kind: 'verifying' });
       await this.enter(
         task.inbox.length > 0 ? READY : awaitUser('You rejected the plan. None of it was carried out.'),
       );

@@ -9,9 +9,17 @@ export function eventLine(event: Extract<TaskEvent, { type: 'request' | 'reply' 
 }
 
 export function resultLine(
-  { status, verified, reason }: TaskResult,
+  { status, proof = 'none', reason }: TaskResult,
   requests: number,
   taskId: string | undefined,
 ) {
-  return { type: 'result', status, verified, requests, taskId: taskId ?? null, reason };
+  return {
+    type: 'result',
+    status,
+    verified: proof === 'proved',
+    proof,
+    requests,
+    taskId: taskId ?? null,
+    reason,
+  };
 }

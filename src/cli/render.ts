@@ -2,13 +2,21 @@ import { stripVTControlCharacters } from 'node:util';
 import colors from 'picocolors';
 import type { Approval, ApprovalItem } from '../domain/approval';
 import type { FileChange, FileSummary } from '../domain/changes';
-import type { Card } from '../domain/chat';
+import type { Card, Offer } from '../domain/chat';
+import { runWords } from '../domain/check-words';
 import type { CommandState } from '../domain/commands';
 import type { Activity } from '../domain/session';
 import { makeVisible } from '../domain/visible';
 import { unifiedDiff } from '../edits/summary';
 
 const OUTPUT_LINES = 15;
+const NAMED_FAILURES = 5;
+const EVIDENCE_MARKS = { proof: '+', ran: '+', doubt: '!', 'left-out': '-' };
+const OFFER_HINTS: Partial<Record<Offer, string>> = {
+  prove: '/prove asks for a test that proves it (1 request).',
+  'run-rest': '/check runs the rest.',
+  'accept-test-changes': '/accept-tests says that the changes to the tests are right.',
+};
 const CONTROL = /(?![\n\t])\p{Cc}/gu;
 
 /** Text from a model or a command cannot move the cursor or retitle the terminal. */
@@ -54,7 +62,14 @@ function renderCommand(card: Card & { kind: 'command' }): string {
   const heading = `$ ${makeVisible(card.command)} ${colors.dim(`(${stage}${outcome})`)}`;
   const quiet = card.check && (card.state === 'ok' || card.check.stage === 'before');
   const output = quiet ? '' : plain(card.output).trimEnd().split('\n').slice(-OUTPUT_LINES).join('\n');
-  return output ? `${heading}\n${colors.dim(indent(output))}` : heading;
+  const details = [
+    ...(card.check?.runs ?? []).map((run) => colors.dim(plain(runWords(run)))),
+    ...(card.check?.summary?.failures ?? [])
+      .slice(0, NAMED_FAILURES)
+      .map((name) => colors.red(`failed: ${plain(name)}`)),
+    ...(output ? [colors.dim(output)] : []),
+  ];
+  return [heading, ...details.map(indent)].join('\n');
 }
 
 function renderResult({
@@ -63,11 +78,14 @@ function renderResult({
   spend,
   inSandbox,
   files,
+  offers,
 }: Card & { kind: 'result' }): string | undefined {
   if (result.undone) return undefined;
   const cost = spend.dollars > 0 ? `, $${spend.dollars.toFixed(4)}` : '';
   const requests = colors.dim(`(${spend.requests} ${spend.requests === 1 ? 'request' : 'requests'}${cost})`);
-  const reason = (result.verified ? colors.green : colors.yellow)(plain(result.reason));
+  const isCalm = result.needsNoProof || result.proof === 'unbroken';
+  const paint = result.verified ? colors.green : isCalm ? String : colors.yellow;
+  const reason = paint(plain(result.evidence?.headline ?? result.reason));
   const landing =
     inSandbox && files.length > 0
       ? [
@@ -77,8 +95,10 @@ function renderResult({
       : [];
   return [
     `${reason} ${requests}`,
+    ...(result.evidence?.lines ?? []).map(({ kind, text }) => `  ${EVIDENCE_MARKS[kind]} ${plain(text)}`),
     ...landing,
     ...remaining.map((name) => `  still failing: ${plain(name)}`),
+    ...offers.flatMap((offer) => OFFER_HINTS[offer] ?? []).map((hint) => colors.dim(`  ${hint}`)),
   ].join('\n');
 }
 

@@ -121,7 +121,10 @@ export const settingsSchema = z.object({
   checks: section(
     z.object({
       commands: z.array(text).optional().describe('The commands that verify a change. Detected when absent.'),
-      timeoutSeconds: seconds.default(300).describe('The time budget of the checks.'),
+      timeoutSeconds: seconds.default(300).describe('The time limit of one run of a check.'),
+      budgetSeconds: seconds
+        .default(30)
+        .describe('The time for checks beyond the tests that are nearest to a change.'),
       knownFailures: texts.describe('Tests that are known to fail and do not count against a change.'),
     }),
     'How a change is verified.',

@@ -1,5 +1,5 @@
 import type { FileSummary } from './changes';
-import type { CheckRun } from './checks';
+import type { CheckRun, Evidence, Proof, RunStage, VerdictOffer } from './checks';
 import type { CommandState } from './commands';
 import type { CodeReference } from './tools';
 
@@ -11,8 +11,14 @@ export interface Spend {
 
 export interface TaskResult {
   status: 'done' | 'failed' | 'needs_input' | 'stopped';
+  /** True exactly when `proof` is `proved`. Version 1 had no proof, and said it of any checks that passed. */
   verified: boolean;
+  /** Absent where no check had a say. */
+  proof?: Proof;
   reason: string;
+  /** `reason`, line by line. */
+  evidence?: Evidence;
+  needsNoProof?: boolean;
   /** The user has taken back what it was about. */
   undone?: true;
 }
@@ -22,9 +28,7 @@ export type Offer =
   | 'resume'
   | 'set-up-provider'
   | 'open-settings'
-  | 'ask-for-edits'
-  | 'mark-known'
-  | 'accept-test-changes'
+  | VerdictOffer
   | 'force-undo'
   | 'force-redo'
   | 'apply-sandbox'
@@ -69,7 +73,15 @@ export type Card =
       output: string;
       milliseconds?: number;
       /** Set when the command is one of the project's checks. */
-      check?: { stage: 'before' | 'after'; summary?: CheckSummary };
+      check?: {
+        stage: 'before' | 'after';
+        /** Of all its runs on the project's own files. */
+        summary?: CheckSummary;
+        /** Set if there is more to say than that it ran once, whole. */
+        runs?: { stage: RunStage; tests?: string[]; summary?: CheckSummary }[];
+        /** The command that is running, or else the one whose output the card shows. */
+        runId?: string;
+      };
     }
   /** `text` is Markdown. */
   | { kind: 'notice'; level: 'info' | 'warning' | 'error'; text: string; offers: Offer[] }

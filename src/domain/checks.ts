@@ -26,53 +26,108 @@ export interface CheckRun {
   milliseconds: number;
 }
 
+/** How a check went when it last ran whole. */
+export interface Habit {
+  milliseconds: number;
+  ending: 'finished' | 'cut-short' | 'cannot-start';
+}
+
+/** `proved`: a check fails without the change and passes with it. `unbroken`: checks reach it, and nothing new fails. */
+export type Proof = 'proved' | 'unbroken' | 'none';
+
+/** A verdict at a glance. */
+export interface Evidence {
+  headline: string;
+  lines: { kind: 'proof' | 'ran' | 'doubt' | 'left-out'; text: string }[];
+}
+
+export type VerdictOffer = 'ask-for-edits' | 'mark-known' | 'accept-test-changes' | 'prove' | 'run-rest';
+
+export interface Conclusion {
+  proof: Proof;
+  /** All of the evidence, as one text. */
+  reason: string;
+  evidence: Evidence;
+  /** The task was of a kind that nothing could prove, such as a question, so the lack is no warning. */
+  needsNoProof: boolean;
+  offers: VerdictOffer[];
+  /** Earlier failures that remain. */
+  remaining: string[];
+  /** The tests that fail without the change and pass with it, even where something else stands in the way. */
+  fixed: string[];
+}
+
+/** What is wrong, for the next request. */
+export interface Objection {
+  failures: string[];
+  text: string;
+  /** Under these keys it is noted as told, so that it costs one request and no more. */
+  keys: string[];
+}
+
+export interface Mend {
+  files: { path: string; before: string; after: string }[];
+  /** What did it, such as a formatter's command. */
+  by: string[];
+}
+
 export type Verdict =
-  /** The evidence goes into the next request. */
-  | {
-      kind: 'retry';
-      cause: 'new-failures' | 'earlier-failures';
-      failures: string[];
-      evidence: string;
-    }
-  | {
-      kind: 'end';
-      verified: boolean;
-      /** What was verified and in what scope, or why not. */
-      reason: string;
-      /** What the user can do about it with one click. */
-      offer?: 'ask-for-edits' | 'mark-known' | 'accept-test-changes';
-      /** Earlier failures that remain. */
-      remaining: string[];
-    };
+  | { kind: 'mend'; mend: Mend }
+  /** Other checks have become known, which may need approval. */
+  | { kind: 'again' }
+  | { kind: 'retry'; objection: Objection }
+  | { kind: 'end'; conclusion: Conclusion };
+
+/** By path: whether a run loaded the file, and which of its changed lines it did not run. */
+export type Coverage = Record<string, { loaded: boolean; unrun: number[] }>;
 
 /** A run holds only for the files that it ran on and the command that really ran. */
 export interface Finding {
   tree: string;
   command: string;
+  /** The test files that it was narrowed to. */
+  tests?: string[];
+  /** Its time limit, so that a run which was cut short is repeated only with more. */
+  seconds: number;
+  inCopy?: true;
+  isRerun?: true;
   run: CheckRun;
+  coverage?: Coverage;
 }
+
+/** Why a check is run. All but `after` and `rerun` are on other files than the project has now. */
+export type RunStage = 'after' | 'rerun' | 'before' | 'without' | 'with';
 
 /** What `done` is judged on. It lasts from one `done` to the next. */
 export interface Work {
   /** The change sets of the task's earlier pieces of work. */
   earlierSets: string[];
-  /** The checks on the tree as it was before the first write. */
-  baseline: CheckRun[];
+  /** The same for the last piece that changed sources and was not proved. Tests that follow it may prove it. */
+  beforeUnproved?: string[];
   findings: Finding[];
   /** What the user said to each check: the command to run for it, or null for no. */
   consent: { check: string; command: string | null }[];
-  earlierReported: boolean;
+  /** The keys of the objections that have been to the model. */
+  told: string[];
+  /** A team has had its say on all but new failures. */
+  isSettled?: true;
+  /** By path, the editor's errors from before the first write to that file. */
+  editorErrors: Record<string, string[]>;
+  /** The tree that was last offered mends, and the change set that holds them. */
+  mended?: { tree: string; setId?: string };
   /** The tree on which the user accepted the changes to tests. */
   testChangesAcceptedOn?: string;
+  /** The user asked for the checks that the time budget left out. */
+  runsEverything?: true;
 }
 
 /** Stored with the task. Only `Verification` writes it. */
 export interface VerificationState {
   work: Work;
-  /** The last verdict on changed files. It says nothing of any other tree. */
-  lastVerdict?: { tree: string; reason: string };
+  /** How the changed files stood when they were last judged. It says nothing of any other tree. */
+  lastVerdict?: { tree: string; reason: string; proof: Proof; isSound: boolean };
 }
 
 export function newWork(earlierSets: string[]): Work {
-  return { earlierSets, baseline: [], findings: [], consent: [], earlierReported: false };
+  return { earlierSets, findings: [], consent: [], told: [], editorErrors: {} };
 }

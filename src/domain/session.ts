@@ -110,6 +110,8 @@ export const intentSchema = z.discriminatedUnion('type', [
       'ask-for-edits',
       'mark-known',
       'accept-test-changes',
+      'prove',
+      'run-rest',
       'force-undo',
       'force-redo',
       'apply-sandbox',

@@ -22,6 +22,7 @@ export interface CheckSettings {
   /** Detected when absent. */
   commands?: string[];
   timeoutSeconds: number;
+  budgetSeconds: number;
   knownFailures: string[];
 }
 

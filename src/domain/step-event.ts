@@ -1,6 +1,6 @@
 import type { FileSummary } from './changes';
 import type { StepState } from './chat';
-import type { CheckRun } from './checks';
+import type { Check, CheckRun, RunStage } from './checks';
 import type { CallStep, ToolResult } from './tools';
 
 /** A step, without what it takes to carry it out. */
@@ -18,9 +18,20 @@ export interface StepEvent {
   problems?: string[];
   /** It had begun when the user stopped it, or when FreeCode was closed. */
   interrupted?: 'stopped' | 'unknown';
-  /** Set when the step is one of the project's checks. */
-  check?: { stage: 'before' | 'after'; run?: CheckRun };
 }
+
+/** One check, with all its runs for one verdict so far. */
+export interface CheckEvent {
+  type: 'check';
+  id: string;
+  check: Check;
+  state: StepState;
+  runs: { id: string; stage: RunStage; tests?: string[]; run?: CheckRun; result?: ToolResult }[];
+}
+
+/** A check's runs are commands of their own, which all show on its card. */
+export const runIdOf = (cardId: string, index: number) => `${cardId}-${index}`;
+export const cardIdOf = (commandId: string) => commandId.replace(/-\d+$/, '');
 
 export function outlineOfCall({ id, call, title }: CallStep): StepOutline {
   if (call.name !== 'shell') return { id, kind: 'tool', title };

@@ -2,7 +2,7 @@ import type { ChangeSet } from './changes';
 import type { Offer, Spend, TaskResult } from './chat';
 import type { ProviderProfile } from './providers';
 import type { ParsedReply } from './reply';
-import type { StepEvent } from './step-event';
+import type { CheckEvent, StepEvent } from './step-event';
 import type { PauseCause, RequestCause, StoredReply } from './task';
 
 /** All that the agent has to say of its work. The chat draws its cards from these, and `exec --json` its lines. */
@@ -12,6 +12,7 @@ export type TaskEvent =
   | { type: 'answered'; by: ProviderProfile; preferred?: ProviderProfile }
   | { type: 'reply'; stored: StoredReply; reply: ParsedReply }
   | StepEvent
+  | CheckEvent
   | { type: 'typed-text-kept'; set: ChangeSet }
   | { type: 'team-started'; teamId: string; detail: string }
   | { type: 'team-won'; teamId: string; winner: string; manifest: string }

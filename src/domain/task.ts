@@ -34,6 +34,8 @@ export interface PlanRun {
   /** Commands are skipped once a step has failed or been rejected. */
   skipCommands: boolean;
   wrote: boolean;
+  /** Its changes are FreeCode's own, and the verdict follows whether they are written or not. */
+  isMend?: true;
   /** Stored once the steps have run, or they would be stale as soon as their files are written. */
   facts: CallStep[];
   failures: string[];
@@ -53,7 +55,7 @@ export interface StoredReply {
 /** How one member of a team run ended. */
 export interface MemberReport {
   name: string;
-  /** `improved`: nothing new fails and a test passes that did not, but older failures remain. */
+  /** `improved`: it breaks nothing, but is not proved. */
   standing: 'passed' | 'improved' | 'failed';
   reason: string;
   message: string;
@@ -232,6 +234,9 @@ export function newTask(id: string, folder: string, now: number): Task {
     verification: { work: newWork([]) },
   };
 }
+
+/** The user's words for the work in hand. */
+export const goalOf = ({ messages, turn }: Task) => messages.slice(turn.firstMessage).join('\n');
 
 export function isResting(phase: Phase): phase is RestingPhase {
   return phase.kind === 'approving' || phase.kind === 'paused' || phase.kind === 'ended';

@@ -95,6 +95,8 @@ export interface Editor {
   diagnostics(paths?: string[]): Promise<Diagnostic[]>;
   /** The new text of each file that the language server would change; undefined where it has no answer. */
   renameSymbol(path: string, offset: number, newName: string): Promise<Map<string, string> | undefined>;
+  /** The file's text with the import added for each unknown name on these lines that has exactly one, if any has. */
+  addImports(path: string, lines: number[]): Promise<string | undefined>;
   /** The Python interpreter that the user selected. */
   pythonPath(): Promise<string | undefined>;
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { CheckRun } from '../domain/checks';
+import type { Habit } from '../domain/checks';
 import type { Grant } from '../domain/policy';
 import { createTable, sharedTable } from './database';
 
@@ -17,14 +17,10 @@ export interface TaskListing {
   teamId?: string;
 }
 
-export interface CachedRuns {
-  tree: string;
-  at: number;
-  runs: CheckRun[];
-}
-
 const MIGRATIONS = [
   ['facts', 'grants', 'trust', 'tasks', 'known_failures', 'check_runs'].map(createTable).join(''),
+  // The runs were a cache that held for a quarter of an hour.
+  `DROP TABLE check_runs; ${createTable('checks')}`,
 ];
 
 export function openProjectDatabase(folder: string, onDamage?: (message: string) => void) {
@@ -37,8 +33,8 @@ export function openProjectDatabase(folder: string, onDamage?: (message: string)
     trust: sharedTable<string>(spec, 'trust'),
     tasks: sharedTable<TaskListing>(spec, 'tasks'),
     knownFailures: sharedTable<string[]>(spec, 'known_failures'),
-    /** By workspace folder: the latest runs, and the fingerprint of the tree that they ran on. */
-    checkRuns: sharedTable<CachedRuns>(spec, 'check_runs'),
+    /** By workspace folder: how long its checks take, and the test command that was last seen to pass. */
+    checks: sharedTable<{ habits: Record<string, Habit>; learned?: string }>(spec, 'checks'),
   };
 }
 

@@ -1,6 +1,7 @@
 import type { ApprovalItem } from '../domain/approval';
 import type { Card, StepState } from '../domain/chat';
 import type { CheckRun, Work } from '../domain/checks';
+import { newWork } from '../domain/checks';
 import type { StepEvent } from '../domain/step-event';
 import type {
   MemberReport,
@@ -40,7 +41,7 @@ export type Version1Task = Omit<Task, 'phase'> & {
   ledger: string[];
   touched: Task['relevant'];
   brief?: string;
-  work: Pick<Work, 'baseline' | 'consent' | 'earlierReported'> & { changed: string[]; latest: CheckRun[] };
+  work: Pick<Work, 'consent'> & { changed: string[] };
 };
 
 const TEAM_QUESTIONS = ['Start a team run?', "Apply the team's result?"];
@@ -152,10 +153,8 @@ function wasNamed({ title, messages: [first] }: Version1Task): boolean {
 
 export function fromVersion1(stored: Version1Task): Task {
   const { events, answers, ledger, touched, brief, work, ...same } = stored;
-  const { baseline, consent, earlierReported, changed, latest } = work;
+  const { consent, changed } = work;
   const phase = phaseOf(stored.phase);
-  // Version 1 did not keep which files a run was on.
-  const findings = latest.map((run) => ({ tree: '', command: run.check.command, run }));
   return {
     ...newTask(stored.id, stored.folder, stored.updatedAt),
     ...same,
@@ -166,7 +165,8 @@ export function fromVersion1(stored: Version1Task): Task {
     doneSoFar: ledger,
     relevant: touched,
     assignment: brief,
-    verification: { work: { earlierSets: [], baseline, findings, consent, earlierReported } },
+    // Version 1 did not keep which files a run was on, so its runs say nothing now. Their cards stay.
+    verification: { work: { ...newWork([]), consent } },
     teamResult: teamResultOf(phase),
     changedInVersion1: changed,
   };

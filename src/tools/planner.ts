@@ -65,9 +65,7 @@ export async function prepareCall(proposed: ToolCall, services: ToolServices): P
 
 /** The policy reads the command, and would not see variables or a place that are passed beside it. */
 function refuseEnvironment(call: ToolCall): ToolCall {
-  if (call.name !== 'shell') return call;
-  if (call.arguments.cwd != null) throw new FreeCodeError('usage', 'shell takes no cwd. Use folder.');
-  if (call.arguments.env == null) return call;
+  if (call.name !== 'shell' || (call.arguments.env ?? call.arguments.scratchFolder) == null) return call;
   throw new FreeCodeError('usage', 'shell takes no env. Set variables in the command itself.');
 }
 

@@ -1,9 +1,10 @@
 import type { TaskChanges } from '../domain/changes';
-import type { Check, CheckRun } from '../domain/checks';
+import type { Check, Habit } from '../domain/checks';
 import type { Shell } from '../domain/commands';
+import type { ChangedLines, NearTest } from '../domain/context';
 import type { Sandbox } from '../domain/sandbox';
 import type { Settings } from '../domain/settings';
-import type { StepEvent } from '../domain/step-event';
+import type { CheckEvent } from '../domain/step-event';
 import type { Adopting, CallStep, Toolbox, ToolResult } from '../domain/tools';
 import type { Editor, Workspace } from '../domain/workspace';
 
@@ -19,16 +20,20 @@ export interface CheckSources {
 export interface CheckRecords {
   knownFailures(): Promise<string[]>;
   markKnown(failures: string[]): Promise<void>;
-  /** Recent runs on a tree with this fingerprint. */
-  cachedRuns(tree: string): Promise<CheckRun[]>;
-  cacheRuns(tree: string, runs: CheckRun[]): Promise<void>;
+  /** By a check's key. */
+  habits(): Promise<Record<string, Habit>>;
+  noteHabit(key: string, habit: Habit): Promise<void>;
+  /** The test command that the model or the user last ran with success. */
+  learned(): Promise<string | undefined>;
+  learn(command: string): Promise<void>;
 }
 
 export interface VerifyServices extends CheckSources {
-  changes: Pick<TaskChanges, 'files' | 'sets' | 'tree'>;
+  changes: Pick<TaskChanges, 'files' | 'sets' | 'tree' | 'originals'>;
   toolbox: Pick<Toolbox, 'prepareCall'>;
+  compiler: { nearTests(changes: ChangedLines[]): Promise<NearTest[]> };
   checkRecords: CheckRecords;
-  sandbox?: Pick<Sandbox, 'leaks' | 'ready'>;
+  sandbox?: Pick<Sandbox, 'leaks' | 'ready' | 'env' | 'pythonPath'>;
 }
 
 /** Lent by whoever asks for a run, and gone when they stop. */
@@ -36,11 +41,13 @@ export interface RunScope {
   signal: AbortSignal;
   /** Runs the step through the toolbox, and shows it while it runs. */
   run(step: CallStep, adopting: Adopting): Promise<ToolResult>;
-  emit(event: StepEvent): void;
+  emit(event: CheckEvent): void;
 }
 
 export interface JudgedCheck {
   check: Check;
+  /** The check's own, unless the user has changed it. */
+  command: string;
   step: CallStep;
   /** The policy's verdict, with what the user has already said about this check. */
   verdict: 'allow' | 'ask' | 'deny';

@@ -1,190 +1,218 @@
-import type { Check, CheckRun, Verdict } from '../domain/checks';
-import { listOf } from '../domain/phrases';
-import { isBrokenCode, isTestName } from './checks/failure-names';
+import type { Conclusion, Objection, Proof, VerdictOffer } from '../domain/checks';
+import { isCodePath } from '../domain/code-paths';
+import type { ChangedLines } from '../domain/context';
+import { isConclusive } from './checks/runs';
+import type { Intent } from './intent';
+import { type Failure, failuresIn, type Observation, observed } from './observations';
+import { type Reach, reachOf } from './reach';
+import type { Problem } from './reading/problem';
+import { failuresOfTheTask } from './relevance';
+import { evidenceLines, namesOf, problemLine, TO_MODEL, titleOf } from './wording';
 
-export interface DoneClaim {
-  changedPaths: string[];
-  before: CheckRun[];
-  after: CheckRun[];
-  /** The commands of checks that were not allowed to run. */
-  refused?: string[];
+/** The model's `done`, with all that has been found out about it. */
+export interface Claim {
+  observations: readonly Observation[];
+  intent: Intent;
+  tree: string;
+  hasChanges: boolean;
+  sources: ChangedLines[];
+  /** The changed files that hold tests. */
+  tests: string[];
+  hasChecks: boolean;
   knownFailures: string[];
-  /** The earlier failures have been to the model already. */
-  earlierReported: boolean;
-  /** Changes to tests or their configuration that the user has not accepted. */
-  weakened: string[];
-  /** Why a sandbox's checks may not have run on its own files. */
-  leaks: string[];
+  /** Why the checks may not have run on these files: a sandbox's leaks, or a change while they ran. */
+  doubts: string[];
 }
 
-type Ending = Extract<Verdict, { kind: 'end' }>;
-
-interface Comparison {
-  after: CheckRun;
-  before?: CheckRun;
-  fresh: string[];
-  earlier: string[];
+interface Standing {
+  reach: Reach;
   fixed: string[];
+  problems: Problem[];
+  fresh: Failure[];
+  /** Not new, but the task's to mend. */
+  owed: Failure[];
+  earlier: Failure[];
+  bent: string[];
+  obstacles: string[];
+  testsHaveRun: boolean;
 }
 
-const MAX_NAMED = 10;
-const CHEAP_RERUN_MILLISECONDS = 20_000;
-const FLAKY_SIGNS =
-  /timed? ?out|EADDRINUSE|ECONNRESET|ECONNREFUSED|EBUSY|address already in use|deadline exceeded/i;
-
-/** Decides what follows a `done`. */
-export function judgeDone(claim: DoneClaim): Verdict {
-  const verdict = judgeRuns(claim);
-  if (verdict.kind === 'retry' || !claim.refused?.length) return verdict;
+function standingOf({ observations, sources, intent, knownFailures }: Claim): Standing {
+  const reach = reachOf(observations, sources);
+  const fixed = observed(observations, 'proof').flatMap(({ names }) => names);
+  const fresh = failuresIn(observations, 'new');
+  const earlier = failuresIn(observations, 'earlier');
+  // A grammar may not know the newest syntax, nor a resolver every alias. The real compiler does.
+  const isRefuted = ({ kind, path }: Problem) =>
+    kind === 'syntax' && fresh.length === 0 && reach.loaded.includes(path);
+  const unexcused = earlier.filter(({ name }) => !knownFailures.includes(name));
   return {
-    ...verdict,
-    verified: false,
-    reason: `Not verified: ${listOf(claim.refused)} was not allowed to run.`,
+    reach,
+    fixed,
+    problems: observed(observations, 'problem')
+      .map(({ problem }) => problem)
+      .filter((problem) => !isRefuted(problem)),
+    fresh,
+    owed: [...failuresIn(observations, 'unknown'), ...failuresOfTheTask(unexcused, intent, fixed.length > 0)],
+    earlier,
+    bent: observed(observations, 'bent').map(({ text }) => text),
+    obstacles: [...new Set(observed(observations, 'obstacle').map(({ text }) => text))],
+    testsHaveRun: observed(observations, 'ran').some(
+      ({ finding: { run } }) => run.check.kind === 'test' && isConclusive(run),
+    ),
   };
 }
 
-/** The first rule that fits wins. */
-function judgeRuns(claim: DoneClaim): Verdict {
-  if (claim.changedPaths.length === 0) {
-    return {
-      kind: 'end',
-      verified: false,
-      reason: 'No files changed',
-      offer: 'ask-for-edits',
-      remaining: [],
-    };
-  }
-  const runs = compare(claim.before, claim.after);
-  const fresh = unique(runs.flatMap((run) => run.fresh));
-  if (fresh.length > 0) {
-    const evidence = runs.filter((run) => run.fresh.length > 0).map(freshEvidence);
-    return { kind: 'retry', cause: 'new-failures', failures: fresh, evidence: evidence.join('\n\n') };
-  }
-  const remaining = unique(runs.flatMap((run) => run.earlier));
-  return remaining.length > 0 ? judgeEarlierFailures(claim, runs, remaining) : conclude(claim, runs, []);
+const isExpected = ({ file }: Failure, { intent, tests }: Claim) =>
+  intent.kind === 'failing-test' && (file ? tests.includes(file) : tests.length > 0);
+
+/** What is worth a request. `told` holds the keys of the objections that the model has had. */
+export function objectionTo(claim: Claim, told: (key: string) => boolean): Objection | undefined {
+  const { problems, fresh: failing, owed, earlier, fixed, bent, obstacles, testsHaveRun } = standingOf(claim);
+  const { tree, intent, tests } = claim;
+  const fresh = failing.filter((failure) => !isExpected(failure, claim));
+  // A broken file is sent back for as long as the model works on it. What may be a false alarm is sent once.
+  const keyOf = ({ kind, path, message }: Problem) =>
+    `${path} ${message} ${kind === 'syntax' || kind === 'conflict' ? tree : ''}`;
+  const untold = problems.filter((problem) => !told(keyOf(problem)));
+  const isOwed = owed.length > 0 && !told(`owed ${tree}`);
+  const isToothless =
+    intent.kind === 'change' &&
+    intent.failing.length === 0 &&
+    tests.length > 0 &&
+    testsHaveRun &&
+    [fixed, failing, owed, bent, obstacles, claim.doubts].every((list) => list.length === 0) &&
+    !told('toothless');
+  if (untold.length + fresh.length === 0 && !isOwed && !isToothless) return undefined;
+  const unrelated = earlier.filter((failure) => !owed.includes(failure));
+  const parts = [
+    problems.length > 0 && TO_MODEL.problems(problems),
+    fresh.length > 0 && TO_MODEL.newFailures(fresh),
+    isOwed && TO_MODEL.stillFailing(owed),
+    isToothless && TO_MODEL.provesNothing(tests),
+    unrelated.length > 0 && (fresh.length > 0 || isOwed) && TO_MODEL.unrelated(unrelated),
+  ];
+  return {
+    failures: [
+      ...problems.map(problemLine),
+      ...[...fresh, ...(isOwed ? owed : [])].map(({ name }) => name),
+      ...(isToothless ? ['The tests pass without the change'] : []),
+    ],
+    text: parts.filter(Boolean).join('\n\n'),
+    keys: [
+      ...problems.map(keyOf),
+      ...(isOwed ? [`owed ${tree}`] : []),
+      ...(isToothless ? ['toothless'] : []),
+    ],
+  };
 }
 
-/** Test runs worth repeating once before their new failures cost a request. */
-export function suspectedFlakes(before: CheckRun[], after: CheckRun[]): Check[] {
-  return compare(before, after)
-    .filter(({ before: old, after: run, fresh }) => {
-      if (run.check.kind !== 'test' || !old || fresh.length === 0 || fresh.some(isBrokenCode)) return false;
-      const passedBefore =
-        old.passes.length > 0 && fresh.every(isTestName)
-          ? fresh.every((name) => old.passes.includes(name))
-          : old.outcome === 'passed' || (old.outcome === 'failed' && old.failures.every(isTestName));
-      return passedBefore && (run.milliseconds <= CHEAP_RERUN_MILLISECONDS || FLAKY_SIGNS.test(run.digest));
-    })
-    .map((run) => run.after.check);
+interface Outcome {
+  proof: Proof;
+  headline: string;
+  needsNoProof?: boolean;
+  offer?: VerdictOffer;
 }
 
-function compare(befores: CheckRun[], afters: CheckRun[]): Comparison[] {
-  return afters.map((after) => {
-    const before = befores.find(
-      ({ check }) => check.command === after.check.command && check.folder === after.check.folder,
+const unverified = (why: string, offer?: VerdictOffer): Outcome => ({
+  proof: 'none',
+  headline: `Not verified: ${why}`,
+  offer,
+});
+
+/** What rules out any proof. The first that fits wins. */
+function blocked(claim: Claim, { problems, fresh, owed, bent, fixed }: Standing): Outcome | undefined {
+  const names = (failures: Failure[]) => namesOf(failures.map(({ name }) => name));
+  const refused = observed(claim.observations, 'left-out').filter(
+    ({ check, why }) => why === 'refused' && check.kind === 'test',
+  );
+  const unfinished = observed(claim.observations, 'ran').find(
+    ({ isNear, finding }) => isNear && finding.tests && finding.run.outcome === 'timed-out',
+  );
+  if (problems.length > 0)
+    return unverified(`the change has errors. ${namesOf(problems.map(problemLine), 3)}`);
+  if (fresh.length > 0 && fresh.every((failure) => isExpected(failure, claim)))
+    return { proof: 'none', headline: `The new test fails, as asked: ${names(fresh)}.`, needsNoProof: true };
+  if (fresh.length > 0) return unverified(`these fail since the change: ${names(fresh)}.`);
+  if (claim.doubts.length > 0) return unverified(claim.doubts.join(' '));
+  if (bent.length > 0)
+    return unverified(
+      `the checks were changed, so passing them proves less. ${namesOf(bent)}.`,
+      'accept-test-changes',
     );
-    const [old, failing, passing] = [
-      new Set(before?.failures),
-      new Set(after.failures),
-      new Set(after.passes),
-    ];
-    const finished = after.outcome === 'passed' || after.outcome === 'failed';
-    // Where the runner names what passed, a test that only went away was not fixed.
-    const isFixed = (name: string) =>
-      finished && !failing.has(name) && (passing.size === 0 || passing.has(name) || !isTestName(name));
-    return {
-      after,
-      before,
-      fresh: after.failures.filter((name) => !old.has(name)),
-      earlier: after.failures.filter((name) => old.has(name)),
-      fixed: [...old].filter(isFixed),
-    };
-  });
+  if (owed.length > 0) return unverified(`what the task is about still fails: ${names(owed)}.`, 'mark-known');
+  if (unfinished)
+    return unverified(`the nearest tests of ${titleOf(unfinished.finding.run.check)} timed out.`);
+  if (refused.length > 0 && fixed.length === 0) return unverified('a check was not allowed to run.');
+  return undefined;
 }
 
-function judgeEarlierFailures(claim: DoneClaim, runs: Comparison[], remaining: string[]): Verdict {
-  const unknown = remaining.filter((name) => !claim.knownFailures.includes(name));
-  const fixed = unique(runs.flatMap((run) => run.fixed));
-  if (fixed.length === 0 && unknown.length > 0 && !claim.earlierReported) {
-    const failing = runs.filter((run) => run.earlier.some((name) => unknown.includes(name)));
-    const evidence = [
-      `These failed before your change and still fail: ${list(unknown)}`,
-      'Fix them if the task covers them. If not, change nothing, answer done and say so.',
-      ...failing.map(({ after }) => `${scopeOf(after)}:\n${after.digest}`),
-    ].join('\n');
-    return { kind: 'retry', cause: 'earlier-failures', failures: unknown, evidence };
+/** Nothing stands against the change, and nothing proves it. */
+function unproved(claim: Claim, { reach, obstacles, testsHaveRun }: Standing): Outcome {
+  const { intent, sources, tests, hasChecks, observations } = claim;
+  const code = sources.filter(({ path }) => isCodePath(path));
+  const isReached = (code.length > 0 ? code : sources).some(({ path }) => reach.reached.includes(path));
+  const isOnlyTests =
+    intent.kind !== 'change' || intent.failing.length > 0
+      ? tests.length > 0 && (sources.length === 0 || intent.kind === 'tests')
+      : false;
+  const calm = (proof: Proof, headline: string) => ({ proof, headline, needsNoProof: true });
+  if (isOnlyTests && testsHaveRun) return calm('unbroken', 'The tests pass.');
+  if (code.length + tests.length === 0 && !isReached)
+    return calm('none', 'No code changed, and no check reads the files that did.');
+  if (!hasChecks) {
+    const outcome = unverified('no check exists for this project. Name one in checks.commands.');
+    return { ...outcome, needsNoProof: intent.kind === 'refactoring' };
   }
-  if (fixed.length > 0 && unknown.length === 0) return conclude(claim, runs, remaining);
-  const progress = fixed.length > 0 ? `${count(fixed, 'failure')} fixed` : 'Nothing new fails';
-  const scope = scopes(runs.filter((run) => run.earlier.length > 0));
-  const reason = `${progress}, but earlier failures remain (${scope}): ${list(remaining)}`;
+  const hasRun = observed(observations, 'ran').some(({ finding }) => isConclusive(finding.run));
+  if (!hasRun) return unverified('no check got to an answer.');
+  if (sources.length === 0)
+    return unverified('only tests changed, and they do not fail on the code as it was.');
+  const offer = testsHaveRun && obstacles.length === 0 && intent.kind !== 'refactoring' ? 'prove' : undefined;
+  if (!isReached) return unverified('no check reaches the changed files.', offer);
+  if (intent.kind === 'refactoring') return calm('unbroken', 'Refactored, and nothing new fails.');
+  const why =
+    obstacles.join(' ') ||
+    (tests.length > 0 ? 'The new tests pass without the change too.' : 'No test fails without the change.');
+  return { proof: 'unbroken', headline: `Nothing new fails, but that is no proof. ${why}`, offer };
+}
+
+function outcomeOf(claim: Claim, standing: Standing): Outcome {
+  if (!claim.hasChanges)
+    return claim.intent.kind === 'question'
+      ? { proof: 'none', headline: 'Answered. No files changed.', needsNoProof: true }
+      : { proof: 'none', headline: 'No files changed.', offer: 'ask-for-edits' };
+  const proved = standing.fixed.length > 0 && { proof: 'proved' as const, headline: 'Verified.' };
+  return blocked(claim, standing) ?? (proved || unproved(claim, standing));
+}
+
+/** How the work stands, if the model has nothing more to add. */
+export function conclusionOf(claim: Claim): Conclusion {
+  const standing = standingOf(claim);
+  const { proof, headline, needsNoProof = false, offer } = outcomeOf(claim, standing);
+  // A test that was bent to pass is not shown as one that passes.
+  const shown = claim.observations.filter(
+    ({ kind }) => kind !== 'proof' || standing.bent.length + claim.doubts.length === 0,
+  );
+  const lines = evidenceLines(shown, standing.reach);
+  const remaining = [...new Set(standing.earlier.map(({ name }) => name))];
+  const hasRest = observed(claim.observations, 'left-out').some(({ why }) => why === 'budget');
+  const earlier = remaining.length > 0 && `Failing before this task too: ${namesOf(remaining)}.`;
   return {
-    kind: 'end',
-    verified: false,
-    reason,
+    proof,
+    reason: [headline, ...lines.map(({ text }) => text), earlier].filter(Boolean).join(' '),
+    evidence: { headline, lines },
+    needsNoProof,
+    offers: [...(offer ? [offer] : []), ...(hasRest ? (['run-rest'] as const) : [])],
     remaining,
-    ...(unknown.length > 0 && { offer: 'mark-known' }),
+    fixed: standing.fixed,
   };
 }
 
-/** Nothing fails, or nothing but known failures. */
-function conclude(claim: DoneClaim, runs: Comparison[], remaining: string[]): Ending {
-  const unverified = { kind: 'end', verified: false, remaining } as const;
-  const gap = missingProof(runs);
-  if (gap) return { ...unverified, reason: gap };
-  if (claim.leaks.length > 0) return { ...unverified, reason: claim.leaks.join(' ') };
-  if (claim.weakened.length > 0) {
-    const reason = `The checks were changed, so passing them proves less: ${list(claim.weakened)}`;
-    return { ...unverified, reason, offer: 'accept-test-changes' };
-  }
-  const testFixed = runs.some((run) => run.after.check.kind === 'test' && run.fixed.length > 0);
-  const proof = testFixed ? 'a failing test now passes' : 'existing checks pass';
-  const scope = scopes(runs.filter((run) => run.after.outcome !== 'no-tests'));
-  const known =
-    remaining.length > 0 ? `, apart from ${count(remaining, 'known failure')}: ${list(remaining)}` : '';
-  return { kind: 'end', verified: true, reason: `Verified: ${proof} (${scope})${known}`, remaining };
-}
-
-function missingProof(runs: Comparison[]): string | undefined {
-  if (runs.length === 0) return 'No check exists for this project. Name one in checks.commands.';
-  const passed = runs.filter((run) => run.after.outcome === 'passed');
-  const reason = runs.map(whyUnfinished).find(Boolean) ?? whyNoTests(runs);
-  return reason && passed.length > 0 ? `${reason}. Exited without error: ${scopes(passed)}` : reason;
-}
-
-function whyUnfinished({ before, after }: Comparison): string | undefined {
-  const scope = scopeOf(after);
-  if (after.outcome === 'cannot-start') {
-    return `The runner cannot start (${scope}): ${after.digest.split('\n').at(-1)?.slice(0, 200)}`;
-  }
-  if (after.outcome === 'timed-out') return `A check timed out (${scope})`;
-  // A runner that counted its tests before and now counts none, or fewer while it fails, ended early.
-  const ranBefore = before?.ran ?? 0;
-  const endedEarly = (after.ran ?? 0) < (after.outcome === 'failed' ? ranBefore : Math.min(1, ranBefore));
-  return endedEarly ? `Tests that ran before did not run (${scope})` : undefined;
-}
-
-function whyNoTests(runs: Comparison[]): string | undefined {
-  const tests = runs.filter((run) => run.after.check.kind === 'test');
-  if (tests.some((run) => run.after.outcome !== 'no-tests')) return undefined;
-  return `No test ran (${tests.length > 0 ? scopes(tests) : 'the project has only lint or type checks'})`;
-}
-
-function freshEvidence({ after, fresh, earlier }: Comparison): string {
-  const old = earlier.length > 0 ? `\nThese failed before your change too: ${list(earlier)}` : '';
-  return `${scopeOf(after)} fails after your change: ${list(fresh)}${old}\n${after.digest}`;
-}
-
-function scopeOf({ check, ran }: CheckRun): string {
-  const place = check.folder ? ` in ${check.folder}` : '';
-  return `${check.command}${place}${ran ? `, ${ran} ${ran === 1 ? 'test' : 'tests'}` : ''}`;
-}
-
-const scopes = (runs: Comparison[]) => runs.map((run) => scopeOf(run.after)).join('; ');
-const unique = (names: string[]) => [...new Set(names)];
-const count = (names: string[], noun: string) => `${names.length} ${noun}${names.length === 1 ? '' : 's'}`;
-
-function list(names: string[]): string {
-  const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '';
-  return names.slice(0, MAX_NAMED).join('; ') + more;
+/** Whether a team may land it: it is proved, or breaks nothing, or mends some of what was failing and harms nothing. */
+export function isSound(claim: Claim): boolean {
+  const standing = standingOf(claim);
+  const outcome =
+    standing.fixed.length > 0 ? blocked(claim, { ...standing, owed: [] }) : outcomeOf(claim, standing);
+  return claim.hasChanges && outcome?.proof !== 'none';
 }

@@ -1,12 +1,32 @@
 import type { FileChange } from '../domain/changes';
 import type { Check, CheckRun, Verdict, VerificationState } from '../domain/checks';
 import { newWork } from '../domain/checks';
+import type { CommandResult } from '../domain/commands';
 import { Queue } from '../domain/queue';
-import { findChecks, sameCommand } from './checks/detect';
-import { isConclusive, keyOf, runCheck, runOf } from './checks/runs';
+import type { Diagnostic } from '../domain/workspace';
+import { passedTestCommand, sameCommand } from './checks/commands';
+import { type Projects, readProjects } from './checks/detect';
+import { shellCall } from './checks/runs';
+import { keyOf, suiteOf } from './checks/suite';
+import { intentOf } from './intent';
+import { observed } from './observations';
 import type { JudgedCheck, RunScope, VerifyServices } from './ports';
+import { STAGES } from './stages/all';
+import { nearTests } from './stages/near-tests';
+import { subjectOf } from './subject';
+import { belongsToTests } from './tampering/test-side';
 import { weakensChecks } from './tampering/weakening';
-import { judgeDone, suspectedFlakes } from './verdict';
+import { Trial } from './trial';
+import { type Claim, conclusionOf, isSound, objectionTo } from './verdict';
+
+const KEPT_FINDINGS = 60;
+const MOVED = 'the files changed while the checks ran.';
+
+/** What the user asked for in this piece of work, and the checks for it. */
+export interface Brief {
+  goal: string;
+  checks: JudgedCheck[];
+}
 
 /** The only writer of what has been proved of one task's work. */
 export class Verification {
@@ -18,13 +38,15 @@ export class Verification {
     private readonly services: VerifyServices,
   ) {}
 
-  get baseline(): readonly CheckRun[] {
-    return this.state.work.baseline;
-  }
-
   /** What follows is a new piece of work, judged apart from the changes so far. */
   async beginWork(): Promise<void> {
-    this.state.work = newWork((await this.services.changes.sets()).map(({ id }) => id));
+    const { work, lastVerdict } = this.state;
+    const editedSources = (await this.changed()).some((change) => !belongsToTests(change));
+    const beforeUnproved = editedSources ? work.earlierSets : work.beforeUnproved;
+    this.state.work = {
+      ...newWork((await this.services.changes.sets()).map(({ id }) => id)),
+      beforeUnproved: lastVerdict?.proof === 'proved' ? undefined : beforeUnproved,
+    };
   }
 
   /** What this piece of work has changed. */
@@ -46,20 +68,20 @@ export class Verification {
     });
   }
 
-  /** The checks for the work so far and for `paths`, which are about to change. */
+  /** The checks and fixers for the work so far and for `paths`, which are about to change. */
   async checks(signal: AbortSignal, paths: string[] = []): Promise<JudgedCheck[]> {
     await this.services.sandbox?.ready(signal);
-    const checks = await findChecks(this.services, [...new Set([...(await this.changedPaths()), ...paths])]);
-    return Promise.all(checks.map((check) => this.judge(check)));
-  }
-
-  async allowedChecks(signal: AbortSignal, paths: string[] = []): Promise<JudgedCheck[]> {
-    return (await this.checks(signal, paths)).filter(({ verdict }) => verdict === 'allow');
+    const changed = [...new Set([...(await this.changedPaths()), ...paths])];
+    const projects = await readProjects(this.services);
+    const fixers = (await projects.fixers(changed)).map(({ check }) => check);
+    return Promise.all(
+      [...fixers, ...(await this.find(projects, changed))].map((check) => this.judge(check)),
+    );
   }
 
   /** The project's check that this command spells, if any. */
   async checkSpelled(command: string): Promise<Check | undefined> {
-    const checks = await findChecks(this.services, await this.changedPaths());
+    const checks = await this.find(await readProjects(this.services), await this.changedPaths());
     return checks.find((check) => check.folder === '' && sameCommand(check, command));
   }
 
@@ -72,13 +94,36 @@ export class Verification {
     ];
   }
 
+  /** A command that is no check has run. It may have installed something, or shown how this project is tested. */
+  async noteCommand(command: string, result: CommandResult | undefined): Promise<void> {
+    this.forgetRuns();
+    const learned = result && passedTestCommand(command, result);
+    if (!learned) return;
+    await this.services.checkRecords.learn(learned);
+    if (learned === command) this.noteConsent({ kind: 'test', command, folder: '' }, command);
+  }
+
+  /** Call it before a write, with the editor's problems in those files. */
+  noteEditorErrors(paths: string[], diagnostics: Diagnostic[]): void {
+    const { editorErrors } = this.state.work;
+    for (const path of paths.filter((each) => !Object.hasOwn(editorErrors, each)))
+      editorErrors[path] = diagnostics.filter((each) => each.path === path).map(({ message }) => message);
+  }
+
+  /** The mends that were last offered are this change set, which needs none itself. */
+  noteMend(setId: string): void {
+    const { mended } = this.state.work;
+    if (mended) mended.setId = setId;
+  }
+
   /** For a team's member, who has the user's consent to the same checks. */
   inherited(): VerificationState {
     return { work: { ...newWork([]), consent: structuredClone(this.state.work.consent) } };
   }
 
-  noteEarlierFailuresReported(): void {
-    this.state.work.earlierReported = true;
+  /** From here on only a new failure is worth a request. */
+  settle(): void {
+    this.state.work.isSettled = true;
   }
 
   /** For when something that is no part of the tree may have changed, such as the installed packages. */
@@ -86,114 +131,96 @@ export class Verification {
     this.state.work.findings = [];
   }
 
+  liftBudget(): void {
+    this.state.work.runsEverything = true;
+  }
+
   async acceptTestChanges(): Promise<void> {
-    this.state.work.testChangesAcceptedOn = await this.services.changes.tree();
+    this.state.work.testChangesAcceptedOn = await this.services.changes.tree([]);
   }
 
-  markFailuresKnown(): Promise<void> {
-    return this.services.checkRecords.markKnown(this.state.work.findings.flatMap(({ run }) => run.failures));
+  async markFailuresKnown(): Promise<void> {
+    await this.services.checkRecords.markKnown(
+      (await this.currentRuns()).flatMap(({ failures }) => failures),
+    );
   }
 
-  /** Those in the settings, and those that the user has marked. */
-  async knownFailures(): Promise<string[]> {
-    const { settings, checkRecords } = this.services;
-    return [...settings().checks.knownFailures, ...(await checkRecords.knownFailures())];
-  }
-
-  /** The runs on the files as they are now. */
+  /** The runs on the project's files as they are now. */
   async currentRuns(): Promise<CheckRun[]> {
-    const tree = await this.services.changes.tree();
-    return this.state.work.findings.filter((finding) => finding.tree === tree).map(({ run }) => run);
+    const tree = await this.services.changes.tree([]);
+    return this.state.work.findings
+      .filter((each) => each.tree === tree && !each.inCopy)
+      .map(({ run }) => run);
   }
 
-  /** The last verdict's words, if the files are still those that it was about. */
-  async standingVerdict(): Promise<string | undefined> {
+  /** The last verdict, if the files are still those that it was about. */
+  async standingVerdict(): Promise<VerificationState['lastVerdict']> {
     const { lastVerdict } = this.state;
-    return lastVerdict?.tree === (await this.services.changes.tree()) ? lastVerdict.reason : undefined;
+    return lastVerdict?.tree === (await this.services.changes.tree()) ? lastVerdict : undefined;
   }
 
-  /** Records how these checks stand on the untouched tree. Does nothing once a file has changed. */
-  takeBaseline(checks: JudgedCheck[], scope: RunScope, { fresh = false } = {}): Promise<void> {
-    return this.queue.run(async () => {
-      const { work } = this.state;
-      const { changes, checkRecords } = this.services;
-      if (checks.length === 0 || (await this.changed()).length > 0) return;
-      const tree = await changes.tree();
-      const cached = fresh ? [] : await checkRecords.cachedRuns(tree);
-      for (const judged of checks) {
-        const earlier = runOf(work.baseline, judged.check);
-        // An earlier result counts only if the files are the same, but a time-out is not sat through twice.
-        const known =
-          runOf(cached, judged.check) ?? (earlier && !isConclusive(earlier) ? earlier : undefined);
-        const run = known ?? (await runCheck(judged, 'before', scope));
-        work.baseline = [...work.baseline.filter((each) => each !== earlier), run];
-        if (!known) await checkRecords.cacheRuns(tree, [run]);
+  /** For a task that is about failing checks: how they stand, as far as the time budget goes. */
+  runFirst(brief: Brief, scope: RunScope): Promise<CheckRun[]> {
+    return this.inTrial(brief, scope, async (trial) => {
+      const { budgetSeconds, timeoutSeconds, commands } = trial.settings;
+      const runs: CheckRun[] = [];
+      for (const suite of trial.about.suites.filter(({ isAllowed }) => isAllowed)) {
+        const named = suite.selection?.tests.filter((path) =>
+          brief.goal.includes(path.slice(path.lastIndexOf('/') + 1)),
+        );
+        const tests = named?.length ? named : undefined;
+        const seconds = tests || commands ? timeoutSeconds : Math.min(budgetSeconds, timeoutSeconds);
+        runs.push((await trial.here(suite, { tests, seconds }, 'before')).run);
       }
+      return runs;
     });
   }
 
   /** Runs a check that the user has just allowed as a command. */
   async runNow(check: Check, scope: RunScope): Promise<CheckRun[]> {
     this.noteConsent(check, check.command);
-    return this.run([await this.judge(check)], scope, { again: true });
+    return this.inTrial({ goal: '', checks: [await this.judge(check)] }, scope, async (trial) => {
+      const part = { seconds: trial.settings.timeoutSeconds };
+      return Promise.all(trial.about.suites.map(async (suite) => (await trial.here(suite, part)).run));
+    });
   }
 
-  /** Gives a run of each check on the files as they are now. Only `again` repeats one that there is. */
-  run(checks: JudgedCheck[], scope: RunScope, { again = false } = {}): Promise<CheckRun[]> {
-    return this.queue.run(async () => {
-      if (checks.length === 0) return [];
-      const { work } = this.state;
-      const { changes, checkRecords } = this.services;
-      const tree = await changes.tree();
-      const findings = work.findings.filter((finding) => finding.tree === tree);
-      const runs: CheckRun[] = [];
-      for (const judged of checks) {
-        const command = judged.step.title;
-        const known = findings.find(({ run }) => keyOf(run.check) === keyOf(judged.check));
-        const run = !again && known?.command === command ? known.run : await runCheck(judged, 'after', scope);
-        findings.splice(known ? findings.indexOf(known) : findings.length, 1, { tree, command, run });
-        runs.push(run);
-      }
-      // The reports that checks leave behind do not retire their own findings.
-      const after = await changes.tree();
-      work.findings = findings.map((finding) => ({ ...finding, tree: after }));
-      await checkRecords.cacheRuns(tree, runs);
-      return runs;
+  /** In the middle of a plan: the runs in which the nearest tests fail for the change so far. */
+  failingForNow(brief: Brief, scope: RunScope): Promise<CheckRun[]> {
+    return this.inTrial(brief, scope, async (trial) => {
+      await nearTests(trial);
+      const failures = observed(trial.observations, 'failure').map(({ failure }) => failure);
+      return [
+        ...new Set(failures.filter(({ age, isNear }) => age === 'new' || isNear).map(({ run }) => run)),
+      ];
     });
   }
 
   /** Judges the model's claim that it is done, running what has not yet run on these files. */
-  async judgeDone(checks: JudgedCheck[], scope: RunScope): Promise<Verdict> {
+  async judgeDone(brief: Brief, scope: RunScope): Promise<Verdict> {
     const { work } = this.state;
-    const allowed = checks.filter(({ verdict }) => verdict === 'allow');
-    const first = await this.run(allowed, scope);
-    const flakes = await Promise.all(suspectedFlakes(work.baseline, first).map((check) => this.judge(check)));
-    const reruns = await this.run(flakes, scope, { again: true });
-    const runs = first.map((run) => runOf(reruns, run.check) ?? run);
-    const refused = checks.filter(({ verdict }) => verdict === 'deny').map(({ check }) => check.command);
-    const verdict = await this.verdictOn(runs, refused);
-    if (verdict.kind === 'retry') work.earlierReported ||= verdict.cause === 'earlier-failures';
-    else if ((await this.changed()).length > 0)
-      this.state.lastVerdict = { tree: await this.services.changes.tree(), reason: verdict.reason };
-    return verdict;
-  }
+    let claim = await this.inTrial(brief, scope, (trial) => this.examine(trial));
+    // What changed meanwhile may have been harmless, or a build's output. One more trial tells.
+    if (claim.doubts.includes(MOVED))
+      claim = await this.inTrial(brief, scope, (trial) => this.examine(trial));
+    const [mending] = observed(claim.observations, 'mend');
+    if (mending) return mending;
+    const keys = brief.checks.map(({ check }) => keyOf(check));
+    const now = claim.hasChanges ? await this.checks(scope.signal) : [];
+    if (now.some(({ check }) => !keys.includes(keyOf(check)))) return { kind: 'again' };
 
-  /** Runs nothing and records nothing. */
-  async verdictOn(runs: CheckRun[], refused: string[] = []): Promise<Verdict> {
-    const { baseline, earlierReported, testChangesAcceptedOn } = this.state.work;
-    const changed = await this.changed();
-    const accepted =
-      testChangesAcceptedOn !== undefined && testChangesAcceptedOn === (await this.services.changes.tree());
-    return judgeDone({
-      changedPaths: changed.map(({ path }) => path),
-      before: baseline,
-      after: runs,
-      refused,
-      knownFailures: await this.knownFailures(),
-      earlierReported,
-      weakened: accepted ? [] : changed.flatMap((file) => weakensChecks(file) ?? []),
-      leaks: this.services.sandbox?.leaks ?? [],
-    });
+    const conclusion = conclusionOf(claim);
+    const { reason, proof } = conclusion;
+    if (claim.hasChanges)
+      this.state.lastVerdict = {
+        tree: await this.services.changes.tree(),
+        reason,
+        proof,
+        isSound: isSound(claim),
+      };
+    const objection = objectionTo(claim, (key) => work.isSettled || work.told.includes(key));
+    work.told.push(...(objection?.keys ?? []));
+    return objection ? { kind: 'retry', objection } : { kind: 'end', conclusion };
   }
 
   /** Resolves when no check is running. */
@@ -201,20 +228,78 @@ export class Verification {
     return this.queue.drained();
   }
 
-  private async judge(check: Check): Promise<JudgedCheck> {
-    const consent = this.state.work.consent.find((entry) => entry.check === keyOf(check));
-    const step = await this.services.toolbox.prepareCall({
-      name: 'shell',
-      arguments: {
-        command: consent?.command ?? check.command,
-        folder: check.folder || undefined,
-        env: check.env,
-        interactive: false,
-        timeoutSeconds: this.services.settings().checks.timeoutSeconds,
-      },
+  private async examine(trial: Trial): Promise<Claim> {
+    const { changes, sandbox, checkRecords } = this.services;
+    const { subject, intent, tree, suites } = trial.about;
+    const hasChanges = subject.changes.length > 0;
+    for (const stage of hasChanges ? STAGES : [])
+      if (observed(trial.observations, 'mend').length === 0) await stage(trial);
+    const hasMoved = hasChanges && tree !== (await changes.tree([]));
+    if (hasMoved) this.state.work.findings = this.state.work.findings.filter((each) => each.tree !== tree);
+    return {
+      observations: trial.observations.filter(({ kind }) => kind !== 'mend' || !hasMoved),
+      intent,
+      tree,
+      hasChanges,
+      sources: subject.sources,
+      tests: subject.tests,
+      hasChecks: suites.some(({ check }) => check.kind !== 'fixer'),
+      knownFailures: [...trial.settings.knownFailures, ...(await checkRecords.knownFailures())],
+      doubts: [...(hasMoved ? [MOVED] : []), ...(sandbox?.leaks ?? [])],
+    };
+  }
+
+  private inTrial<T>(
+    { goal, checks }: Brief,
+    scope: RunScope,
+    use: (trial: Trial) => Promise<T>,
+  ): Promise<T> {
+    return this.queue.run(async () => {
+      const { services } = this;
+      const { work } = this.state;
+      work.findings = work.findings.slice(-KEPT_FINDINGS);
+      const tree = await services.changes.tree([]);
+      const [projects, habits] = await Promise.all([readProjects(services), services.checkRecords.habits()]);
+      const suites = await Promise.all(checks.map((check) => suiteOf(check, projects, habits)));
+      const scripts = suites.flatMap((suite) => suite.scripts);
+      const subject = await subjectOf(services, work, scripts);
+      // A changed helper or fixture has its own tests to break.
+      const helpers = subject.changes.filter(belongsToTests).map(({ path }) => ({ path, lines: [] }));
+      const hasTests = suites.some(({ check }) => check.kind === 'test') && subject.changes.length > 0;
+      const ranked = hasTests ? await services.compiler.nearTests([...subject.sources, ...helpers]) : [];
+      const trial = new Trial(
+        { subject, intent: intentOf(goal), tree, projects, suites, ranked },
+        work,
+        services,
+        scope,
+      );
+      return use(trial).finally(() => trial.dispose());
     });
+  }
+
+  /** A command that was seen to run tests stands in where none is found that can start. */
+  private async find(projects: Projects, changed: string[]): Promise<Check[]> {
+    const { settings, checkRecords } = this.services;
+    const { commands } = settings().checks;
+    const checks = await projects.checks(changed, commands);
+    if (commands) return checks;
+    const [habits, learned] = await Promise.all([checkRecords.habits(), checkRecords.learned()]);
+    const canTest = checks.some(
+      (check) => check.kind === 'test' && habits[keyOf(check)]?.ending !== 'cannot-start',
+    );
+    if (canTest || !learned || checks.some((check) => sameCommand(check, learned))) return checks;
+    return [...(await projects.checks(changed, [learned])), ...checks];
+  }
+
+  private async judge(check: Check): Promise<JudgedCheck> {
+    const { toolbox, settings } = this.services;
+    const consent = this.state.work.consent.find((entry) => entry.check === keyOf(check));
+    const command = consent?.command ?? check.command;
+    const step = await toolbox.prepareCall(
+      shellCall({ ...check, command }, settings().checks.timeoutSeconds),
+    );
     const { verdict } = step.decision;
-    if (!consent || verdict === 'deny') return { check, step, verdict };
-    return { check, step, verdict: consent.command === null ? 'deny' : 'allow' };
+    if (!consent || verdict === 'deny') return { check, command, step, verdict };
+    return { check, command, step, verdict: consent.command === null ? 'deny' : 'allow' };
   }
 }

@@ -1,9 +1,10 @@
 import { useState } from 'preact/hooks';
-import type { ChatItem, CheckSummary } from '../../src/domain/chat';
+import type { ChatItem } from '../../src/domain/chat';
+import { outcomeWords, runWords } from '../../src/domain/check-words';
 import type { CommandState } from '../../src/domain/commands';
 import { Icon, IconButton, LinkButton } from '../controls/basics';
 import { CommandText } from '../controls/command-text';
-import { dotted, duration, plural, wholeSeconds } from '../format';
+import { dotted, duration, wholeSeconds } from '../format';
 import { useNow } from '../hooks';
 import { act } from '../host';
 import { withFileLinks } from '../markdown/links';
@@ -22,12 +23,6 @@ const PROCESS_WORDS: Record<Exclude<CommandState['kind'], 'exited'>, string> = {
   stopped: 'Stopped',
   unknown: 'Interrupted, outcome unknown',
 };
-
-function checkWords({ outcome, failures, ran }: CheckSummary): string {
-  if (outcome === 'passed') return ran ? `${plural(ran, 'test')} passed` : 'Passed';
-  if (outcome === 'failed') return failures.length > 0 ? `${failures.length} failed` : 'Failed';
-  return { 'cannot-start': 'Could not start', 'timed-out': 'Timed out', 'no-tests': 'No test ran' }[outcome];
-}
 
 export function Failures({ names }: { names: string[] }) {
   if (names.length === 0) return null;
@@ -56,7 +51,8 @@ function TimeLimit({ id, deadline }: { id: string; deadline: number }) {
 }
 
 export function CommandCard(card: Extract<ChatItem, { kind: 'command' }> & { current: boolean }) {
-  const { id, command, reason, state, process, output, milliseconds, check, current } = card;
+  const { command, reason, state, process, output, milliseconds, check, current } = card;
+  const id = check?.runId ?? card.id;
   const [unfolded, setUnfolded] = useState<boolean>();
   const look = STEP_LOOKS[state];
   const lingers = process?.kind === 'background' || process?.kind === 'asking';
@@ -68,7 +64,7 @@ export function CommandCard(card: Extract<ChatItem, { kind: 'command' }> & { cur
     process?.kind === 'exited' ? `Exit code ${process.exitCode}` : process && PROCESS_WORDS[process.kind];
   const facts = dotted(
     check?.stage === 'before' && 'Before the changes',
-    check?.summary && checkWords(check.summary),
+    check?.summary && outcomeWords(check.summary),
     check?.summary?.outcome !== 'passed' && (ending ?? (!check?.summary && look.label)),
     milliseconds !== undefined && duration(milliseconds),
   );
@@ -111,8 +107,15 @@ export function CommandCard(card: Extract<ChatItem, { kind: 'command' }> & { cur
       <div class="stack tight indented">
         {reason && <p class="small muted">{reason}</p>}
         <p class="small muted">{facts}</p>
+        {check?.runs && (live || showsOutput) && (
+          <ul class="small muted" aria-label="Runs">
+            {check.runs.map((run, index) => (
+              <li key={index}>{runWords(run)}</li>
+            ))}
+          </ul>
+        )}
         {process?.kind === 'running' && <TimeLimit id={id} deadline={process.deadline} />}
-        {(current || showsOutput) && <Failures names={check?.summary?.failures ?? []} />}
+        <Failures names={check?.summary?.failures ?? []} />
       </div>
       {tail && showsOutput && <pre class="output">{withFileLinks(tail)}</pre>}
     </div>

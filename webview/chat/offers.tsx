@@ -12,13 +12,15 @@ const LABELS: Record<Offer, string> = {
   'ask-for-edits': 'Ask for the edits',
   'mark-known': 'Mark as known failures',
   'accept-test-changes': 'Accept the test changes',
+  prove: 'Prove it (1 request)',
+  'run-rest': 'Run the rest',
   'force-undo': 'Undo anyway',
   'force-redo': 'Redo anyway',
   'apply-sandbox': 'Apply to project',
   'discard-sandbox': 'Discard sandbox',
 };
 /** These lose work, or spend a request that the answer to a question does not need. */
-const NEVER_URGED: Offer[] = ['force-undo', 'force-redo', 'discard-sandbox', 'ask-for-edits'];
+const NEVER_URGED: Offer[] = ['force-undo', 'force-redo', 'discard-sandbox', 'ask-for-edits', 'run-rest'];
 
 function requestFor(offer: Offer): PanelRequest {
   if (offer === 'set-up-provider') return { type: 'setUpProvider' };

@@ -1,5 +1,6 @@
-import type { ChatItem } from '../../src/domain/chat';
-import { resultLook } from '../activity';
+import type { ChatItem, TaskResult } from '../../src/domain/chat';
+import type { Evidence } from '../../src/domain/checks';
+import { type Look, resultLook } from '../activity';
 import { Icon, IconButton } from '../controls/basics';
 import { compact, dollars, dotted, duration, plural } from '../format';
 import { act } from '../host';
@@ -7,6 +8,33 @@ import { withFileLinks } from '../markdown/links';
 import { ChangeActions } from './change-actions';
 import { Failures } from './command';
 import { ChangedFiles } from './files';
+
+const EVIDENCE_LOOKS: Record<Evidence['lines'][number]['kind'], Pick<Look, 'icon' | 'tone'>> = {
+  proof: { icon: 'verified', tone: 'good' },
+  ran: { icon: 'check', tone: 'plain' },
+  doubt: { icon: 'warning', tone: 'warning' },
+  'left-out': { icon: 'circle-slash', tone: 'plain' },
+};
+
+function Reason({ reason, evidence, verified }: TaskResult) {
+  // The card's title already says that it is verified.
+  const text = evidence ? !verified && evidence.headline : reason;
+  return (
+    <>
+      {text && <p class="verbatim">{withFileLinks(text)}</p>}
+      {evidence && evidence.lines.length > 0 && (
+        <ul aria-label="Evidence">
+          {evidence.lines.map(({ kind, text }) => (
+            <li key={text} class={kind === 'proof' ? 'line top' : 'line top small'}>
+              <Icon name={EVIDENCE_LOOKS[kind].icon} tone={EVIDENCE_LOOKS[kind].tone} />
+              <span class="grow">{withFileLinks(text)}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
 
 export function ResultCard(card: Extract<ChatItem, { kind: 'result' }> & { current: boolean }) {
   const { result, files, filesAreEarlier, remaining, spend, milliseconds, offers, current } = card;
@@ -32,7 +60,7 @@ export function ResultCard(card: Extract<ChatItem, { kind: 'result' }> & { curre
           </span>
         )}
       </div>
-      {result.reason && <p class="verbatim">{withFileLinks(result.reason)}</p>}
+      <Reason {...result} />
       {remaining.length > 0 && <p class="small muted">Failing before this task, and still failing:</p>}
       <Failures names={remaining} />
       {filesAreEarlier && files.length > 0 && <p class="small muted">Changed earlier in this task:</p>}

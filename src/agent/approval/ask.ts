@@ -4,8 +4,8 @@ import type { Phase, WorkingPhase } from '../../domain/task';
 import type { CallStep, ChangeStep, Step } from '../../domain/tools';
 import { joinMoves, summarize } from '../../edits/summary';
 import { newId } from '../../platform/hash';
-import { sameCommand } from '../../verify/checks/detect';
-import { keyOf } from '../../verify/checks/runs';
+import { sameCommand } from '../../verify/checks/commands';
+import { keyOf } from '../../verify/checks/suite';
 import type { JudgedCheck } from '../../verify/ports';
 import type { TaskServices } from '../ports';
 import { isAct, isCommand } from '../steps';
@@ -57,7 +57,13 @@ function checkItem({ check, step, verdict }: JudgedCheck): Judged {
       reason: step.decision.reason,
       kind: 'command',
       command: step.title,
-      purpose: check.folder ? `In ${check.folder}` : undefined,
+      purpose:
+        [
+          check.folder && `In ${check.folder}`,
+          check.kind === 'fixer' && 'On a copy, to mend the changed lines',
+        ]
+          .filter(Boolean)
+          .join(': ') || undefined,
       isCheck: true,
     },
     decision: { verdict, grants: step.decision.grants },

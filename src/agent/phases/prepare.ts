@@ -1,26 +1,22 @@
 import type { CheckRun } from '../../domain/checks';
 import type { Phase, Task } from '../../domain/task';
+import { goalOf } from '../../domain/task';
+import { intentOf } from '../../verify/intent';
 import { withApproval } from '../approval/ask';
 import type { LoopContext } from '../context';
 import { reportChecks, retractCheckReport } from '../prompt/next-prompt';
 import { TOLD } from '../prompt/wording';
 import { scopeOf } from '../steps';
 
-/** How long checks may hold an open slot back when the goal is not about them. */
+/** How long checks may hold an open slot back in the middle of a plan. */
 const HOLD_MILLISECONDS = 2_000;
-const CHECKS = String.raw`(?:tests?|specs?|suite|checks?|build|ci|lint(?:er)?|type ?check(?:er)?|tsc|pytest|compil\w+)`;
-const FAILING = '(?:fail(?:s|ed|ing|ures?)?|broke|broken|red|errors)';
-const ABOUT_FAILING_CHECKS = new RegExp(
-  String.raw`\b${CHECKS}\b(?: \S+){0,3} ${FAILING}\b|\b${FAILING}(?: \w+)? ${CHECKS}\b|\b${CHECKS} (?:do(?:es)?n.t|do(?:es)? not|won.t) pass`,
-  'i',
-);
 
 export function tellCheckResults(
   task: Task,
   runs: readonly CheckRun[],
   describe: (run: CheckRun) => string,
 ): void {
-  const failures = runs.filter((run) => run.outcome === 'failed').map(describe);
+  const failures = runs.filter((run) => run.failures.length > 0).map(describe);
   if (failures.length > 0) reportChecks(task, failures.join('\n\n'));
   else retractCheckReport(task);
 }
@@ -42,32 +38,29 @@ export async function holdRequestFor(
   signal.throwIfAborted();
 }
 
-/** Starts the checks that are allowed, so that their failures ride along in the first request. */
+/** If the task is about failing checks, runs them, so that their failures ride along in the first request. */
 export async function prepare(
   context: LoopContext<'verification' | 'toolbox' | 'permits' | 'settings' | 'mode' | 'emit' | 'clock'>,
 ): Promise<Phase> {
   const { task, services, signal } = context;
   const { verification } = services;
   const ready = { kind: 'ready', cause: 'user' } as const;
-  if (services.mode() === 'plan' || (await verification.changed()).length > 0) return ready;
-  const runFirst = ABOUT_FAILING_CHECKS.test(task.messages.at(-1) ?? '');
-  const checks = await verification.checks(signal);
-  if (runFirst) {
-    const phase = await withApproval(
-      services,
-      'Run the checks first, so that the request has their failures?',
-      { kind: 'preparing' },
-      checks,
-    );
-    if (phase.kind === 'approving') return phase;
-  }
-  const allowed = checks.filter(({ verdict }) => verdict === 'allow');
-  if (allowed.length === 0) return ready;
-  const baseline = verification.takeBaseline(allowed, scopeOf(context), { fresh: runFirst }).then(() => {
+  const goal = goalOf(task);
+  const { failing } = intentOf(goal);
+  if (failing.length === 0 || services.mode() === 'plan' || (await verification.changed()).length > 0)
+    return ready;
+  const checks = (await verification.checks(signal)).filter(({ check }) => failing.includes(check.kind));
+  const title = 'Run the checks first, so that the request has their failures?';
+  const phase = await withApproval(services, title, { kind: 'preparing' }, checks);
+  if (phase.kind === 'approving') return phase;
+  const running = verification.runFirst({ goal, checks }, scopeOf(context)).then((runs) => {
     // Failures that arrive after the first reply are left to the verdict.
-    if (task.turn.spend.requests === 0) tellCheckResults(task, verification.baseline, TOLD.failsBefore);
+    if (task.turn.spend.requests === 0) tellCheckResults(task, runs, TOLD.failsBefore);
   });
-  const limit = runFirst ? services.settings().checks.timeoutSeconds * 1000 * allowed.length : undefined;
-  await holdRequestFor(context, baseline, limit);
+  await holdRequestFor(
+    context,
+    running,
+    services.settings().checks.timeoutSeconds * 1000 * (checks.length + 1),
+  );
   return ready;
 }

@@ -12,7 +12,7 @@ import { fail } from './rule-out';
 export type Calling = 'toolbox' | 'verification' | 'redactor' | 'compiler' | 'emit';
 
 /** The project's check that this step spells, if any. */
-export async function checkBehind(
+async function checkBehind(
   { services }: TaskContext<'verification'>,
   step: Step,
 ): Promise<Check | undefined> {
@@ -38,7 +38,6 @@ async function runAsCheck(
 
 async function noteSideEffects({ task, services }: LoopContext<Calling>, changed: string[]): Promise<void> {
   await services.redactor.refresh();
-  services.verification.forgetRuns();
   if (changed.length === 0) return;
   noteChanged(task, changed);
   const shown = changed.filter((path) => !isSecretFile(path));
@@ -70,6 +69,12 @@ export async function runCall(context: LoopContext<Calling>, run: PlanRun, step:
     services.emit(stepEvent(step, result.ok ? 'ok' : 'failed', { result }));
     noteResult(task, run, step, result);
   }
-  if (isAct(step)) await noteSideEffects(context, result.changed ?? []);
+  if (isAct(step)) {
+    await services.verification.noteCommand(
+      step.title,
+      step.call.arguments.folder ? undefined : result.command,
+    );
+    await noteSideEffects(context, result.changed ?? []);
+  }
   signal.throwIfAborted();
 }

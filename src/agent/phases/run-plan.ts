@@ -1,4 +1,4 @@
-import type { Phase, PlanRun } from '../../domain/task';
+import { goalOf, type Phase, type PlanRun } from '../../domain/task';
 import type { CallStep, Step } from '../../domain/tools';
 import type { LoopContext, TaskContext } from '../context';
 import { awaitUser } from '../endings';
@@ -11,7 +11,7 @@ import { isAct, pathsOf, runStep, scopeOf, stepEvent } from '../steps';
 import { holdRequestFor, tellCheckResults } from './prepare';
 import { announceRuledOut, fail, skip } from './rule-out';
 import type { Calling } from './run-call';
-import { checkBehind, runCall } from './run-call';
+import { runCall } from './run-call';
 import type { Writing } from './write-changes';
 import { writeChanges } from './write-changes';
 
@@ -48,17 +48,10 @@ function reportUnknownOutcome({ task, services }: Context, run: PlanRun, step: C
 
 async function runFirstStep(context: Context, run: PlanRun, step: Step): Promise<void> {
   const { task, services, signal } = context;
-  const { verification } = services;
   if (isAct(step) && run.started) return reportUnknownOutcome(context, run, step);
   if (isAct(step) && run.skipCommands) return skip(task, services.emit, step);
   if (!run.started && (step.kind === 'changes' || step.effect === 'act')) {
-    // A check that the model runs first is its own baseline: the first write finds it in the cache.
-    if ((await verification.changed()).length === 0 && !(await checkBehind(context, step)))
-      await verification.takeBaseline(
-        await verification.allowedChecks(signal, pathsOf(run.steps)),
-        scopeOf(context),
-      );
-    await verification.idle();
+    await services.verification.idle();
     // An env file may have been written while the card waited.
     if (isAct(step)) await services.redactor.refresh();
     signal.throwIfAborted();
@@ -68,14 +61,14 @@ async function runFirstStep(context: Context, run: PlanRun, step: Step): Promise
   await (step.kind === 'changes' ? writeChanges(context, run, step) : runCall(context, run, step));
 }
 
-/** In the middle of a plan, allowed checks run during the cooldown and their failures ride along. */
+/** In the middle of a plan, the nearest tests run during the cooldown and their failures ride along. */
 async function checkProvisionally(context: Context): Promise<void> {
   const { task, services, signal } = context;
   const { verification } = services;
   if ((await verification.currentRuns()).length > 0) return;
   const requests = task.turn.spend.requests;
   const checking = verification
-    .run(await verification.allowedChecks(signal), scopeOf(context))
+    .failingForNow({ goal: goalOf(task), checks: await verification.checks(signal) }, scopeOf(context))
     .then((runs) => {
       if (task.turn.spend.requests === requests) tellCheckResults(task, runs, TOLD.failsForNow);
     });
@@ -94,6 +87,7 @@ async function storeFacts(context: Context, run: PlanRun): Promise<void> {
 }
 
 async function conclude(context: Context, run: PlanRun): Promise<Phase> {
+  if (run.isMend) return { kind: 'verifying' };
   await storeFacts(context, run);
   if (run.status === 'needs_input') return awaitUser('The model is waiting for your answer.');
   if (run.failures.length > 0) {

@@ -1,13 +1,14 @@
+import type { Conclusion, Mend } from '../../domain/checks';
 import type { NewFact } from '../../domain/memory';
 import { listOf } from '../../domain/phrases';
-import type { Phase, WorkingPhase } from '../../domain/task';
+import { goalOf, newPlanRun, type Phase, type WorkingPhase } from '../../domain/task';
 import type { Verification } from '../../verify/verification';
 import { withApproval } from '../approval/ask';
 import type { LoopContext } from '../context';
 import { finish } from '../endings';
 import { noteAttempt, noteFailure } from '../loop-guard';
 import { noteDone, reportChecks, retractCheckReport } from '../prompt/next-prompt';
-import { DONE } from '../prompt/wording';
+import { DONE, TOLD } from '../prompt/wording';
 import type { Remembering } from '../remember';
 import { remember } from '../remember';
 import { scopeOf } from '../steps';
@@ -15,23 +16,52 @@ import { scopeOf } from '../steps';
 type Context = LoopContext<'verification' | 'toolbox' | 'permits' | 'emit' | 'clock' | Remembering>;
 
 /** Commands that proved to work, and what mended a failure, are worth knowing in the next task. */
-async function whatWorked(verification: Verification): Promise<NewFact[]> {
-  const runs = await verification.currentRuns();
-  const fixed = verification.baseline
-    .flatMap((run) => run.failures)
-    .filter((name) => !runs.some((run) => run.failures.includes(name)));
-  const facts = runs
+async function whatWorked(verification: Verification, fixed: string[]): Promise<NewFact[]> {
+  const commands = (await verification.currentRuns())
     .filter(({ outcome, check }) => outcome === 'passed' && check.kind === 'test')
-    .map(
-      ({ check }): NewFact => ({
-        kind: 'command',
-        source: 'check',
-        text: `\`${check.command}\` runs the tests${check.folder && ` in ${check.folder}`}.`,
-      }),
-    );
-  if (fixed.length === 0) return facts;
+    .map(({ check }) => `\`${check.command}\` runs the tests${check.folder && ` in ${check.folder}`}.`);
   const text = `${listOf(fixed, 3)} failed, and changing ${listOf(await verification.changedPaths(), 5)} fixed it.`;
-  return [...facts, { kind: 'fix', source: 'check', text }];
+  return [
+    ...[...new Set(commands)].map((text): NewFact => ({ kind: 'command', source: 'check', text })),
+    { kind: 'fix', source: 'check', text },
+  ];
+}
+
+/** Mends are a change set like any other: judged by the policy, shown, and undone with the rest. */
+async function proposeMend({ services }: Context, { files, by }: Mend): Promise<Phase> {
+  const actions = files.map(({ path, after }) => ({ type: 'create', file: path, content: after }) as const);
+  const [step] = await services.toolbox.prepare(actions, new Set(files.map(({ path }) => path)));
+  if (step?.kind !== 'changes') return { kind: 'verifying' };
+  const allowed = step.set.files.filter(
+    ({ path, before }) =>
+      step.decisions[path]?.verdict !== 'deny' &&
+      files.some((file) => file.path === path && file.before === before),
+  );
+  if (allowed.length === 0) return { kind: 'verifying' };
+  const set = { ...step.set, files: allowed, failures: [], notes: [TOLD.mended(by)] };
+  const decisions = Object.fromEntries(
+    Object.entries(step.decisions).filter(([path]) => allowed.some((file) => file.path === path)),
+  );
+  services.verification.noteMend(set.id);
+  const run = {
+    ...newPlanRun('done', 'continue'),
+    steps: [{ ...step, set, decisions }],
+    isMend: true as const,
+  };
+  return withApproval(services, `Accept these mends? (${listOf(by)})`, { kind: 'running', run }, []);
+}
+
+async function conclude(context: Context, conclusion: Conclusion): Promise<Phase> {
+  const { task, services } = context;
+  const { proof, reason, evidence, needsNoProof, offers, remaining, fixed } = conclusion;
+  const verified = proof === 'proved';
+  retractCheckReport(task);
+  if (verified) await remember(services, await whatWorked(services.verification, fixed));
+  return finish(
+    context,
+    { status: 'done', verified, proof, reason, evidence, needsNoProof },
+    { offers, remaining },
+  );
 }
 
 /** Checks the model's claim that it is done. */
@@ -45,16 +75,14 @@ export async function verify(
   const next = await withApproval(services, 'Run the checks?', phase, checks);
   if (next.kind === 'approving') return next;
 
-  const verdict = await verification.judgeDone(checks, scopeOf(context));
-  if (verdict.kind === 'end') {
-    const { verified, reason, offer, remaining } = verdict;
-    retractCheckReport(task);
-    if (verified) await remember(services, await whatWorked(verification));
-    return finish(context, { status: 'done', verified, reason }, { offers: offer ? [offer] : [], remaining });
-  }
-  noteAttempt(task.turn, verdict.failures);
-  noteFailure(task.turn, verdict.failures);
-  noteDone(task, DONE.checksFailed(verdict.failures));
-  reportChecks(task, verdict.evidence);
+  const verdict = await verification.judgeDone({ goal: goalOf(task), checks }, scopeOf(context));
+  if (verdict.kind === 'again') return phase;
+  if (verdict.kind === 'mend') return proposeMend(context, verdict.mend);
+  if (verdict.kind === 'end') return conclude(context, verdict.conclusion);
+  const { failures, text } = verdict.objection;
+  noteAttempt(task.turn, failures);
+  noteFailure(task.turn, failures);
+  noteDone(task, DONE.checksFailed(failures));
+  reportChecks(task, text);
   return { kind: 'ready', cause: 'checks-failed' };
 }

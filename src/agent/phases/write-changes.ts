@@ -10,7 +10,7 @@ import { runStep, stepEvent } from '../steps';
 import { keepTypedText } from '../typed-text';
 import { fail } from './rule-out';
 
-export type Writing = 'toolbox' | 'editor' | 'compiler' | 'redactor' | 'emit';
+export type Writing = 'toolbox' | 'editor' | 'compiler' | 'redactor' | 'verification' | 'emit';
 
 const MAX_DIAGNOSED_FILES = 10;
 const MAX_NEW_PROBLEMS = 20;
@@ -65,6 +65,7 @@ export async function writeChanges(
   const paths = step.set.files.map(({ path }) => path);
   const diagnosed = paths.slice(0, MAX_DIAGNOSED_FILES);
   const problemsBefore = (await services.editor?.diagnostics(diagnosed)) ?? [];
+  services.verification.noteEditorErrors(diagnosed, problemsBefore);
   // A transaction is never interrupted: Stop takes effect after it.
   const {
     applied,
@@ -76,12 +77,15 @@ export async function writeChanges(
     noteChanged(task, changed);
     services.compiler.filesChanged(changed);
     noteWritten(context, step, applied.files, applied.merged);
-    return tellNewProblems(context, run, diagnosed, problemsBefore);
+    // After `done`, the verdict tells them.
+    return run.status === 'done' && run.failures.length === 0
+      ? retract(task, 'problems')
+      : tellNewProblems(context, run, diagnosed, problemsBefore);
   }
   const conflicts = applied?.kind === 'conflict' ? applied.paths : [];
   const problem = conflicts.length > 0 ? TOLD.conflict(conflicts) : text;
   for (const path of conflicts) keepInView(task, { path }, IN_VIEW.conflict);
-  fail(task, run, TOLD.nothingWritten(paths, problem));
+  if (!run.isMend) fail(task, run, TOLD.nothingWritten(paths, problem));
   services.emit(stepEvent(step, 'failed', { problems: [problem] }));
   await keepTypedText(context, step.set.files);
 }

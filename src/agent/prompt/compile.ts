@@ -1,7 +1,7 @@
 import { promptSections } from '../../context/prompt/sections';
 import type { CompiledPrompt, PromptSection } from '../../domain/context';
 import type { ProviderProfile } from '../../domain/providers';
-import type { Task } from '../../domain/task';
+import { goalOf, type Task } from '../../domain/task';
 import type { EditorView, Workspace } from '../../domain/workspace';
 import { describeFormat } from '../../llm/reply/formats';
 import { findChecks } from '../../verify/checks/detect';
@@ -64,7 +64,7 @@ export async function compilePrompt(
   profile: ProviderProfile,
 ): Promise<PreparedPrompt> {
   const { workspace, compiler, redactor, editor } = sources;
-  const goal = task.messages.slice(task.turn.firstMessage).join('\n');
+  const goal = goalOf(task);
   const [git, project, checks, rules, memory, tools, diagnostics = []] = await Promise.all([
     readGitState(workspace),
     compiler.facts(),

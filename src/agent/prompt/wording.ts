@@ -8,6 +8,7 @@ export const TOLD = {
   cutOff: (where: string | undefined, kept: number) =>
     `Your reply was cut off ${where ?? 'before its end'}. Its ${kept} complete actions were kept. ` +
     'Go on from there and do not repeat them. Write a large file in parts, with append.',
+  mended: (by: string[]) => `Mended by FreeCode, at no request: ${listOf(by)}.`,
   dryRun: 'Your last reply was a dry run: none of it was carried out.',
   leftOut: (why: string) => `An action was left out: ${why}`,
   skipped: (title: string) => `Skipped, because a step before it did not succeed: ${title}`,
@@ -66,6 +67,7 @@ export const TOLD = {
 /** Why the rest of a plan is given up. */
 export const GIVEN_UP = {
   rejected: 'The user rejected your plan.',
+  mendsRejected: "The user rejected FreeCode's own mends to your change.",
   stopped: 'The user stopped the task.',
   wroteMeanwhile: 'The user wrote meanwhile.',
   wroteInsteadOfApproving: 'The user wrote instead of approving your plan.',

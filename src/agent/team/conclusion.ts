@@ -92,7 +92,7 @@ export async function handOver(
   );
   task.modelMessages = [...task.modelMessages, { to: task.messages.length, text: winner.message }];
   // The members have seen the older failures, and whatever fails in the project is mended within the stated cost.
-  services.verification.noteEarlierFailuresReported();
+  services.verification.settle();
   task.turn.mostRequests = mostRequests(team.candidates);
   await recordOutcome(context, `${winner.name} won, changing ${listOf(paths)}.`);
   services.emit({ type: 'team-won', teamId: team.id, winner: winner.name, manifest });

@@ -58,13 +58,13 @@ export async function reportOf(role: Role, member: Member): Promise<MemberReport
   return {
     name: role.name,
     standing,
-    reason: ranOut ? 'Nothing new fails, but earlier failures remain.' : phase.result.reason,
+    reason: (ranOut && (await verification.standingVerdict())?.reason) || phase.result.reason,
     message: task.modelMessages.at(-1)?.text ?? '',
     plan: task.plan,
     evidence:
       untold.map(({ text }) => text).join('\n') ||
       [phase.result.reason, ...failed.map(({ digest }) => digest)].join('\n'),
-    failures: failed.flatMap(({ failures }) => failures).length,
+    failures: new Set(failed.flatMap(({ failures }) => failures)).size,
     changedFiles: (await verification.changed()).length,
     facts: task.heldFacts,
     checks: runs.map(({ check, outcome, ran }) => ({ command: check.command, outcome, ran })),

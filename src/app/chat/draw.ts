@@ -4,6 +4,7 @@ import type { PauseCause } from '../../domain/task';
 import type { TaskEvent } from '../../domain/task-events';
 import { summarize } from '../../edits/summary';
 import type { ChatLog } from './chat-log';
+import { checkCard } from './check-card';
 import type { RecordCards } from './record-cards';
 import { stepCard } from './step-cards';
 
@@ -58,7 +59,7 @@ function drawMember(canvas: Canvas, { name, event }: Of<'member'>): void {
       detail: event.problems?.join('\n') ?? '',
       places: [],
     });
-  } else if (event.type === 'step' || event.type === 'reply' || event.type === 'message') draw(canvas, event);
+  } else if (['step', 'check', 'reply', 'message'].includes(event.type)) draw(canvas, event);
 }
 
 /** Turns what the agent says of its work into cards. */
@@ -76,6 +77,9 @@ export function draw(canvas: Canvas, event: TaskEvent): void {
       break;
     case 'step':
       chat.update(event.step.id, (shown) => stepCard(event, shown));
+      break;
+    case 'check':
+      chat.update(event.id, (shown) => checkCard(event, shown));
       break;
     case 'typed-text-kept':
       chat.put(event.set.id, {

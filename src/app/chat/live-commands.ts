@@ -6,6 +6,7 @@ import type { LiveCommand } from '../../domain/commands';
 import { hasEnded } from '../../domain/commands';
 import type { Disposable } from '../../domain/lifecycle';
 import type { Redactor } from '../../domain/policy';
+import { cardIdOf } from '../../domain/step-event';
 import type { Task } from '../../domain/task';
 import { digestOutput } from '../../platform/digest';
 import type { ProjectServices } from '../project/project';
@@ -40,7 +41,12 @@ function followCommand(
     clearTimeout(timer);
     timer = undefined;
     const live = { process: command.state(), output: stripVTControlCharacters(tailOf(command.output())) };
-    chat.update(id, (card) => (isLive(card) ? { ...card, ...live } : undefined), { passing });
+    const isItsCard = (card: Card | undefined) => isLive(card) && (card.check?.runId ?? id) === id;
+    chat.update(
+      cardIdOf(id),
+      (card) => (isLive(card) && isItsCard(card) ? { ...card, ...live } : undefined),
+      { passing },
+    );
   };
   const subscriptions = [
     command.onOutput(() => {

@@ -1,24 +1,15 @@
-import type { Card, CheckSummary } from '../../domain/chat';
-import type { CheckRun } from '../../domain/checks';
+import type { Card } from '../../domain/chat';
 import type { StepEvent } from '../../domain/step-event';
 
 const OUTPUT_ON_CARD = 4_000;
 const PLACES_ON_CARD = 20;
-const FAILURES_ON_CARD = 20;
 
 /** Begins at a whole word, since the end of a secret would not be recognised. */
 export const tailOf = (output: string) =>
   output.length > OUTPUT_ON_CARD ? output.slice(-OUTPUT_ON_CARD).replace(/^\S*/, '…') : output;
 
-function summaryOf({ outcome, failures, ran, milliseconds }: CheckRun): CheckSummary {
-  return { outcome, failures: failures.slice(0, FAILURES_ON_CARD), ran, milliseconds };
-}
-
 /** `shown` is the step's card so far. */
-export function stepCard(
-  { step, state, result, problems = [], interrupted, check }: StepEvent,
-  shown?: Card,
-): Card {
+export function stepCard({ step, state, result, problems = [], interrupted }: StepEvent, shown?: Card): Card {
   switch (step.kind) {
     case 'changes':
       return { kind: 'changes', changeSetId: step.changeSetId, state, files: step.files, problems };
@@ -42,7 +33,6 @@ export function stepCard(
         process: interrupted ? { kind: interrupted } : result?.command?.state,
         output: interrupted && shown?.kind === 'command' ? shown.output : printed,
         milliseconds: result?.command?.milliseconds,
-        check: check && { stage: check.stage, summary: check.run && summaryOf(check.run) },
       };
     }
   }

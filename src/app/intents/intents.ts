@@ -11,6 +11,7 @@ import { applySandbox, discardSandbox } from './sandbox';
 import { resumeTask, sendMessage, startInSandbox, startTeam } from './send';
 import { submit } from './slash/commands';
 import { applyTyped, revert, tickFile } from './undo';
+import { acceptTestChanges, markFailuresKnown, prove, runTheRest } from './verdict';
 
 type Of<T extends Intent['type']> = Extract<Intent, { type: T }>;
 type Handlers = { [T in Intent['type']]: (asking: AnyAsking, intent: Of<T>) => unknown };
@@ -24,14 +25,10 @@ function runningCommand({ commands }: Uses<'commands'>, id: string) {
 const OFFERS: Record<Of<'takeOffer'>['offer'], (asking: AnyAsking) => Promise<void>> = {
   resume: resumeTask,
   'ask-for-edits': (asking) => sendMessage(asking, 'Make the edits now.'),
-  async 'mark-known'(asking) {
-    await taskOf(asking).verification.markFailuresKnown();
-    await taskOf(asking).runner.rejudge();
-  },
-  async 'accept-test-changes'(asking) {
-    await taskOf(asking).verification.acceptTestChanges();
-    await taskOf(asking).runner.rejudge();
-  },
+  'mark-known': markFailuresKnown,
+  'accept-test-changes': acceptTestChanges,
+  'run-rest': runTheRest,
+  prove,
   async 'force-undo'(asking) {
     const { blockedUndo } = taskOf(asking);
     if (blockedUndo) await revert(asking, 'undo', { ...blockedUndo, force: true });

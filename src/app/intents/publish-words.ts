@@ -45,7 +45,7 @@ export async function pullRequestBodyOf(
   const parts = [
     accountOf(open),
     `## Plan\n${plan.join('\n') || task.messages.map((message) => `- ${message}`).join('\n')}`,
-    `## Verification\n${verdict ? verdict + caveat : 'No check has run on these files as they are now.'}`,
+    `## Verification\n${verdict ? verdict.reason + caveat : 'No check has run on these files as they are now.'}`,
   ];
   return redactor.mask(parts.filter(Boolean).join('\n\n'));
 }

@@ -69,7 +69,7 @@ function noteLanded(
   chat.put(changeSetId, { kind: 'changes', changeSetId, state: 'ok', files: summarize(files), problems });
   noteDone(task, DONE.sandboxApplied);
   const asLanded = (result: TaskResult) =>
-    problems.length > 0 ? { ...result, verified: false, reason: problems.join(' ') } : result;
+    problems.length > 0 ? { status: result.status, verified: false, reason: problems.join(' ') } : result;
   if (task.phase.kind === 'ended') task.phase.result = asLanded(task.phase.result);
   for (const item of chat.items()) {
     if (item.kind !== 'result' || item.result.undone) continue;

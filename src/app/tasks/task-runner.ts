@@ -93,7 +93,7 @@ export async function createRunner(
   };
   const verification = new Verification(task.verification, {
     ...sources,
-    checkRecords: checkRecords(project.database, project.folder, host.clock),
+    checkRecords: checkRecords(project.database, project.folder),
     sandbox: copy.sandbox,
   });
   return owned.add(

@@ -25,10 +25,10 @@ export const shell = defineTool({
   description: 'Runs a shell command in the project. Use background for a server or watcher.',
   access: 'write',
   advertised,
-  // For FreeCode's own checks. The planner refuses `env` and `cwd` from anyone else.
+  // For FreeCode's own checks. The planner refuses `env` and `scratchFolder` from anyone else.
   input: advertised.extend({
     env: z.record(z.string(), z.string()).optional(),
-    cwd: z.string().optional(),
+    scratchFolder: z.string().optional(),
     interactive: z.literal(false).optional().catch(undefined),
   }),
   async plan({ command, folder }, { workspace, guard }) {
@@ -57,7 +57,7 @@ export const shell = defineTool({
         id: stepId,
         taskId: context.taskId,
         command,
-        cwd: args.cwd ?? cwd,
+        cwd: args.scratchFolder ?? cwd,
         background: args.background ?? false,
         timeoutSeconds: Math.min(limit, MAX_TIMEOUT_SECONDS),
         interactive: args.interactive ?? context.interactive,

@@ -78,3 +78,10 @@ function findSilencer(inserted: string[], fileExisted: boolean): string | undefi
     reaching.find((line) => SILENCERS.some((pattern) => pattern.test(line)))
   );
 }
+
+export async function bentChecks(changes: FileChange[]): Promise<{ path: string; text: string }[]> {
+  return changes.flatMap((change) => {
+    const text = weakensChecks(change);
+    return text ? { path: change.path, text } : [];
+  });
+}

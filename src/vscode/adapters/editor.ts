@@ -6,6 +6,8 @@ import { diagnosticsOf } from './diagnostics';
 import { allTabs, linesOf, locationOf, unsavedDocuments, uriOf } from './documents';
 
 const RENAME_MILLISECONDS = 10_000;
+const IMPORTS_MILLISECONDS = 6_000;
+const MAX_IMPORT_LINES = 10;
 const PYTHON_MILLISECONDS = 3_000;
 
 interface PythonApi {
@@ -74,6 +76,38 @@ async function renameSymbol(workspace: Workspace, path: string, offset: number, 
   return texts.size > 0 ? texts : undefined;
 }
 
+/** Language servers say in a quick fix's title what it imports and from where, so one title is one answer. */
+async function onlyImportAt(document: vscode.TextDocument, line: number): Promise<vscode.TextEdit[]> {
+  const actions = await vscode.commands.executeCommand<vscode.CodeAction[] | undefined>(
+    'vscode.executeCodeActionProvider',
+    document.uri,
+    document.lineAt(line - 1).range,
+    vscode.CodeActionKind.QuickFix.value,
+    MAX_IMPORT_LINES,
+  );
+  const imports = (actions ?? []).filter(
+    ({ title }) => /^(add|update|import)\b(?!.*\ball\b)/i.test(title) && /import/i.test(title),
+  );
+  const [only, ...others] = new Map(imports.map((action) => [action.title, action])).values();
+  return only?.edit?.size === 1 && others.length === 0 ? only.edit.get(document.uri) : [];
+}
+
+async function addImports(workspace: Workspace, path: string, lines: number[]) {
+  const errors = (await diagnosticsOf(workspace, [path])).filter(
+    (problem) => problem.path === path && problem.severity === 'error' && lines.includes(problem.line),
+  );
+  const source = errors.length > 0 ? await currentDocument(workspace, path) : undefined;
+  if (!source) return undefined;
+  const edits = new Map<string, vscode.TextEdit>();
+  for (const line of [...new Set(errors.map(({ line }) => line))].slice(0, MAX_IMPORT_LINES))
+    for (const edit of await onlyImportAt(source.document, line))
+      if (edit.range.isEmpty)
+        edits.set(`${source.document.offsetAt(edit.range.start)} ${edit.newText}`, edit);
+  return edits.size > 0
+    ? withLineEnds(source.text, toLf(withEdits(source.document, [...edits.values()])))
+    : undefined;
+}
+
 async function pythonPath(): Promise<string | undefined> {
   const python = vscode.extensions.getExtension<PythonApi>('ms-python.python');
   if (!python?.isActive) return undefined;
@@ -88,6 +122,7 @@ export function createEditor(workspace: Workspace): Editor {
     diagnostics: (paths) => diagnosticsOf(workspace, paths),
     renameSymbol: (path, offset, newName) =>
       within(RENAME_MILLISECONDS, renameSymbol(workspace, path, offset, newName)),
+    addImports: (path, lines) => within(IMPORTS_MILLISECONDS, addImports(workspace, path, lines)),
     pythonPath: () => within(PYTHON_MILLISECONDS, pythonPath()),
   };
 }

@@ -12,6 +12,7 @@ import { commit, proposePullRequest } from '../publish';
 import { applySandbox, discardSandbox } from '../sandbox';
 import { resumeTask, sendMessage, startInSandbox, startTeam } from '../send';
 import { revert, tickFile } from '../undo';
+import { acceptTestChanges, prove, runTheRest } from '../verdict';
 
 const DEFAULT_CANDIDATES = 3;
 
@@ -119,6 +120,13 @@ export const BUILT_IN_COMMANDS: SlashCommand[] = [
     name: 'tick',
     description: "Say that it is the task's: /tick FILE",
     run: (asking, file) => tickFile(asking, file, true),
+  },
+  { name: 'prove', description: 'Ask for a test that proves the last change (1 request)', run: prove },
+  { name: 'check', description: 'Run all the checks, with no time budget', run: runTheRest },
+  {
+    name: 'accept-tests',
+    description: "Say that the task's changes to existing tests are right",
+    run: acceptTestChanges,
   },
   revealing('diff', 'diff', "Show this task's changes"),
   { name: 'sandbox', description: 'Work on a copy of the project: /sandbox TASK', run: startInSandbox },

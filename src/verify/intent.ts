@@ -1,0 +1,71 @@
+import type { Check } from '../domain/checks';
+
+/** What the user's words ask for, as far as that decides what would prove it. */
+export interface Intent {
+  kind: 'change' | 'refactoring' | 'tests' | 'failing-test' | 'question';
+  /** The kinds of check that the task is to make pass. */
+  failing: Check['kind'][];
+  text: string;
+}
+
+/** Sent for "Prove it". */
+export const PROVE_IT = 'Prove it: add a test that fails without your change and passes with it.';
+
+const CHECK_WORDS: [Check['kind'], string][] = [
+  ['test', String.raw`tests?|specs?|suite|pytest|checks?|ci`],
+  ['types', String.raw`type[ -]?check(?:er|s|ing)?|types?|typing|tsc|mypy|pyright|compil\w+|checks|ci`],
+  ['build', String.raw`build|compil\w+|checks|ci`],
+  ['lint', String.raw`lint(?:er|ing)?|eslint|biome|ruff|flake8|clippy|rubocop|vet|checks|ci`],
+];
+const FAILING = '(?:fail(?:s|ed|ing|ures?)?|broke|broken|red|errors?|warnings?|complain\\w*)';
+const aboutFailing = (checks: string) =>
+  new RegExp(
+    [
+      String.raw`\b(?:${checks})\b(?: [^\s.]+){0,3} ${FAILING}\b`,
+      String.raw`\b${FAILING}(?: \w+)? (?:${checks})\b`,
+      String.raw`\b(?:${checks}) (?:do(?:es)?n.t|do(?:es)? not|won.t) pass`,
+      String.raw`\b(?:make|get) (?:all |the )*(?:${checks}) (?:pass|green)`,
+      String.raw`\bfix (?:all |the |my |our )*(?:${checks})\b(?! (?:of|for|on|that))`,
+      String.raw`(?:n.t|not|no longer|fails to) (?:${checks})\b(?<=build|compile|check)`,
+    ].join('|'),
+    'i',
+  );
+const ABOUT_FAILING = CHECK_WORDS.map(([kind, words]) => [kind, aboutFailing(words)] as const);
+
+/** Asks for a test as the proof of a change, which says nothing of the checks as they are. */
+const PROOF_CLAUSE = /\b(?:add|write|with|include)\b[^.\n]{0,30}\btests?\b[^.\n]*/gi;
+const ASKS_PROOF = /\bprove\b|\bfails? without\b/i;
+const ASKS_TESTS =
+  /\b(?:add|write|create|generate|extend|improve|more|missing)\b[^.\n]{0,40}\b(?:tests?|specs?|coverage)\b|^\W*(?:unit[ -])?test\b|\bcover\b/i;
+const ASKS_FAILING_TEST =
+  /\b(?:add|write|create)\b[^.\n]{0,20}\b(?:failing test|test[^.\n]{0,30}\breproduc)/i;
+const RESHAPES =
+  /\b(?:refactor\w*|renam(?:e|ing)|extract|inline|move|split|simplify|clean ?up|tidy|reformat|reorgani[sz]e|restructure|deduplicate|document|docstrings?|comments?|type (?:hints|annotations)|dead code|unused)\b/i;
+const KEEPS_BEHAVIOUR =
+  /\b(?:without chang\w+|no change (?:in|of|to)|same|keep\w*|preserv\w+)\b[^.\n]{0,15}\bbehaviou?r/i;
+const MENDS =
+  /\b(?:fix(?:es|ing)?|bugs?|wrong(?:ly)?|incorrect(?:ly)?|crash\w*|broken|should(?:n.t)?|must|instead|implement|support|throws?|raises?|returns?|fails?|doesn.t|does not)\b/i;
+const OPENS_WITH_RESHAPING = new RegExp(
+  String.raw`^\W*(?:please |can you |could you )?(?:\w+ )?${RESHAPES.source}`,
+  'i',
+);
+const ASKS =
+  /^\W*(?:what|why|how|where|when|which|who|is|are|does|do|did|explain|describe|summari[sz]e|tell|show|list|review)\b|\?\s*$/i;
+const REQUESTS = /^\W*(?:can|could|would|will) you (?!explain|describe|tell|show|list|summari|review)/i;
+
+function kindOf(text: string): Intent['kind'] {
+  if (ASKS_PROOF.test(text)) return 'change';
+  if (ASKS_FAILING_TEST.test(text) && !/\bfix\b/i.test(text)) return 'failing-test';
+  if (KEEPS_BEHAVIOUR.test(text) && !/\bfix\b/i.test(text)) return 'refactoring';
+  const rest = text.replace(PROOF_CLAUSE, '');
+  if (OPENS_WITH_RESHAPING.test(text) && !MENDS.test(rest)) return 'refactoring';
+  if (ASKS_TESTS.test(text) && !MENDS.test(rest)) return 'tests';
+  return ASKS.test(text) && !REQUESTS.test(text) ? 'question' : 'change';
+}
+
+/** Reads English. Words that it does not know count as asking for a change, which is held to the most. */
+export function intentOf(text: string): Intent {
+  const rest = text.replace(PROOF_CLAUSE, '');
+  const failing = ABOUT_FAILING.filter(([, pattern]) => pattern.test(rest)).map(([kind]) => kind);
+  return { kind: kindOf(text), failing, text };
+}

@@ -1,0 +1,39 @@
+import { isCodePath } from '../domain/code-paths';
+import type { ChangedLines } from '../domain/context';
+import { isConclusive } from './checks/runs';
+import { type Observation, observed } from './observations';
+
+export interface Reach {
+  /** The changed files that a check has read. */
+  reached: string[];
+  /** Those that a check has loaded or compiled for certain. */
+  loaded: string[];
+  /** Changed code that no check ran. Without `lines`, none came near the file. */
+  unrun: { path: string; lines?: number[] }[];
+}
+
+/** What was measured counts before what the imports suggest. */
+export function reachOf(observations: readonly Observation[], sources: ChangedLines[]): Reach {
+  const runs = observed(observations, 'ran').filter(
+    ({ finding }) => isConclusive(finding.run) || finding.run.ran,
+  );
+  const reach: Reach = { reached: [], loaded: [], unrun: [] };
+  for (const { path, lines } of sources) {
+    const measured = runs.flatMap(({ finding }) => finding.coverage?.[path] ?? []);
+    const unmeasured = runs.filter(
+      ({ finding, reaches }) => !finding.coverage?.[path] && reaches.includes(path),
+    );
+    const isCompiled = runs.some(
+      ({ compiled, finding }) => compiled.includes(path) && finding.run.outcome === 'passed',
+    );
+    if (isCompiled || measured.some(({ loaded }) => loaded)) reach.loaded.push(path);
+    if (reach.loaded.includes(path) || unmeasured.length > 0) reach.reached.push(path);
+    const mayHaveRun = unmeasured.some(({ finding }) => finding.run.check.kind === 'test');
+    if (mayHaveRun || !isCodePath(path) || lines.length === 0) continue;
+    const loadedBy = measured.filter(({ loaded }) => loaded);
+    const never = lines.filter((line) => loadedBy.every(({ unrun }) => unrun.includes(line)));
+    if (loadedBy.length === 0) reach.unrun.push({ path });
+    else if (never.length > 0) reach.unrun.push({ path, lines: never });
+  }
+  return reach;
+}

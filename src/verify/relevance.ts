@@ -1,0 +1,56 @@
+import { stemmer } from 'stemmer';
+import { isTestName } from './checks/failure-names';
+import type { Intent } from './intent';
+import type { Failure } from './observations';
+
+const FILLER = new Set(
+  'test tests spec it should the a an and or of to in on is are be with for when not no fix make sure pass'.split(
+    ' ',
+  ),
+);
+/** A test is named by the task when this much of its own name is in it. */
+const NAMED_SHARE = 0.6;
+
+function stemsOf(text: string): string[] {
+  const words =
+    text
+      .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .match(/[\p{L}\d]+/gu) ?? [];
+  return words.filter((word) => !FILLER.has(word)).map(stemmer);
+}
+
+/** A test's name without its file, its suites and its parameters. */
+function ownName(name: string): string {
+  const plain = name.replace(/\[.*\]$| \([\w.]+\).*$/, '').replace(/^\S+\/\S+ (?=Test)/, '');
+  return plain.split(/::| [>›] |#/).at(-1) ?? plain;
+}
+
+function shareInTask({ name }: Failure, task: Set<string>): number {
+  const stems = stemsOf(ownName(name));
+  return stems.filter((stem) => task.has(stem)).length / Math.max(1, stems.length);
+}
+
+/** Of the failures that were there before the change, those that the task is to mend. */
+export function failuresOfTheTask(earlier: Failure[], intent: Intent, hasProof: boolean): Failure[] {
+  const task = new Set(stemsOf(intent.text));
+  const isSpelled = ({ name, file }: Failure) =>
+    (/\w[_A-Z ]\w/.test(ownName(name)) && intent.text.includes(ownName(name))) ||
+    (file !== undefined && intent.text.includes(file.slice(file.lastIndexOf('/') + 1)));
+  const spelled = earlier.filter(isSpelled);
+  const asked = earlier.filter(({ run }) => intent.failing.includes(run.check.kind));
+  if (spelled.length > 0) return spelled;
+  if (intent.kind !== 'change' && asked.length === 0) return [];
+  const tests = earlier.filter(({ run, isNear }) => run.check.kind === 'test' && isNear);
+  const likely = tests.filter((failure) =>
+    hasProof
+      ? isTestName(failure.name) && shareInTask(failure, task) >= NAMED_SHARE
+      : !isTestName(failure.name) || shareInTask(failure, task) > 0,
+  );
+  // A task that names its failing tests, or their subject, is not about the others.
+  const namesSome =
+    likely.length > 0 || (hasProof && /\btest\b/i.test(intent.text) && !/\btests\b/i.test(intent.text));
+  return namesSome
+    ? [...new Set([...likely, ...asked.filter(({ run }) => run.check.kind !== 'test')])]
+    : asked;
+}

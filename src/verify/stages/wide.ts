@@ -1,0 +1,147 @@
+import type { Finding } from '../../domain/checks';
+import { isBrokenCode } from '../checks/failure-names';
+import { isConclusive } from '../checks/runs';
+import { keyOf, type Suite } from '../checks/suite';
+import { failuresIn, observed } from '../observations';
+import type { Trial } from '../trial';
+import { examine } from './examine';
+import { isShort, testSuites, testsOf } from './near-tests';
+
+const BATCH = { first: 8, growth: 3, most: 120 };
+/** Windows takes no longer command. */
+const MAX_COMMAND_CHARS = 7_000;
+const LEAST_SECONDS = 2;
+/** The user asked for the rest and can stop it. */
+const WHEN_ASKED_SECONDS = 3_600;
+
+/** Counts the time that runs took, so that a verdict from stored runs goes the same way. */
+class Budget {
+  constructor(private milliseconds: number) {}
+
+  get seconds(): number {
+    return Math.floor(this.milliseconds / 1000);
+  }
+
+  spend({ run }: Finding): void {
+    this.milliseconds -= run.milliseconds;
+  }
+}
+
+const runsOf = ({ observations }: Trial, { check }: Suite) =>
+  observed(observations, 'ran')
+    .map(({ finding }) => finding)
+    .filter(({ run }) => keyOf(run.check) === keyOf(check));
+
+const isThrough = (trial: Trial, suite: Suite) =>
+  runsOf(trial, suite).some(({ tests, run }) => !tests && run.outcome !== 'timed-out');
+
+function untried(trial: Trial, suite: Suite, paths: string[]): string[] {
+  const tried = new Set(runsOf(trial, suite).flatMap(({ tests }) => tests ?? []));
+  return testsOf(trial, suite, paths).filter((path) => !tried.has(path));
+}
+
+/** Seconds for one test file, by the largest part that has run. */
+function paceOf(trial: Trial, suite: Suite): number | undefined {
+  const parts = runsOf(trial, suite).filter(({ tests, run }) => tests && isConclusive(run));
+  const [largest] = parts.toSorted((a, b) => (b.tests?.length ?? 0) - (a.tests?.length ?? 0));
+  return largest?.tests && largest.run.milliseconds / 1000 / largest.tests.length;
+}
+
+function mayFit(trial: Trial, suite: Suite, seconds: number): boolean {
+  const { habit, selection } = suite;
+  if (runsOf(trial, suite).some(({ tests }) => !tests)) return false;
+  if (habit?.ending === 'finished') return habit.milliseconds <= seconds * 1000;
+  if (habit?.ending === 'cut-short' && habit.milliseconds >= (seconds - LEAST_SECONDS) * 1000) return false;
+  const cannotNarrow = runsOf(trial, suite).some(({ run }) => run.outcome === 'cannot-start');
+  if (!selection || cannotNarrow) return true;
+  const pace = paceOf(trial, suite);
+  return pace === undefined
+    ? selection.tests.length <= BATCH.first
+    : pace * selection.tests.length <= seconds;
+}
+
+/** Runs the next of these files, as many as may fit. False if there was nothing to run. */
+async function runBatch(
+  trial: Trial,
+  suite: Suite,
+  paths: string[],
+  size: number,
+  budget: Budget,
+): Promise<boolean> {
+  const fitting = Math.floor(budget.seconds / (paceOf(trial, suite) ?? 0));
+  let tests = untried(trial, suite, paths).slice(0, Math.max(1, Math.min(size, fitting)));
+  while (tests.length > 1 && (suite.selection?.commandFor(tests).length ?? 0) > MAX_COMMAND_CHARS)
+    tests = tests.slice(0, Math.ceil(tests.length * 0.7));
+  const isBroken = runsOf(trial, suite).some(({ run }) => run.outcome === 'cannot-start');
+  if (tests.length === 0 || isBroken) return false;
+  budget.spend(await examine(trial, suite, { tests, seconds: budget.seconds }));
+  return true;
+}
+
+/** In rounds, so that no package takes all the time: each runs whole once that may fit, and until then its likeliest files. */
+async function runTests(trial: Trial, suites: Suite[], budget: Budget, rounds: { from: number; to: number }) {
+  const likeliest = trial.about.ranked.map(({ path }) => path);
+  for (let round = rounds.from, hasRun = true; round < rounds.to && hasRun; round++) {
+    hasRun = false;
+    for (const suite of suites.filter((each) => !isThrough(trial, each))) {
+      if (budget.seconds < LEAST_SECONDS) return;
+      // A suite of unknown length may never get to the tests that reach the change, so those go first.
+      const waits =
+        round === 0 &&
+        !isShort(suite) &&
+        !trial.wholeRunOf(suite) &&
+        untried(trial, suite, likeliest).length > 0;
+      if (round === 0 && !waits && rounds.to === 1) continue;
+      if (!waits && (trial.wholeRunOf(suite) || mayFit(trial, suite, budget.seconds))) {
+        budget.spend(await examine(trial, suite, { seconds: budget.seconds }));
+        hasRun = true;
+        continue;
+      }
+      const order = [...new Set([...likeliest, ...(suite.selection?.tests ?? [])])];
+      const size = Math.min(BATCH.most, BATCH.first * BATCH.growth ** round);
+      hasRun = (await runBatch(trial, suite, waits ? likeliest : order, size, budget)) || hasRun;
+    }
+  }
+}
+
+function noteLeftOut(trial: Trial, suite: Suite, why: 'budget' | 'failing'): void {
+  const { check, selection, isAllowed } = suite;
+  if (isThrough(trial, suite)) return;
+  const finished = new Set(
+    runsOf(trial, suite).flatMap(({ tests, run }) => (run.outcome !== 'timed-out' && tests) || []),
+  );
+  const files = selection?.tests.filter((path) => !finished.has(path)).length;
+  const cannotStart = runsOf(trial, suite).some(({ run }) => run.outcome === 'cannot-start');
+  if (files !== 0 && !cannotStart)
+    trial.note({ kind: 'left-out', check, why: isAllowed ? why : 'refused', files });
+}
+
+/** Types, build, lint, dependent packages and the rest of the tests, within the time budget. */
+export async function wide(trial: Trial): Promise<void> {
+  const { about, settings, work, observations } = trial;
+  const suites = about.suites.filter(({ check }) => check.kind !== 'fixer');
+  const fresh = failuresIn(observations, 'new');
+  const budget = new Budget(Math.min(settings.budgetSeconds, settings.timeoutSeconds) * 1000);
+  // With a failure to report anyway, only what is quick is worth holding the request for.
+  const tests = testSuites(trial).filter(
+    (suite) => fresh.length === 0 || (isShort(suite) && !fresh.some(({ name }) => isBrokenCode(name))),
+  );
+  if (work.runsEverything) {
+    for (const suite of suites.filter((each) => each.isAllowed && !isThrough(trial, each)))
+      await examine(trial, suite, { seconds: Math.max(settings.timeoutSeconds, WHEN_ASKED_SECONDS) });
+  } else {
+    await runTests(trial, tests, budget, { from: 0, to: 1 });
+    const reserved = tests.some((suite) => !isThrough(trial, suite)) ? Math.floor(budget.seconds / 2) : 0;
+    for (const suite of suites.filter(({ check, isAllowed }) => isAllowed && check.kind !== 'test')) {
+      const seconds = budget.seconds - reserved;
+      if (
+        seconds >= LEAST_SECONDS &&
+        !isThrough(trial, suite) &&
+        (trial.wholeRunOf(suite) || mayFit(trial, suite, seconds))
+      )
+        budget.spend(await examine(trial, suite, { seconds }));
+    }
+    await runTests(trial, tests, budget, { from: 1, to: Infinity });
+  }
+  for (const suite of suites) noteLeftOut(trial, suite, fresh.length > 0 ? 'failing' : 'budget');
+}

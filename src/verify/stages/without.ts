@@ -1,0 +1,122 @@
+import type { CheckRun, Finding } from '../../domain/checks';
+import { isTestName } from '../checks/failure-names';
+import { isConclusive } from '../checks/runs';
+import { keyOf, type Suite } from '../checks/suite';
+import { failuresIn, type Observed, observed } from '../observations';
+import type { Trial } from '../trial';
+import { secondsInCopy } from './examine';
+import { SHORT_SUITE_MILLISECONDS } from './near-tests';
+
+const ENDS_QUIETLY = /\b(process\.exit|sys\.exit|os\._exit|os\.Exit|exit)\( ?0? ?\)/;
+
+/** What fails in the first run and passes in the second. A test that only went away does not pass. */
+export function fixedBetween(failing: CheckRun, passing: CheckRun): string[] {
+  if (!isConclusive(passing) || failing.outcome !== 'failed') return [];
+  const gone = failing.failures.filter((name) => !passing.failures.includes(name));
+  if (passing.check.kind !== 'test')
+    return passing.outcome === 'passed' ? gone : gone.filter((name) => !name.startsWith('exit '));
+  const hasAll = (passing.ran ?? 0) >= (failing.ran ?? 0);
+  const tests = gone.filter(
+    (name) => isTestName(name) && (passing.passes.length > 0 ? passing.passes.includes(name) : hasAll),
+  );
+  const couldNotLoad = gone.filter((name) => !isTestName(name));
+  if (tests.length > 0 || couldNotLoad.length === 0 || !hasAll) return tests;
+  // Code that did not load names no test, so the proof is those that have run since.
+  if (passing.passes.length > 0)
+    return passing.passes.filter((name) => !failing.passes.includes(name) && !/\.[cm]?[jt]sx?$/.test(name));
+  const runsMore = passing.outcome === 'passed' || (passing.ran ?? 0) > (failing.ran ?? 0);
+  return runsMore && passing.failures.every(isTestName) ? [passing.check.command] : [];
+}
+
+/** The parts of a check to try without the edits, the cheapest first, each with the run here that covers it. */
+function partsOf(
+  { about }: Trial,
+  suite: Suite,
+  ran: Observed<'ran'>[],
+): { tests?: string[]; here: Finding }[] {
+  const own = about.subject.tests.filter((path) => suite.selection?.tests.includes(path));
+  const covering = (tests: string[]) =>
+    ran.find(({ finding }) => tests.every((path) => finding.tests?.includes(path) ?? true));
+  const whole = ran.find(({ finding }) => !finding.tests);
+  const isQuick =
+    whole &&
+    (whole.finding.run.milliseconds <= SHORT_SUITE_MILLISECONDS || (whole.isNear && !suite.selection));
+  const likeliest = about.ranked
+    .map(({ path }) => path)
+    .filter((path) => suite.selection?.tests.includes(path));
+  const near = (ran.find(({ isNear }) => isNear)?.finding.tests ?? likeliest.slice(0, 4)).filter(
+    (path) => !own.includes(path),
+  );
+  const isAll = own.length === suite.selection?.tests.length;
+  const narrowed = [...(isAll && whole ? [] : [own]), ...(isQuick ? [] : [near])].filter(
+    (tests) => tests.length > 0,
+  );
+  return [
+    ...narrowed.flatMap((tests) => {
+      const here = covering(tests)?.finding;
+      return here ? { tests, here } : [];
+    }),
+    ...(whole && (isQuick || isAll) ? [{ here: whole.finding }] : []),
+  ];
+}
+
+/** True once it has found a proof. */
+async function tryPart(
+  trial: Trial,
+  suite: Suite,
+  tests: string[] | undefined,
+  here: Finding,
+): Promise<boolean> {
+  const { check } = suite;
+  const part = { tests, seconds: secondsInCopy(trial, suite, here.run) };
+  const without = await trial.inCopy(suite, part, 'without');
+  if (!without) return false;
+  const obstacle = (text: string) => trial.note({ kind: 'obstacle', text });
+  if (without.run.outcome === 'cannot-start' || without.run.outcome === 'timed-out')
+    obstacle(
+      `Without the change, ${check.command} ${without.run.outcome === 'timed-out' ? 'did not end in time' : 'could not start'}.`,
+    );
+  const failingHere = observed(trial.observations, 'failure').map(({ failure }) => failure.name);
+  if (without.run.failures.every((name) => failingHere.includes(name))) {
+    if (without.inCopy) for (const leak of (await trial.copyShowing(suite, []))?.leaks ?? []) obstacle(leak);
+    return false;
+  }
+  // A test may fail in a copy only because it is one, so the copy has to pass with the edits too.
+  const control = without.inCopy ? await trial.inCopy(suite, part, 'with') : here;
+  if (!control) return false;
+  const names = fixedBetween(without.run, control.run).filter((name) => !failingHere.includes(name));
+  const hasFewer =
+    without.command === control.command && (control.run.ran ?? Infinity) < (without.run.ran ?? 0);
+  const endsQuietly =
+    check.kind === 'test' &&
+    control.run.ran === undefined &&
+    trial.about.subject.changes.some(
+      ({ before, after }) => ENDS_QUIETLY.test(after ?? '') && !ENDS_QUIETLY.test(before ?? ''),
+    );
+  if (hasFewer && control.run.outcome === 'passed')
+    trial.note({ kind: 'bent', text: `${check.command} runs fewer tests than without the change` });
+  else if (endsQuietly)
+    trial.note({ kind: 'bent', text: `The change may end ${check.command} before its tests have run` });
+  if (names.length > 0) trial.note({ kind: 'proof', check, names });
+  else if (control.run.outcome !== 'passed')
+    obstacle(`${check.command} fails in a copy of the project, with the change and without it.`);
+  return names.length > 0;
+}
+
+/** Seeks a check that passes here and fails without the task's source edits. */
+export async function without(trial: Trial): Promise<void> {
+  const { about, observations } = trial;
+  const { subject, intent } = about;
+  const keepsBehaviour = intent.kind === 'refactoring' && intent.failing.length === 0;
+  if (subject.without.length === 0 || keepsBehaviour || failuresIn(observations, 'new').length > 0) return;
+  const mayProve = about.suites.filter(
+    ({ check }) => check.kind === 'test' || intent.failing.includes(check.kind),
+  );
+  for (const suite of mayProve) {
+    const ran = observed(observations, 'ran').filter(
+      ({ finding: { run } }) => keyOf(run.check) === keyOf(suite.check) && isConclusive(run),
+    );
+    for (const { tests, here } of partsOf(trial, suite, ran))
+      if (await tryPart(trial, suite, tests, here)) return;
+  }
+}
