@@ -12,10 +12,10 @@ export interface Intent {
 export const PROVE_IT = 'Prove it: add a test that fails without your change and passes with it.';
 
 const CHECK_WORDS: [Check['kind'], string][] = [
-  ['test', String.raw`tests?|specs?|suite|pytest|checks?|ci`],
+  ['test', 'tests?|specs?|suite|pytest|checks?|ci'],
   ['types', String.raw`type[ -]?check(?:er|s|ing)?|types?|typing|tsc|mypy|pyright|compil\w+|checks|ci`],
   ['build', String.raw`build|compil\w+|checks|ci`],
-  ['lint', String.raw`lint(?:er|ing)?|eslint|biome|ruff|flake8|clippy|rubocop|vet|checks|ci`],
+  ['lint', 'lint(?:er|ing)?|eslint|biome|ruff|flake8|clippy|rubocop|vet|checks|ci'],
 ];
 const FAILING = '(?:fail(?:s|ed|ing|ures?)?|broke|broken|red|errors?|warnings?|complain\\w*)';
 const aboutFailing = (checks: string) =>
