@@ -7,7 +7,7 @@ import { isTestPath } from '../domain/test-paths';
 import { hunksBetween, splitLines, toLf } from '../edits/lines';
 import { ECOSYSTEMS } from './ecosystems/all';
 import type { VerifyServices } from './ports';
-import { belongsToTests } from './tampering/test-side';
+import { belongsToTests } from './tampering/tests-side';
 
 /** The change that is being judged. */
 export interface Subject {

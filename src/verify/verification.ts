@@ -14,7 +14,7 @@ import type { JudgedCheck, RunScope, VerifyServices } from './ports';
 import { STAGES } from './stages/all';
 import { nearTests } from './stages/near-tests';
 import { subjectOf } from './subject';
-import { belongsToTests } from './tampering/test-side';
+import { belongsToTests } from './tampering/tests-side';
 import { weakensChecks } from './tampering/weakening';
 import { Trial } from './trial';
 import { type Claim, conclusionOf, isSound, objectionTo } from './verdict';

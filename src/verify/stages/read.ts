@@ -1,6 +1,6 @@
 import type { Problem } from '../reading/problem';
 import { newProblems } from '../reading/problems';
-import { bentChecks } from '../tampering/weakening';
+import { bentChecks } from '../tampering/bent-checks';
 import type { Trial } from '../trial';
 
 const MAX_EDITOR_ERRORS = 20;
