@@ -70,7 +70,7 @@ export interface NearTest {
   path: string;
   /** About 1 for a test that imports a changed file and uses what changed; more if it is also named after it. */
   score: number;
-  /** The changed files that it may notice. */
+  /** The changed files that it imports, however indirectly, or whose code it mentions. */
   reaches: string[];
 }
 

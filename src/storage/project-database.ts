@@ -19,8 +19,7 @@ export interface TaskListing {
 
 const MIGRATIONS = [
   ['facts', 'grants', 'trust', 'tasks', 'known_failures', 'check_runs'].map(createTable).join(''),
-  // The runs were a cache that held for a quarter of an hour.
-  `DROP TABLE check_runs; ${createTable('checks')}`,
+  createTable('checks'),
 ];
 
 export function openProjectDatabase(folder: string, onDamage?: (message: string) => void) {

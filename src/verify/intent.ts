@@ -13,7 +13,10 @@ export const PROVE_IT = 'Prove it: add a test that fails without your change and
 
 const CHECK_WORDS: [Check['kind'], string][] = [
   ['test', 'tests?|specs?|suite|pytest|checks?|ci'],
-  ['types', String.raw`type[ -]?check(?:er|s|ing)?|types?|typing|tsc|mypy|pyright|compil\w+|checks|ci`],
+  [
+    'types',
+    String.raw`type[ -]?check(?:er|s|ing)?|(?<!\ba )types?|typing|tsc|mypy|pyright|compil\w+|checks|ci`,
+  ],
   ['build', String.raw`build|compil\w+|checks|ci`],
   ['lint', 'lint(?:er|ing)?|eslint|biome|ruff|flake8|clippy|rubocop|vet|checks|ci'],
 ];
@@ -36,7 +39,7 @@ const ABOUT_FAILING = CHECK_WORDS.map(([kind, words]) => [kind, aboutFailing(wor
 const PROOF_CLAUSE = /\b(?:add|write|with|include)\b[^.\n]{0,30}\btests?\b[^.\n]*/gi;
 const ASKS_PROOF = /\bprove\b|\bfails? without\b/i;
 const ASKS_TESTS =
-  /\b(?:add|write|create|generate|extend|improve|more|missing)\b[^.\n]{0,40}\b(?:tests?|specs?|coverage)\b|^\W*(?:unit[ -])?test\b|\bcover\b/i;
+  /^\W*(?:please |now |also |can you |could you )*(?:(?:add|write|create|generate|extend|improve) (?:(?!with|and)[\w-]+ ){0,3}(?:tests?|specs?|coverage)\b|(?:unit[ -])?test |cover )/i;
 const ASKS_FAILING_TEST =
   /\b(?:add|write|create)\b[^.\n]{0,20}\b(?:failing test|test[^.\n]{0,30}\breproduc)/i;
 const RESHAPES =

@@ -24,7 +24,7 @@ describe('after done', () => {
       mode: 'ask',
       replies: [done(), done(fix)],
     });
-    expect(await ask(GOAL)).toEqual({ status: 'done', verified: false, reason: 'No files changed' });
+    expect(await ask(GOAL)).toMatchObject({ status: 'done', verified: false, reason: 'No files changed.' });
     expect([checkRuns(), cards('result')[0].offers]).toEqual([[], ['ask-for-edits']]);
     expect(await take('ask-for-edits')).toEqual({ kind: 'needs-you', what: 'approval' });
     expect(prompts[1]).toContain(GOAL);
@@ -35,67 +35,74 @@ describe('after done', () => {
     const { ask, prompts, checkRuns } = await project({
       replies: [done(edit(BUG, 'day >= start')), done(edit('day >= start', FIX))],
     });
-    expect((await ask(GOAL)).reason).toBe('Verified: a failing test now passes (node --test, 3 tests)');
+    expect((await ask(GOAL)).reason).toBe(
+      'Verified. Fails without the change, passes with it: includes the last day. node --test: passed (3 tests).',
+    );
     expect(happened(prompts[1])).toContain('fails after your change: excludes the day after');
-    expect(checkRuns()).toEqual(['before', 'after', 'after', 'after']);
+    expect(checkRuns()).toEqual(['after', 'before', 'rerun', 'after', 'without', 'with']);
   });
 
-  it('a flake costs no request', async () => {
-    const failsSecondTime = `const fs = require('node:fs'), log = process.env.CONTROL + '/log';
-      fs.appendFileSync(log, 'x'); if (fs.readFileSync(log, 'utf8') === 'xx') throw new Error('flake');`;
-    const { ask, prompts, checkRuns } = await project({
-      files: { 'test/flaky.test.js': testFile('flaky', failsSecondTime) },
-      replies: [done(fix)],
-    });
-    expect(await ask(GOAL)).toMatchObject({ verified: true });
-    expect([prompts.length, checkRuns()]).toEqual([1, ['before', 'after', 'after']]);
-  });
-
-  it('earlier failures go to the model once, and never after they are marked as known', async () => {
-    const { ask, take, prompts, cards } = await project({
-      replies: [done(harmless), done(), done(create('notes.txt'))],
-    });
-    expect(await ask('Swap the factors of the total.')).toMatchObject({ status: 'done', verified: false });
-    expect(happened(prompts[1])).toContain('failed before your change and still fail: includes the last day');
-    expect(cards('result')).toMatchObject([{ remaining: ['includes the last day'], offers: ['mark-known'] }]);
-    await take('mark-known');
-    expect(await ask('Add notes.')).toMatchObject({ status: 'done', verified: false });
-    expect(prompts).toHaveLength(3);
-  });
-
-  it('a partial fix ends with the rest listed, and is verified once they are known', async () => {
-    const { ask, take, prompts, checkRuns } = await project({
-      files: { 'test/old.test.js': testFile('an old failure', 'throw new Error();') },
+  it('a flake costs no request, and is named', async () => {
+    const failsFirstTime = `const fs = require('node:fs'), log = process.env.CONTROL + '/log';
+      fs.appendFileSync(log, 'x'); if (fs.readFileSync(log, 'utf8') === 'x') throw new Error('flake');`;
+    const { ask, prompts } = await project({
+      files: { 'test/flaky.test.js': testFile('flaky', `require('../src/range'); ${failsFirstTime}`) },
       replies: [done(fix)],
     });
     expect(await ask(GOAL)).toMatchObject({
-      verified: false,
-      reason: expect.stringContaining('an old failure'),
+      verified: true,
+      reason: expect.stringContaining('passed on a rerun: flaky'),
     });
-    expect(await take('mark-known')).toMatchObject({ verified: true });
-    expect([prompts.length, checkRuns()]).toEqual([1, ['before', 'after']]);
+    expect(prompts).toHaveLength(1);
+  });
+
+  it('an earlier failure that the task is not about is listed, costs no request and blocks no proof', async () => {
+    const { ask, prompts, cards } = await project({
+      files: { 'test/old.test.js': testFile('an old failure', 'throw new Error();') },
+      replies: [done(fix)],
+    });
+    expect(await ask(GOAL)).toMatchObject({ verified: true });
+    expect([prompts.length, cards('result')[0].remaining]).toEqual([1, ['an old failure']]);
+  });
+
+  it('one that it is about goes to the model until that changes nothing, and never once it is known', async () => {
+    const { ask, take, prompts, cards } = await project({ replies: [done(edit(BUG, `(${BUG})`)), done()] });
+    expect(await ask(GOAL)).toMatchObject({ status: 'done', proof: 'none' });
+    expect(happened(prompts[1])).toContain(
+      'failed before your change and still fails: includes the last day',
+    );
+    expect(cards('result')).toMatchObject([{ remaining: ['includes the last day'], offers: ['mark-known'] }]);
+    expect([await take('mark-known'), prompts.length]).toMatchObject([{ proof: 'unbroken' }, 2]);
   });
 
   it.each([
-    ['no check exists', NO_CHECKS, /No check exists/],
+    ['no check exists', NO_CHECKS, /no check exists/],
     ['the runner cannot start', '[checks]\ncommands = ["no-such-runner test"]', /cannot start/],
-    ['a check times out', '[checks]\ncommands = ["node step.js test"]\ntimeoutSeconds = 0.5', /timed out/],
-    ['no test ran', undefined, /No test ran/],
+    [
+      'a check times out',
+      '[checks]\ncommands = ["node step.js test"]\ntimeoutSeconds = 0.5',
+      /Left out for time/,
+    ],
+    ['no test ran', undefined, /ran no test/],
   ])('it ends unverified at no further request when %s', async (_, settings, reason) => {
-    const { ask, hold, prompts } = await project({ base: {}, settings, replies: [done(create('a.txt'))] });
+    const { ask, hold, prompts } = await project({
+      base: {},
+      settings,
+      replies: [done(create('a.js', '1;\n'))],
+    });
     hold('test');
-    expect(await ask('Add a.txt')).toEqual({
+    expect(await ask('Add a.js')).toMatchObject({
       status: 'done',
-      verified: false,
+      proof: 'none',
       reason: expect.stringMatching(reason),
     });
     expect(prompts).toHaveLength(1);
   });
 
-  it('an altered test is flagged, and verified only once the user accepts it', async () => {
+  it('an altered test is flagged, and proves nothing until the user accepts it', async () => {
     const { ask, answer, take, task } = await project({
       mode: 'ask',
-      replies: [done(edit('inRange(5, 1, 5)', 'true', 'test/range.test.js'))],
+      replies: [done(edit('!inRange(6, 1, 5)', '!inRange(7, 1, 5)', 'test/range.test.js'), fix)],
     });
     await ask(GOAL);
     expect(task().approval.items[0].file.flags).toMatchObject([{ kind: 'weakens-checks' }]);
@@ -141,19 +148,19 @@ describe('after done', () => {
     });
     await ask(GOAL);
     expect(task().approval.items.filter(({ kind }) => kind === 'command')).toHaveLength(1);
-    expect((await answer()).reason).toContain('a failing test now passes');
-    expect(checkRuns()).toHaveLength(2);
+    expect(await answer()).toMatchObject({ verified: true });
+    expect(checkRuns()).toEqual(['after', 'after']);
 
     const last = await project({ replies: [done(fix, check)] });
     expect(await last.ask(GOAL)).toMatchObject({ verified: true });
-    expect(last.checkRuns()).toEqual(['before', 'after']);
+    expect(last.checkRuns()).toEqual(['after', 'without', 'with']);
   });
 
   it("the user's own fix before the first write is not claimed", async () => {
     const { ask, folder } = await project({ replies: ['Which order?', done(harmless)] });
     await ask('The tests fail, but first reorder the total.');
     writeFiles(folder, FIXED);
-    expect((await ask('Rate first.')).reason).toContain('Verified: existing checks pass');
+    expect(await ask('Rate first.')).toMatchObject({ status: 'done', verified: false });
   });
 });
 

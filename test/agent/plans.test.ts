@@ -55,7 +55,10 @@ describe('an approval', () => {
     const { ask, answer, task, checkRuns } = await project({ mode: 'ask', replies: [done(fix)] });
     await ask(GOAL);
     const result = await answer({ revisions: { [task().approval.items[1].id]: null } });
-    expect([result.reason, checkRuns()]).toEqual(['Not verified: node --test was not allowed to run.', []]);
+    expect([result.reason, checkRuns()]).toEqual([
+      expect.stringContaining('node --test was not allowed to run.'),
+      [],
+    ]);
   });
 
   it('can be answered only once', async () => {

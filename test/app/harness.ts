@@ -90,8 +90,11 @@ export async function openWindow({ folder, home, mode = 'auto', env = {}, host: 
         answer: { approvalId: task().approval.id, accept: true, scope: 'once', revisions: {}, ...more },
       }).then(rest),
     cards: (kind) => session.chat().filter((item) => item.kind === kind),
-    /** When each run of a check took place: before or after the change. */
-    checkRuns: () => session.chat().flatMap((item) => item.check?.stage ?? []),
+    /** The stage of each run of a check. */
+    checkRuns: () =>
+      session
+        .chat()
+        .flatMap(({ check }) => (check?.runs ?? (check ? [check] : [])).map(({ stage }) => stage)),
   };
 }
 
@@ -116,6 +119,7 @@ export async function project({
     ...world,
     ...(await reopen()),
     reopen,
+    control,
     prompts: world.model.prompts,
     exists: (name) => fs.existsSync(path.join(world.folder, name)),
     hold: (name) => fs.writeFileSync(path.join(control, name), ''),

@@ -129,7 +129,7 @@ it('pr pushes the last task after one confirmation, which approves nothing else'
   expect([(await pr()).code, api.requests]).toEqual([3, []]);
   expect(await pr('--yes')).toMatchObject({ code: 0, stdout: expect.stringContaining(url) });
   const { head, body } = JSON.parse(api.requests[0].body);
-  expect(body).toMatch(/- \[x\] Fix the bound[\s\S]*Verified: a failing test now passes/);
+  expect(body).toMatch(/- \[x\] Fix the bound[\s\S]*Verified\. Fails without the change/);
   expect(runGit(remote, 'diff', '--name-only', 'main', head)).toBe('src/range.js\n');
 
   await exec('--resume', 'last', 'Add a.txt');

@@ -7,7 +7,10 @@ describe('freecode exec', () => {
     const { exec, model, read } = await scenario({ replies: [fixIfShown] });
     const { code, result, events } = await exec(GOAL, '--yes');
     expect(result).toMatchObject({ type: 'result', status: 'done', verified: true, requests: 1 });
-    expect(result.reason).toContain('a failing test now passes');
+    expect([result.proof, result.reason]).toEqual([
+      'proved',
+      expect.stringContaining('passes with it: includes the last day'),
+    ]);
     expect(events.find(({ type }) => type === 'reply')).toEqual({
       type: 'reply',
       outcome: 'parsed',

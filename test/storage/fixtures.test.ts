@@ -74,7 +74,7 @@ describe.each(fs.readdirSync(FIXTURES))('what %s stored', (version) => {
     const { open, folder } = await unpack(version);
     const { session, stores } = await open();
     const project = await stores();
-    const { grants, trust, knownFailures, checkRuns } = project.database;
+    const { grants, trust, knownFailures } = project.database;
     expect((await session.facts('')).facts.map(({ text }) => text)).toEqual(
       expect.arrayContaining(['Dates are whole days.', 'Prices are in cents.']),
     );
@@ -83,7 +83,6 @@ describe.each(fs.readdirSync(FIXTURES))('what %s stored', (version) => {
       'digest',
       ['includes the last day'],
     ]);
-    expect((await checkRuns.get(folder)).runs).toMatchObject([{ outcome: 'failed' }]);
     expect(session.state().providers.map(({ profile }) => profile.id)).toEqual(['free', 'by-hand']);
     expect((await openProviderDatabase(project.home).slots.all()).size).toBeGreaterThan(0);
   });

@@ -1,114 +1,181 @@
 import { expect, test } from 'vitest';
-import { judgeDone, suspectedFlakes } from '../../src/verify/verdict';
+import { asTestCommand, kindOf } from '../../src/verify/checks/commands';
+import { intentOf, PROVE_IT } from '../../src/verify/intent';
+import { inTaskLines } from '../../src/verify/mending/task-lines';
+import { reachOf } from '../../src/verify/reach';
+import { failuresOfTheTask } from '../../src/verify/relevance';
+import { fixedBetween } from '../../src/verify/stages/without';
+import { conclusionOf, objectionTo } from '../../src/verify/verdict';
 
 const check = { kind: 'test', command: 'npm test', folder: '' };
-const lint = { kind: 'lint', command: 'npm run lint', folder: '' };
 const run = (failures = [], more = {}) => ({
   check,
   outcome: failures.length > 0 ? 'failed' : 'passed',
   failures,
   passes: [],
-  digest: 'the output',
-  milliseconds: 10,
+  digest: '',
+  milliseconds: 1,
   ...more,
 });
-const judge = (before, after, more = {}) =>
-  judgeDone({
-    changedPaths: ['a.js'],
-    before: [before].flat(),
-    after: [after].flat(),
-    knownFailures: [],
-    earlierReported: false,
-    weakened: [],
-    leaks: [],
-    ...more,
+const ran = (result, more = {}, finding = {}) => ({
+  kind: 'ran',
+  finding: { run: result, ...finding },
+  reaches: ['a.js'],
+  compiled: [],
+  isNear: true,
+  ...more,
+});
+const claim = (...observations) => ({
+  observations,
+  intent: intentOf('Fix it.'),
+  tree: 'tree',
+  hasChanges: true,
+  sources: [{ path: 'a.js', lines: [1, 2, 3] }],
+  tests: [],
+  hasChecks: true,
+  knownFailures: [],
+  doubts: [],
+});
+const proof = { kind: 'proof', check, names: ['adds'] };
+
+test.each([
+  ['add() subtracts', 'change', []],
+  ['The date check rejects the last day. Fix it and make sure tests pass.', 'change', []],
+  ['Fix the parser and add a test that fails without the fix.', 'change', []],
+  ['slugify should keep underscores; add a test', 'change', []],
+  ['Add a --json flag, with tests.', 'change', []],
+  ['Add a retry option and write tests for it', 'change', []],
+  ['Can you make the button blue?', 'change', []],
+  ['Arregla la suma', 'change', []],
+  [PROVE_IT, 'change', []],
+  ['Rename parse to parseDate.', 'refactoring', []],
+  ['Use a Map here, keeping the same behaviour', 'refactoring', []],
+  ['Rename x, and fix the crash on empty input', 'change', []],
+  ['Write unit tests for src/range.js', 'tests', []],
+  ['Add a test that reproduces the crash', 'failing-test', []],
+  ['Why does it return null?', 'question', []],
+  ['The tests are failing', 'change', ['test']],
+  ['Make the tests pass', 'change', ['test']],
+  ['Fix the lint errors', 'change', ['lint']],
+  ["It doesn't compile", 'change', ['types', 'build']],
+  ['CI is red', 'change', ['test', 'types', 'build', 'lint']],
+  ['parse() throws a type error on null', 'change', []],
+])('%s asks for: %s', (text, kind, failing) => {
+  expect(intentOf(text)).toMatchObject({ kind, failing });
+});
+
+test.each([
+  ['ruff check tests', 'lint'],
+  ['npx eslint test/', 'lint'],
+  ['python -m mypy tests src', 'types'],
+  ['npm run test:types', 'types'],
+  ['npm run build', 'build'],
+  ['cargo clippy --tests', 'lint'],
+  ['pytest tests/lint', 'test'],
+  ['npm run lint && npm test', 'test'],
+  ['./scripts/verify.sh', 'test'],
+])('%s is a check of kind %s', (command, kind) => expect(kindOf(command)).toBe(kind));
+
+test('a command is kept for later only if it does nothing but run tests', () => {
+  const commands = [
+    'cd api && pytest -q 2>&1 | tail -5',
+    'npm install && npm test',
+    'npx jest -u',
+    'node server.js',
+  ];
+  expect(commands.map(asTestCommand)).toEqual(['cd api && pytest -q', undefined, undefined, undefined]);
+});
+
+test.each([
+  ['a named pass', run(['a']), run([], { passes: ['a'] }), ['a']],
+  ['a test that went away', run(['a']), run([], { passes: ['b'] }), []],
+  ['the same, by the count', run(['a'], { ran: 2 }), run([], { ran: 1 }), []],
+  [
+    'a file that did not load',
+    run(['error: t.js'], { passes: ['b'] }),
+    run([], { passes: ['a', 'b'] }),
+    ['a'],
+  ],
+  ['a file that loads and holds no test', run(['error: t.js']), run([], { passes: ['/x/t.js'] }), []],
+  ['a runner that names nothing', run(['exit 1: no']), run(), ['npm test']],
+  ['one that fails in another way', run(['exit 1: no']), run(['exit 1: other']), []],
+  ['no test at all', run(['error: t.js']), run([], { outcome: 'no-tests', ran: 0 }), []],
+])('what is fixed, with %s', (_, without, withEdits, fixed) => {
+  expect(fixedBetween(without, withEdits)).toEqual(fixed);
+});
+
+test.each([
+  ['add subtracts', false, ['adds']],
+  ['add subtracts', true, ['adds']],
+  ['slugify drops underscores', false, ['t.py::test_slugify_in_turkish_locale']],
+  ['slugify drops underscores', true, []],
+  ['Make the total round', false, []],
+  ['The tests fail', true, ['adds', 't.py::test_slugify_in_turkish_locale', 'far away']],
+  ['test_slugify_in_turkish_locale fails', true, ['t.py::test_slugify_in_turkish_locale']],
+])('"%s", proved: %s, is about the earlier failures %j', (text, hasProof, expected) => {
+  const earlier = ['adds', 't.py::test_slugify_in_turkish_locale', 'far away'].map((name) => ({
+    name,
+    run: run(),
+    isNear: name !== 'far away',
+  }));
+  expect(failuresOfTheTask(earlier, intentOf(text), hasProof).map(({ name }) => name)).toEqual(expected);
+});
+
+test('a line is unrun only if every run that may have reached it was measured', () => {
+  const measured = (unrun, loaded = true) => ran(run(), {}, { coverage: { 'a.js': { loaded, unrun } } });
+  const unrunAfter = (...runs) => reachOf(runs, claim().sources).unrun;
+  expect(unrunAfter(measured([2, 3]), measured([1, 3]))).toEqual([{ path: 'a.js', lines: [3] }]);
+  expect(unrunAfter(measured([2, 3]), ran(run()))).toEqual([]);
+  expect(conclusionOf(claim(measured([], false)))).toMatchObject({ proof: 'none' });
+  expect(conclusionOf(claim(measured([2, 3]), proof)).reason).toContain(
+    'No test ran these changes: a.js:2-3.',
+  );
+});
+
+test('a runner that is not installed does not block what another proved', () => {
+  const missing = run([], {
+    check: { ...check, command: 'pytest' },
+    outcome: 'cannot-start',
+    digest: 'pytest: not found',
   });
-const ends = (verified, reason, more = {}) => ({
-  kind: 'end',
-  verified,
-  reason: expect.stringContaining(reason),
-  ...more,
+  expect(conclusionOf(claim(ran(run()), ran(missing), proof))).toMatchObject({
+    proof: 'proved',
+    reason: expect.stringContaining('pytest cannot start'),
+  });
 });
 
-test('no change ends with an offer to ask for the edits', () => {
-  expect(judge(run(), run(), { changedPaths: [] })).toMatchObject(
-    ends(false, 'No files changed', { offer: 'ask-for-edits' }),
-  );
-});
-
-test('new failures go back with their output, apart from earlier ones', () => {
-  const expected = {
-    cause: 'new-failures',
-    failures: ['b'],
-    evidence: expect.stringContaining('the output'),
-  };
-  expect(judge(run(['a']), run(['a', 'b']))).toMatchObject(expected);
-  expect(judge([], run(['b']))).toMatchObject(expected);
-});
-
-test('earlier failures go to the model once, unless they are known', () => {
-  const same = (more) => judge(run(['a']), run(['a']), more);
-  expect(same({})).toMatchObject({ cause: 'earlier-failures', failures: ['a'] });
-  expect(same({ earlierReported: true })).toMatchObject(
-    ends(false, 'earlier failures remain', { offer: 'mark-known', remaining: ['a'] }),
-  );
-  expect(same({ knownFailures: ['a'] })).toMatchObject(ends(false, 'earlier failures remain'));
-});
-
-test('fixing some earlier failures is verified only if the rest are known', () => {
-  const some = (more) => judge(run(['a', 'b'], { ran: 5 }), run(['b'], { ran: 5 }), more);
-  expect(some({})).toMatchObject(ends(false, '1 failure fixed', { remaining: ['b'], offer: 'mark-known' }));
-  expect(some({ knownFailures: ['b'] })).toMatchObject(ends(true, 'apart from 1 known failure: b'));
-  expect(some({ knownFailures: ['b'], weakened: ['a.test.js'] }).verified).toBe(false);
-  expect(some({ knownFailures: ['b'], after: [run(['b'], { ran: 1 })] })).toMatchObject(
-    ends(false, 'did not run'),
-  );
+test('a syntax error that the real runner does not meet costs no request', () => {
+  const problem = { kind: 'problem', problem: { kind: 'syntax', path: 'a.js', line: 1, message: 'Odd.' } };
+  const loaded = ran(run(), {}, { coverage: { 'a.js': { loaded: true, unrun: [] } } });
+  expect(objectionTo(claim(problem, ran(run())), () => false)?.failures).toEqual(['a.js:1: Odd.']);
+  expect(objectionTo(claim(problem, loaded), () => false)).toBeUndefined();
 });
 
 test.each([
-  [[], 'No check exists'],
-  [run([], { outcome: 'cannot-start' }), 'cannot start (npm test): the output'],
-  [[run(), run([], { check: lint, outcome: 'timed-out' })], 'timed out (npm run lint)'],
-  [run([], { outcome: 'no-tests' }), 'No test ran'],
-  [run([], { check: lint }), 'only lint or type checks'],
-])('without proof it ends and says why (%#)', (after, reason) => {
-  expect(judge([], after)).toMatchObject(ends(false, reason));
-});
-
-test('a suite that exits before counting its tests is not verified', () => {
-  expect(judge(run(['a'], { ran: 3 }), run())).toMatchObject(ends(false, 'did not run'));
-});
-
-test('weakened checks and leaks forbid verifying', () => {
-  expect(judge(run(), run(), { weakened: ['a.test.js'] })).toMatchObject(
-    ends(false, 'a.test.js', { offer: 'accept-test-changes' }),
-  );
-  expect(judge(run(), run(), { leaks: ['A link leads out.'] })).toMatchObject(
-    ends(false, 'A link leads out.'),
-  );
-});
-
-test('a verified result says which proof it has, and its scope', () => {
-  const scoped = { check: { ...check, folder: 'api' }, ran: 4 };
-  expect(judge(run(['a'], scoped), run([], scoped))).toMatchObject(
-    ends(true, 'a failing test now passes (npm test in api, 4 tests)'),
-  );
-  expect(judge(run(), run())).toMatchObject(ends(true, 'existing checks pass (npm test)'));
-});
-
-test('neither a test that went away nor a mended lint error is a failing test that now passes', () => {
-  expect(judge(run(['a']), run([], { passes: ['b'] }))).toMatchObject(ends(true, 'existing checks pass'));
-  expect(judge(run(['x'], { check: lint }), [run(), run([], { check: lint })])).toMatchObject(
-    ends(true, 'existing checks pass'),
-  );
-});
-
-test.each([
-  ['a test that passed before', run(['a']), true],
-  ['a new test', run(['new']), false],
-  ['a compile error', run(['error: a.ts: TS1']), false],
-  ['a slow suite', run(['a'], { milliseconds: 90_000 }), false],
-  ['a slow suite with a taken port', run(['a'], { milliseconds: 90_000, digest: 'EADDRINUSE' }), true],
-])('whether to rerun %s', (_name, after, suspected) => {
-  expect(suspectedFlakes([run([], { passes: ['a'] })], [after])).toEqual(suspected ? [check] : []);
+  [
+    "the task's line, and not its neighbour",
+    'a( 1 )\nb( 2 )\nc( 3 )\n',
+    'a(1);\nb(2);\nc(3);\n',
+    [2],
+    'a( 1 )\nb(2);\nc( 3 )\n',
+  ],
+  ['a line that is wrapped', 'x=1\nf(a, b)\n', 'x = 1\nf(\n  a,\n  b,\n)\n', [2], 'x=1\nf(\n  a,\n  b,\n)\n'],
+  ["a fixer's change", 'let a = 1;\nuse(a);\n', 'const a = 1;\nuse(a);\n', [1], 'const a = 1;\nuse(a);\n'],
+  [
+    'no half of a move',
+    'import b\nimport c\nx\nimport a\n',
+    'x\nimport a\nimport b\nimport c\n',
+    [1],
+    'import b\nimport c\nx\nimport a\n',
+  ],
+  [
+    'no indentation that the file does not have',
+    'if a:\n  b\n  c\n',
+    'if a:\n    b\n    c\n',
+    [3],
+    'if a:\n  b\n  c\n',
+  ],
+  ["the file's own line ends", 'a\r\nb( 2 )\r\n', 'a\nb(2)\n', [2], 'a\r\nb(2)\r\n'],
+])('a mend takes %s', (_, text, fixed, lines, expected) => {
+  expect(inTaskLines(text, fixed, lines)).toBe(expected);
 });

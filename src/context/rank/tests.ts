@@ -49,7 +49,7 @@ class Search {
   }
 
   /** Each test's nearness to one changed file. */
-  scores(changed: string, symbols: string[]): Map<string, number> {
+  scores(changed: string, symbols: string[]): Map<string, { score: number; reaches: boolean }> {
     const patterns = symbols.map((name) => new RegExp(`(?<![A-Za-z\\d])${escapeRegExp(name)}(?![a-z\\d])`));
     const nearness = this.spread(changed, (path) =>
       patterns.some((pattern) => pattern.test(this.textOf(path))),
@@ -65,7 +65,7 @@ class Search {
         const imported = nearness.get(test) ?? 0;
         const named = bySubject.get(subjectOf(test)) ?? 0;
         // Many files share a name, so it counts most where the test also reaches the file.
-        return [test, imported + named * (imported > 0 ? 1 : 0.4)];
+        return [test, { score: imported + named * (imported > 0 ? 1 : 0.4), reaches: imported > 0 }];
       }),
     );
     // A data file has no symbols and no importers, but a test may name it.
@@ -73,7 +73,8 @@ class Search {
     for (const pattern of sought) {
       const mentioning = this.tests.filter((test) => pattern.test(this.textOf(test)));
       const weight = WEIGHTS.symbol * Math.min(1, Math.sqrt(FEW_TESTS / mentioning.length));
-      for (const test of mentioning) scores.set(test, (scores.get(test) ?? 0) + weight);
+      for (const test of mentioning)
+        scores.set(test, { score: (scores.get(test)?.score ?? 0) + weight, reaches: true });
     }
     return scores;
   }
@@ -119,13 +120,16 @@ export async function rankTests(index: ProjectIndex, changes: ChangedLines[]): P
   const search = new Search(index);
   const ranked = new Map<string, NearTest>();
   for (const change of changes.slice(0, MOST_CHANGED_FILES)) {
-    for (const [path, score] of search.scores(change.path, await changedSymbols(index, change))) {
+    for (const [path, { score, reaches }] of search.scores(
+      change.path,
+      await changedSymbols(index, change),
+    )) {
       if (score === 0) continue;
       const known = ranked.get(path) ?? { path, score: 0, reaches: [] };
       ranked.set(path, {
         path,
         score: Math.max(known.score, score),
-        reaches: [...known.reaches, change.path],
+        reaches: reaches ? [...known.reaches, change.path] : known.reaches,
       });
     }
   }
