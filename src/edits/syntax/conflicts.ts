@@ -1,0 +1,33 @@
+import { splitLines } from '../lines';
+
+export const MARKER = /^(<{7}|\|{7}|>{7})( .*)?\r?\n?$|^={7}\r?\n?$/;
+
+/** The indexes of the lines that open a conflict, end our side of it, and close it. */
+export interface Conflict {
+  start: number;
+  middle: number;
+  end: number;
+}
+
+export function wholeConflicts(lines: string[]): Conflict[] {
+  const conflicts: Conflict[] = [];
+  let start: number | undefined;
+  let middle: number | undefined;
+  for (const [index, line] of lines.entries()) {
+    if (!MARKER.test(line)) continue;
+    if (line.startsWith('<')) [start, middle] = [index, undefined];
+    else if (!line.startsWith('>')) middle ??= index;
+    else {
+      if (start !== undefined && middle !== undefined) conflicts.push({ start, middle, end: index });
+      start = undefined;
+    }
+  }
+  return conflicts;
+}
+
+/** A file in mid-merge stands for what it was before the merge. */
+export function withoutConflicts(text: string): string {
+  const lines = splitLines(text);
+  for (const { start, middle, end } of wholeConflicts(lines)) lines.fill('', middle, end + 1)[start] = '';
+  return lines.join('');
+}

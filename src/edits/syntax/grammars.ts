@@ -1,0 +1,20 @@
+import { type Grammar, type SyntaxNode, withSyntaxTree } from '../../platform/syntax';
+import type { SyntaxFault } from './syntax-fault';
+
+export const childrenOf = (node: SyntaxNode): SyntaxNode[] => node.children.filter((child) => child !== null);
+
+export function errorsBelow(root: SyntaxNode): SyntaxFault[] {
+  const faults: SyntaxFault[] = [];
+  const pending = root.hasError ? [root] : [];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    const broken = childrenOf(node).filter((child) => child.hasError || child.isMissing);
+    const reason = node.isMissing ? `Missing ${node.isNamed ? node.type : `"${node.type}"`}` : 'Invalid syntax';
+    if (node.isError || broken.length === 0) faults.push({ line: node.startPosition.row + 1, reason });
+    else pending.push(...broken);
+  }
+  return faults;
+}
+
+export function grammarFaults(grammar: Grammar, text: string): Promise<SyntaxFault[]> {
+  return withSyntaxTree(grammar, text, errorsBelow);
+}

@@ -1,0 +1,63 @@
+import type { ParseError, ParserPlugin } from '@babel/parser';
+import type { Program } from '@babel/types';
+import type { SyntaxFault } from './syntax-fault';
+
+/** Babel reads these, where a tree-sitter grammar lags behind the language and lets much through. */
+export const isJavaScript = (path: string): boolean => /\.([cm]?[jt]s|[jt]sx)$/i.test(path);
+export const isTypeScript = (path: string): boolean => /\.([cm]?ts|tsx)$/i.test(path);
+export const isDeclarationFile = (path: string): boolean => /\.d(\.\w+)?\.[cm]?ts$/i.test(path);
+
+const PROPOSALS: ParserPlugin[] = [
+  'decorators',
+  'decoratorAutoAccessors',
+  'deferredImportEvaluation',
+  'deprecatedImportAssert',
+  'exportDefaultFrom',
+  'sourcePhaseImports',
+  'v8intrinsic',
+];
+const FLOW = /@(no)?flow\b|^import type(of)? /m;
+/** What a compiler or its settings may allow. */
+const TOLERATED = /^(Strict|UnsupportedParameterDecorator|Decorator|DeclareClassFieldHasInitializer|InitializerNotAllowedInAmbientContext|ConstInitiailizer|ImportOutsideModule)/;
+
+export interface ParsedScript {
+  /** Absent where the parser gave up. */
+  program?: Program;
+  faults: SyntaxFault[];
+}
+
+const faultOf = ({ loc, message }: ParseError): SyntaxFault => ({
+  line: loc.line,
+  reason: message.replace(/ \(\d+:\d+\)$/, ''),
+});
+
+function dialectOf(path: string, text: string): ParserPlugin[] {
+  if (!isTypeScript(path)) return FLOW.test(text) ? ['jsx', ['flow', { all: true }]] : ['jsx'];
+  const typescript: ParserPlugin = ['typescript', { dts: isDeclarationFile(path) }];
+  return /x$/i.test(path) ? [typescript, 'jsx'] : [typescript];
+}
+
+export async function parseScript(text: string, path: string): Promise<ParsedScript> {
+  const { parse } = await import('@babel/parser');
+  try {
+    const { program, errors } = parse(text, {
+      sourceType: 'unambiguous',
+      plugins: [...PROPOSALS, ...dialectOf(path, text)],
+      errorRecovery: true,
+      attachComment: false,
+      allowAwaitOutsideFunction: true,
+      allowReturnOutsideFunction: true,
+      allowNewTargetOutsideFunction: true,
+      allowUndeclaredExports: true,
+    });
+    return { program, faults: (errors ?? []).filter(({ reasonCode }) => !TOLERATED.test(reasonCode)).map(faultOf) };
+  } catch (error) {
+    // Anything else is the parser's own limit, such as the depth of the stack.
+    return { faults: error instanceof SyntaxError && 'loc' in error ? [faultOf(error as ParseError)] : [] };
+  }
+}
+
+export async function javaScriptFaults(text: string, path: string): Promise<SyntaxFault[]> {
+  // Flow's syntax has grown past what Babel reads.
+  return !isTypeScript(path) && FLOW.test(text) ? [] : (await parseScript(text, path)).faults;
+}
