@@ -29,7 +29,6 @@ export async function flagsFor(
     flags.push({ kind: 'sharp-shrink', text: `Shrinks the file from ${had} lines to ${has}.` });
   }
   const fault = await newSyntaxFault(path, original, after);
-  if (fault)
-    flags.push({ kind: 'syntax-error', text: `Adds a syntax error near line ${fault.line}.` });
+  if (fault) flags.push({ kind: 'syntax-error', text: `Adds a syntax error near line ${fault.line}.` });
   return flags;
 }

@@ -42,7 +42,9 @@ export async function yamlFaults(text: string): Promise<SyntaxFault[]> {
     await parseYaml(text);
     return [];
   } catch (error) {
-    return error instanceof YAMLException ? [{ line: (error.mark?.line ?? 0) + 1, reason: error.reason }] : [];
+    return error instanceof YAMLException
+      ? [{ line: (error.mark?.line ?? 0) + 1, reason: error.reason }]
+      : [];
   }
 }
 

@@ -38,7 +38,11 @@ export function isSpecimen(path: string): boolean {
 }
 
 /** Faults are counted, since a parser may also stumble over text that was fine before. */
-export async function newSyntaxFault(path: string, before: string | null, after: string): Promise<SyntaxFault | undefined> {
+export async function newSyntaxFault(
+  path: string,
+  before: string | null,
+  after: string,
+): Promise<SyntaxFault | undefined> {
   const read = readerOf(path);
   if (!read || after === before || (before === null && isSpecimen(path))) return undefined;
   const faultsIn = (text: string) => read(text.replace(/^\uFEFF/, ''), path);

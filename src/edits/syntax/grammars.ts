@@ -8,7 +8,9 @@ export function errorsBelow(root: SyntaxNode): SyntaxFault[] {
   const pending = root.hasError ? [root] : [];
   for (let node = pending.pop(); node; node = pending.pop()) {
     const broken = childrenOf(node).filter((child) => child.hasError || child.isMissing);
-    const reason = node.isMissing ? `Missing ${node.isNamed ? node.type : `"${node.type}"`}` : 'Invalid syntax';
+    const reason = node.isMissing
+      ? `Missing ${node.isNamed ? node.type : `"${node.type}"`}`
+      : 'Invalid syntax';
     if (node.isError || broken.length === 0) faults.push({ line: node.startPosition.row + 1, reason });
     else pending.push(...broken);
   }

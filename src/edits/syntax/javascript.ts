@@ -6,6 +6,8 @@ import type { SyntaxFault } from './syntax-fault';
 export const isJavaScript = (path: string): boolean => /\.([cm]?[jt]s|[jt]sx)$/i.test(path);
 export const isTypeScript = (path: string): boolean => /\.([cm]?ts|tsx)$/i.test(path);
 export const isDeclarationFile = (path: string): boolean => /\.d(\.\w+)?\.[cm]?ts$/i.test(path);
+export const isFlow = (text: string, path: string): boolean =>
+  !isTypeScript(path) && /^\W*@(no)?flow\b/m.test(text);
 
 const PROPOSALS: ParserPlugin[] = [
   'decorators',
@@ -16,9 +18,9 @@ const PROPOSALS: ParserPlugin[] = [
   'sourcePhaseImports',
   'v8intrinsic',
 ];
-const FLOW = /@(no)?flow\b|^import type(of)? /m;
 /** What a compiler or its settings may allow. */
-const TOLERATED = /^(Strict|UnsupportedParameterDecorator|Decorator|DeclareClassFieldHasInitializer|InitializerNotAllowedInAmbientContext|ConstInitiailizer|ImportOutsideModule)/;
+const TOLERATED =
+  /^(Strict|UnsupportedParameterDecorator|Decorator|DeclareClassFieldHasInitializer|InitializerNotAllowedInAmbientContext|ConstInitiailizer|ImportOutsideModule)/;
 
 export interface ParsedScript {
   /** Absent where the parser gave up. */
@@ -32,7 +34,7 @@ const faultOf = ({ loc, message }: ParseError): SyntaxFault => ({
 });
 
 function dialectOf(path: string, text: string): ParserPlugin[] {
-  if (!isTypeScript(path)) return FLOW.test(text) ? ['jsx', ['flow', { all: true }]] : ['jsx'];
+  if (!isTypeScript(path)) return isFlow(text, path) ? ['jsx', ['flow', { all: true }]] : ['jsx'];
   const typescript: ParserPlugin = ['typescript', { dts: isDeclarationFile(path) }];
   return /x$/i.test(path) ? [typescript, 'jsx'] : [typescript];
 }
@@ -50,7 +52,10 @@ export async function parseScript(text: string, path: string): Promise<ParsedScr
       allowNewTargetOutsideFunction: true,
       allowUndeclaredExports: true,
     });
-    return { program, faults: (errors ?? []).filter(({ reasonCode }) => !TOLERATED.test(reasonCode)).map(faultOf) };
+    return {
+      program,
+      faults: (errors ?? []).filter(({ reasonCode }) => !TOLERATED.test(reasonCode)).map(faultOf),
+    };
   } catch (error) {
     // Anything else is the parser's own limit, such as the depth of the stack.
     return { faults: error instanceof SyntaxError && 'loc' in error ? [faultOf(error as ParseError)] : [] };
@@ -59,5 +64,5 @@ export async function parseScript(text: string, path: string): Promise<ParsedScr
 
 export async function javaScriptFaults(text: string, path: string): Promise<SyntaxFault[]> {
   // Flow's syntax has grown past what Babel reads.
-  return !isTypeScript(path) && FLOW.test(text) ? [] : (await parseScript(text, path)).faults;
+  return isFlow(text, path) ? [] : (await parseScript(text, path)).faults;
 }

@@ -33,7 +33,10 @@ export async function notebookFaults(text: string, path: string): Promise<Syntax
   const json = JSON.parse(text);
   const notebook = notebookSchema.safeParse(json).data;
   // Before version 4, the cells lay in worksheets.
-  if (!notebook) return json?.worksheets ? [] : [{ line: 1, reason: 'A notebook needs "cells", each with a "cell_type" and a "source"' }];
+  if (!notebook)
+    return json?.worksheets
+      ? []
+      : [{ line: 1, reason: 'A notebook needs "cells", each with a "cell_type" and a "source"' }];
   const { kernelspec, language_info } = notebook.metadata;
   if (!/python/i.test(kernelspec?.language ?? language_info?.name ?? kernelspec?.name ?? 'python')) return [];
   const faults: SyntaxFault[] = [];

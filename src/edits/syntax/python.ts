@@ -2,7 +2,8 @@ import { type SyntaxNode, withSyntaxTree } from '../../platform/syntax';
 import { childrenOf, errorsBelow } from './grammars';
 import type { SyntaxFault } from './syntax-fault';
 
-const CLAUSE = /^(elif|else|except|except_group|finally)_clause$|^(decorator|function_definition|class_definition)$/;
+const CLAUSE =
+  /^(elif|else|except|except_group|finally)_clause$|^(decorator|function_definition|class_definition)$/;
 const SCOPE = /^(function_definition|class_definition|lambda)$/;
 
 const at = (node: SyntaxNode, reason: string): SyntaxFault => ({ line: node.startPosition.row + 1, reason });
@@ -12,7 +13,9 @@ const partsOf = (node: SyntaxNode) => childrenOf(node).filter((child) => child.i
 function indentOf(node: SyntaxNode, text: string): string | undefined {
   const start = node.startIndex - node.startPosition.column;
   const lead = text.slice(start, node.startIndex).replace(/^\s*\f/, '');
-  return /^[ \t]*$/.test(lead) && !/\\\r?\n$/.test(text.slice(Math.max(0, start - 3), start)) ? lead : undefined;
+  return /^[ \t]*$/.test(lead) && !/\\\r?\n$/.test(text.slice(Math.max(0, start - 3), start))
+    ? lead
+    : undefined;
 }
 
 function blockFaults(block: SyntaxNode, text: string): SyntaxFault[] {
@@ -21,12 +24,21 @@ function blockFaults(block: SyntaxNode, text: string): SyntaxFault[] {
   if (owner && statements.length === 0) return [at(owner, 'Expected an indented block')];
   const wanted = owner && statements[0] ? indentOf(statements[0], text) : '';
   const outer = owner && indentOf(owner, text);
-  if (statements[0] && outer && wanted !== undefined && !wanted.startsWith(outer) && outer.includes('\t') !== wanted.includes('\t') && wanted.length <= outer.length) {
+  if (
+    statements[0] &&
+    outer &&
+    wanted !== undefined &&
+    !wanted.startsWith(outer) &&
+    outer.includes('\t') !== wanted.includes('\t') &&
+    wanted.length <= outer.length
+  ) {
     return [at(statements[0], 'Tabs and spaces are mixed in the indentation')];
   }
   const siblings = statements.flatMap((statement) => [
     statement,
-    ...(/^(if|for|while|try)_statement$|^decorated/.test(statement.type) ? partsOf(statement).filter(({ type }) => CLAUSE.test(type)) : []),
+    ...(/^(if|for|while|try)_statement$|^decorated/.test(statement.type)
+      ? partsOf(statement).filter(({ type }) => CLAUSE.test(type))
+      : []),
   ]);
   const stray = siblings.find((node) => (indentOf(node, text) ?? wanted) !== wanted);
   return stray ? [at(stray, 'The indentation matches no open block')] : [];
@@ -61,10 +73,12 @@ const follows = (node: SyntaxNode, earlier: RegExp, later: (part: SyntaxNode) =>
 
 /** What Python refuses and the grammar forgives. */
 const RULES: Record<string, (node: SyntaxNode) => string | false> = {
-  return_statement: (node) => enclosing(node, SCOPE)?.type !== 'function_definition' && '"return" outside a function',
+  return_statement: (node) =>
+    enclosing(node, SCOPE)?.type !== 'function_definition' && '"return" outside a function',
   break_statement: (node) => !enclosing(node, /^(for|while)_statement$/) && '"break" outside a loop',
   continue_statement: (node) => !enclosing(node, /^(for|while)_statement$/) && '"continue" outside a loop',
-  try_statement: (node) => !partsOf(node).some(({ type }) => /^(except|finally)/.test(type)) && 'Expected "except" or "finally"',
+  try_statement: (node) =>
+    !partsOf(node).some(({ type }) => /^(except|finally)/.test(type)) && 'Expected "except" or "finally"',
   await: (node) =>
     node.isNamed &&
     enclosing(node, /^(function_definition|generator_expression)$/)?.firstChild?.type === 'def' &&
