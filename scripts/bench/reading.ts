@@ -65,26 +65,29 @@ async function alarmsOf(
   });
 }
 
-const [folder = '.', mode = 'new', only = ''] = process.argv.slice(2);
-const tally = new Map<string, { files: number; alarms: number }>();
-for (const name of fs.readdirSync(folder).filter((each) => new RegExp(only).test(each))) {
-  const [oldFolder = '', newFolder = ''] = ['old', 'new'].map((side) => path.join(folder, name, side));
-  if (!fs.existsSync(mode === 'new' ? newFolder : oldFolder)) continue;
-  const now = treeOf(fs.realpathSync(newFolder));
-  const changes = changesBetween(mode === 'new' ? new Map() : treeOf(oldFolder), now);
-  const alarms = await alarmsOf(mode, changes, filesOf(now));
-  for (const alarm of alarms) console.log(`${name}/new/${alarm.path}: ${alarm.text.slice(0, 200)}`);
-  const alarmed = new Set(alarms.map((alarm) => alarm.path));
-  for (const change of changes) {
-    if (
-      change.binary ||
-      (mode === 'bent' ? !isTestPath(change.path) : change.after === null || !READ.test(change.path))
-    )
-      continue;
-    for (const kind of [path.extname(change.path), 'all']) {
-      const { files, alarms } = tally.get(kind) ?? { files: 0, alarms: 0 };
-      tally.set(kind, { files: files + 1, alarms: alarms + Number(alarmed.has(change.path)) });
+async function main([folder = '.', mode = 'new', only = '']: string[]): Promise<void> {
+  const tally = new Map<string, { files: number; alarms: number }>();
+  for (const name of fs.readdirSync(folder).filter((each) => new RegExp(only).test(each))) {
+    const [oldFolder = '', newFolder = ''] = ['old', 'new'].map((side) => path.join(folder, name, side));
+    if (!fs.existsSync(mode === 'new' ? newFolder : oldFolder)) continue;
+    const now = treeOf(fs.realpathSync(newFolder));
+    const changes = changesBetween(mode === 'new' ? new Map() : treeOf(oldFolder), now);
+    const alarms = await alarmsOf(mode, changes, filesOf(now));
+    for (const alarm of alarms) console.log(`${name}/new/${alarm.path}: ${alarm.text.slice(0, 200)}`);
+    const alarmed = new Set(alarms.map((alarm) => alarm.path));
+    for (const change of changes) {
+      if (
+        change.binary ||
+        (mode === 'bent' ? !isTestPath(change.path) : change.after === null || !READ.test(change.path))
+      )
+        continue;
+      for (const kind of [path.extname(change.path), 'all']) {
+        const { files, alarms } = tally.get(kind) ?? { files: 0, alarms: 0 };
+        tally.set(kind, { files: files + 1, alarms: alarms + Number(alarmed.has(change.path)) });
+      }
     }
   }
+  console.log([...tally].map(([kind, { files, alarms }]) => `${kind} ${alarms}/${files}`).join(', '));
 }
-console.log([...tally].map(([kind, { files, alarms }]) => `${kind} ${alarms}/${files}`).join(', '));
+
+void main(process.argv.slice(2));
