@@ -45,6 +45,8 @@ export interface OpenSession
   /** Which task an undo or a redo from the terminal means. */
   revertTarget(direction: Direction, name?: string): Promise<Target>;
   revertTask(id: string, direction: Direction, choices: RevertChoices): Promise<RevertOutcome>;
+  /** Call when a command of the user's own has succeeded in the project's folder. */
+  noteUserCommand(command: string): Promise<void>;
   mcpCaller(): ReturnType<typeof openMcpCaller>;
   diagnose(): ReturnType<typeof writeDiagnostics>;
   assertReady(): Promise<void>;

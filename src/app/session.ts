@@ -12,6 +12,7 @@ import { commitMessageOf } from './intents/publish-words';
 import { assertReady } from './intents/send';
 import { revertTask, targetOf } from './intents/undo-newest';
 import type { OpenSession } from './open-session';
+import { learnFromUser } from './project/check-records';
 import { writeDiagnostics } from './project/doctor';
 import { adoptOrphanedSandboxes, tidyUp } from './project/housekeeping';
 import { openProject } from './project/project';
@@ -128,6 +129,7 @@ async function assemble(host: Host, owned: DisposableStore): Promise<OpenSession
     mcpCaller: () => openMcpCaller(project),
     diagnose: () => writeDiagnostics(project),
     assertReady: () => assertReady(project),
+    noteUserCommand: (command) => learnFromUser(project, command),
     tidyUp: () => tidyUp(project),
     async reload() {
       await project.reloadSettings();

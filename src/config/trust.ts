@@ -21,7 +21,8 @@ export function isHarmless({ path, value }: Entry, current: Settings): boolean {
   if (name === 'approval.mode') return noLooser(MODE_ORDER);
   if (name.startsWith('approval.tighten.')) return noLooser(TIGHTENING_ORDER);
   if (path[0] === 'ceilings') return Number(value) <= Number(before ?? valueAt(LOWEST_DEFAULTS, path));
-  if (name === 'commands.timeoutSeconds' || name === 'checks.timeoutSeconds') return true;
+  if (['commands.timeoutSeconds', 'checks.timeoutSeconds', 'checks.budgetSeconds'].includes(name))
+    return true;
   return name !== 'hooks' && isDeepStrictEqual(value, before);
 }
 

@@ -10,6 +10,7 @@ import type { Log } from '../domain/runtime';
 import type { SessionEvent } from '../domain/session';
 import { createHost } from './adapters/host';
 import { restoreTasks } from './restore';
+import { reportUserCommands } from './user-commands';
 import { reportUserWrites } from './user-writes';
 import { watchFiles, watchSettings } from './watchers';
 import type { WindowState } from './window-state';
@@ -98,6 +99,7 @@ export class Project implements Disposable {
     this.log.info(`Opened ${host.workspace.roots.map((root) => root.folder).join(', ')}`);
     owned.add(watchFiles(session));
     owned.add(reportUserWrites(session, this.warn));
+    owned.add(reportUserCommands(session, this.warn));
     owned.add(watchSettings(session, this.warn));
     owned.add(session.onEvent((event) => this.events.emit(event)));
     this.opened.emit({ session, owned });

@@ -81,7 +81,7 @@ test('a command is kept for later only if it does nothing but run tests', () => 
     'cd api && pytest -q 2>&1 | tail -5',
     'npm install && npm test',
     'npx jest -u',
-    'node server.js',
+    'rm -rf tests/tmp',
   ];
   expect(commands.map(asTestCommand)).toEqual(['cd api && pytest -q', undefined, undefined, undefined]);
 });

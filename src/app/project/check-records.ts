@@ -1,5 +1,7 @@
 import type { ProjectDatabase } from '../../storage/project-database';
+import { asTestCommand } from '../../verify/checks/commands';
 import type { CheckRecords } from '../../verify/ports';
+import type { ProjectServices } from './project';
 
 const KNOWN = 'known';
 const MAX_HABITS = 200;
@@ -25,4 +27,14 @@ export function checkRecords(database: ProjectDatabase, folder: string): CheckRe
       await database.checks.update(folder, (stored) => ({ habits: {}, ...stored, learned }));
     },
   };
+}
+
+/** A command that runs the tests is kept, for where no check is found. One that holds a secret is not. */
+export async function learnFromUser(
+  { database, folder, redactor }: Pick<ProjectServices, 'database' | 'folder' | 'redactor'>,
+  given: string,
+): Promise<void> {
+  const command = asTestCommand(given);
+  if (command && (await redactor.mask(command)) === command)
+    await checkRecords(database, folder).learn(command);
 }

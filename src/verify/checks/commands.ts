@@ -5,15 +5,20 @@ import { readCheckRun } from './read-run';
 const TYPES = /^(tsc|vue-tsc|type-?check|check-?types|types|mypy|pyright|flow|phpstan|psalm)$/;
 const LINT =
   /lint|^(biome|ruff|flake8|clippy|vet|prettier|black|isort|fmt|format|rubocop|phpcs|standard|xo)$/;
-const TEST = /test|^(r?spec|jest|mocha|ava|tap|tox|nox|phpunit|unit)$/;
+const TEST = /(?<!la)test|^(r?spec|jest|mocha|ava|tap|tox|nox|phpunit|unit)$/;
 const RUNS_ANOTHER =
   /^(npx|npm|pnpm|yarn|bunx?|run(-script)?|exec|dlx|uvx?|poetry|pdm|python[\d.]*|py|node|bundle|cargo|go|deno|task|dotnet|make|cmake|gradlew?|mvnw?|bash|sh|-.*|\w+=.*)$/;
 
-function kindOfOne(command: string): Check['kind'] {
+/** The program or script that a command runs. What follows it is arguments, such as the folder that a linter is to read. */
+function programOf(command: string): string {
   const words = command.trim().split(/\s+/);
-  // What follows the program or script is its arguments, such as the folder that a linter is to read.
-  const word =
-    words.map((each) => each.replace(/^.*[\\/]|\.\w+$/g, '')).find((each) => !RUNS_ANOTHER.test(each)) ?? '';
+  return (
+    words.map((each) => each.replace(/^.*[\\/]|\.\w+$/g, '')).find((each) => !RUNS_ANOTHER.test(each)) ?? ''
+  );
+}
+
+function kindOfOne(command: string): Check['kind'] {
+  const word = programOf(command);
   const parts = word.split(':');
   if (parts.some((part) => TYPES.test(part)) || /^cargo check\b/.test(command.trim())) return 'types';
   if (parts.some((part) => LINT.test(part))) return 'lint';
@@ -51,7 +56,10 @@ export function sameCommand(check: Check, command: string): boolean {
 export function asTestCommand(given: string): string | undefined {
   const command = given.trim().replace(/( 2>&1)?( ?\| ?(tail|head|cat)\b[^|;&]*)?$/, '');
   const run = command.replace(/^cd [\w./-]+ && /, '');
-  const namesTests = run.split(/[\s/\\.:]+/).some((word) => TEST.test(word));
+  const namesTests =
+    programOf(run)
+      .split(':')
+      .some((word) => TEST.test(word)) || /^(node .*--test|python\S* manage\.py test)\b/.test(run);
   return namesTests && !/[|;&<>`\n]|\$\(|--watch|\s(-u|--update\S*)\b/.test(run) && kindOf(run) === 'test'
     ? command
     : undefined;

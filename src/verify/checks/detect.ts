@@ -182,13 +182,16 @@ export class Projects {
 
   private async read(folder: string): Promise<ProjectFolder> {
     const inner = this.folders.filter((other) => other !== folder && isInside(folder, other));
-    const files = this.files
-      .filter((file) => isInside(folder, file) && !inner.some((other) => isInside(other, file)))
-      .map((file) => nameIn(folder, file));
+    const below = this.files.filter((file) => isInside(folder, file));
+    const innerFolders = new Set(inner);
+    const isInner = (file: string): boolean =>
+      file.length > folder.length && (innerFolders.has(file) || isInner(parentOf(file)));
+    const files = below.filter((file) => !isInner(file)).map((file) => nameIn(folder, file));
     const names = new Set(files);
     return {
       absolute: (await this.workspace.locate(folder || '.')).absolute,
       files,
+      inner: below.filter(isInner).map((file) => nameIn(folder, file)),
       parent: this.tops.includes(folder) ? undefined : await this.open(parentOf(folder)),
       has: (name) => names.has(name),
       read: async (name) =>

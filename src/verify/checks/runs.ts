@@ -93,7 +93,7 @@ export class CheckRunner {
       signal.throwIfAborted();
       const readings = (await probe?.read()) ?? {};
       entry.run = entry.result.command
-        ? readCheckRun(suite.check, entry.result.command, readings.report)
+        ? readCheckRun(suite.check, entry.result.command, readings.report, cwd ?? project.absolute)
         : {
             check: suite.check,
             outcome: 'cannot-start',
