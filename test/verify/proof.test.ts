@@ -166,7 +166,7 @@ it('a fix that breaks a test in another file goes back with that test', async ()
       ),
     },
   });
-  expect(await ask(TASK)).toMatchObject({ verified: false });
+  expect(await ask(TASK)).toMatchObject({ kind: 'paused' });
   expect(happened(prompts[1])).toContain('fails after your change: counts what is left');
   expect(cards('command')[0]).toMatchObject({
     state: 'failed',
