@@ -1,6 +1,7 @@
 import { testRoleOf } from '../../domain/test-paths';
 import { grammarOf } from '../../platform/syntax';
 import { sharedEnds } from '../lines';
+import { cFaults, cSharpFaults } from './c-family';
 import { withoutConflicts } from './conflicts';
 import { jsonFaults, tomlFaults, xmlFaults, yamlFaults } from './data-formats';
 import { grammarFaults } from './grammars';
@@ -27,6 +28,8 @@ function readerOf(path: string): Reader | undefined {
   if (isJavaScript(path)) return javaScriptFaults;
   const grammar = grammarOf(path);
   if (grammar === 'python') return pythonFaults;
+  if (grammar === 'cpp') return cFaults;
+  if (grammar === 'c-sharp') return cSharpFaults;
   if (grammar) return (text) => grammarFaults(grammar, text);
   return DATA_FORMATS.find(([name]) => name.test(path))?.[1];
 }
