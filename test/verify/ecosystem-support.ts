@@ -14,16 +14,22 @@ import { detectIn } from './support';
 
 export const having = (program) => test.skipIf(!which.sync(program, { nothrow: true }));
 
+/** The node_modules folder that has this program. The variable names one with those that FreeCode does not need. */
+export const packagesWith = (program) =>
+  [path.resolve('node_modules'), process.env.FREECODE_TEST_PACKAGES].find(
+    (folder) => folder && fs.existsSync(path.join(folder, '.bin', program)),
+  );
+
 export const machineFor = (shell) => ({
   windows: shell.kind !== 'posix',
   quote: (words) => quoteFor(shell, words),
 });
 export const machine = machineFor(detectShell(process.env));
 
-export async function projectAt(absolute, parent = undefined) {
+export async function projectAt(absolute) {
   const files = await (await openNodeWorkspace([absolute])).listFiles();
   const read = (name) => fs.promises.readFile(path.join(absolute, name), 'utf8').catch(() => '');
-  return { absolute, files, parent, has: (name) => files.includes(name), read };
+  return { absolute, files, has: (name) => files.includes(name), read };
 }
 
 async function firstOffer(ask) {

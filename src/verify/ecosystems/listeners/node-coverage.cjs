@@ -2,7 +2,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { fileURLToPath } = require('node:url');
-const { parentPort, threadId } = require('node:worker_threads');
+const { isMainThread, parentPort, threadId, workerData } = require('node:worker_threads');
 
 // Tests put stand-ins in the place of these.
 const { appendFileSync, readFileSync, realpathSync } = fs;
@@ -33,14 +33,12 @@ function attempt(read) {
 const fileOf = (url) =>
   attempt(() => (url.startsWith('file:') ? fileURLToPath(url) : url.replace(/\?.*/, '')));
 
-/** Whether a script that is not watched says that it was compiled from a file with one of these names. */
-function isCompiledFrom(file, names) {
-  const [, link] = /\/\/# sourceMappingURL=(\S+)\s*$/.exec(readFileSync(file, 'utf8')) ?? [];
-  if (!link) return false;
-  const map = link.startsWith('data:')
+/** The text of the script's source map, if it has one. */
+function mapOf(file) {
+  const [, link] = /\/\/# sourceMappingURL=(\S+)\s*$/.exec(readFileSync(file, 'utf8'));
+  return link.startsWith('data:')
     ? Buffer.from(link.slice(link.indexOf(',')), 'base64').toString()
     : readFileSync(path.resolve(path.dirname(file), decodeURIComponent(link)), 'utf8');
-  return names.some((name) => map.includes(name));
 }
 
 /** A process that is given an environment without the listener runs unseen. */
@@ -68,6 +66,8 @@ function noteUnseenChildren() {
 
 function watch({ isVitestWorker }) {
   if (TOOLS.test(process.argv[1] ?? '') || process.execArgv.includes('--test')) return;
+  // The threads of module hooks and of esbuild only compile, and are never told that they end.
+  if (!isMainThread && (!parentPort || workerData?.esbuildVersion)) return;
   record({ started: true });
   // To take the counts is to reset them, which would falsify the project's own measurement.
   if (process.env.NODE_V8_COVERAGE || !process.features.inspector) return;
@@ -107,7 +107,8 @@ function watch({ isVitestWorker }) {
       )
         continue;
       const isWatched = watched.includes(file) || real.includes(path.normalize(file));
-      if (!isWatched && !attempt(() => isCompiledFrom(file, names))) record({ other: file });
+      const map = isWatched ? undefined : attempt(() => mapOf(file));
+      if (!isWatched && !names.some((name) => map?.includes(name))) record({ other: file, isMapped: !!map });
       else {
         ask('Debugger.enable');
         const source = ask('Debugger.getScriptSource', { scriptId }).scriptSource;
