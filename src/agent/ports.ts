@@ -2,13 +2,14 @@ import type { TaskChanges } from '../domain/changes';
 import type { Commands } from '../domain/commands';
 import type { CodeIndex, CompiledPrompt, ProjectFacts, PromptRequest } from '../domain/context';
 import type { Memory } from '../domain/memory';
-import type { Grant, Mode, Redactor, ToolCall } from '../domain/policy';
+import type { Grant, Mode, ToolCall } from '../domain/policy';
 import type { Scheduler } from '../domain/providers';
 import type { Clock, Log } from '../domain/runtime';
 import type { Task } from '../domain/task';
 import type { TaskEvent } from '../domain/task-events';
 import type { Outputs, Toolbox } from '../domain/tools';
 import type { Tracer } from '../domain/tracing';
+import type { ProjectRedactor } from '../policy/redactor';
 import type { CheckSources } from '../verify/ports';
 import type { Verification } from '../verify/verification';
 import type { Roster } from './team/roster';
@@ -26,7 +27,9 @@ export interface PromptSources extends CheckSources {
   compiler: PromptCompiler;
   toolbox: Toolbox;
   memory: Memory;
-  redactor: Redactor & { refresh(): Promise<void> };
+  redactor: ProjectRedactor;
+  /** What the user has excluded. `workspace` withholds it already. */
+  excluded(): string[];
   changes: Pick<TaskChanges, 'files'>;
   mode(): Mode;
   lastCommand(): { command: string; output: string } | undefined;

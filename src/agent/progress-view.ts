@@ -1,5 +1,6 @@
+import type { CompiledPrompt } from '../domain/context';
 import { Emitter } from '../domain/lifecycle';
-import type { Wait } from '../domain/providers';
+import type { ProviderProfile, Wait } from '../domain/providers';
 
 interface Progress {
   wait?: Wait;
@@ -7,6 +8,8 @@ interface Progress {
   doing?: string;
   /** Lets a request leave that is being held back for local work. */
   release?: () => void;
+  /** The request that is out. While it only waits to be copied, `renew` may compile its prompt again. */
+  request?: { profile: ProviderProfile; preview(): Promise<CompiledPrompt>; renew(): Promise<string> };
   streaming?: { text: string; reasoning: string };
 }
 

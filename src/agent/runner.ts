@@ -86,6 +86,15 @@ export class TaskRunner implements Disposable {
     });
   }
 
+  /** Takes back the request that is out, and makes it again from the task as it is now. */
+  askAnew(): Promise<void> {
+    return this.userActions.run(async () => {
+      if (!this.progress.current.request) return;
+      await this.interrupt();
+      this.start();
+    });
+  }
+
   answer(given: ApprovalAnswer): Promise<void> {
     return this.userActions.run(async () => {
       const { task } = this;

@@ -1,4 +1,5 @@
 import { FreeCodeError } from '../domain/errors';
+import type { ConfirmSending } from '../domain/session';
 import type { ChatLog } from './chat/chat-log';
 import type { ProjectServices } from './project/project';
 import type { OpenTask } from './tasks/open-task';
@@ -6,6 +7,8 @@ import type { OpenTasks } from './tasks/open-tasks';
 
 export interface SessionServices extends ProjectServices {
   tasks: OpenTasks;
+  /** Whether this window may send from its folder, which it is asked once if that is more than a project. */
+  consent: { toFolder: boolean };
 }
 
 export type Uses<Needs extends keyof SessionServices> = Pick<SessionServices, Needs>;
@@ -15,6 +18,7 @@ export type Asking<Needs extends keyof SessionServices = never> = Uses<Needs> & 
   open?: OpenTask;
   /** Puts a notice into that task's chat. */
   notify: ChatLog['notify'];
+  confirm: ConfirmSending;
 };
 
 /** For the tables that hand a request on to whoever carries it out. */

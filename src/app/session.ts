@@ -21,7 +21,7 @@ import { OpenTasks } from './tasks/open-tasks';
 import { recoverWrites, restoreTasks } from './tasks/restore';
 import { changesOf } from './views/changes';
 import { searchMentions } from './views/mention-search';
-import { previewPrompt } from './views/preview';
+import { copyPrompt, previewPrompt } from './views/preview';
 import { StateFeed } from './views/state-feed';
 
 /** Says once of each server that it failed. */
@@ -64,15 +64,16 @@ function protocolOf(services: SessionServices, feed: StateFeed): Session {
     state: () => feed.state(),
     chat: () => tasks.chat.items(),
     onEvent: tasks.events.subscribe,
-    async dispatch(intent) {
-      const act = () => carryOut(services, intent);
+    async dispatch(intent, confirm = async () => false) {
+      const act = () => carryOut(services, intent, confirm);
       await (intent.type === 'send' ? messages.run(act) : act()).finally(() => feed.refresh());
       await tasks.chat.flushed();
     },
     history: (query) => searchHistory(services, query),
     exportTask: (id) => exportTask(services, id),
     previewPrompt: (draft) => previewPrompt(services, draft),
-    promptToPaste: () => tasks.current && paste.promptOf(tasks.current.task.id),
+    awaitsPaste: () => tasks.current !== undefined && paste.isAwaited(tasks.current.task.id),
+    copyPrompt: () => copyPrompt(services),
     mentions: (prefix) => searchMentions(tasks.current?.copy ?? workingCopy, prefix),
     grants: () => listGrants(services),
     facts: async (query) => ({ facts: await memory.search(query), conflicts: await memory.conflicts() }),
@@ -89,9 +90,10 @@ async function assemble(host: Host, owned: DisposableStore): Promise<OpenSession
   const project = owned.add(await openProject(host, (message) => onDamage(message)));
   const tasks = owned.add(new OpenTasks(project));
   onDamage = (message) => void tasks.chat.notify(message, 'warning');
-  const services = { ...project, tasks };
+  const services = { ...project, tasks, consent: { toFolder: false } };
   const feed = owned.add(new StateFeed(services));
   owned.add(watchServers(services));
+  await tasks.restoreNextChoices();
   await Promise.all([recoverWrites(services), feed.refresh()]);
   for (const warning of [...project.settings.warnings, ...damage]) tasks.chat.notify(warning, 'warning');
   // The terminal tidies up after its task, where it holds no request back.

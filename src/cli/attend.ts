@@ -5,6 +5,7 @@ import type { Approval, ApprovalAnswer } from '../domain/approval';
 import type { Card } from '../domain/chat';
 import { messageOf } from '../domain/errors';
 import { type Disposable, DisposableStore } from '../domain/lifecycle';
+import { confirmSending } from './confirm-sending';
 import { atTerminal, warn } from './output';
 import { plain, renderActivity, renderApproval, renderCard, renderDiff } from './render';
 import { Terminal } from './terminal';
@@ -50,7 +51,9 @@ function relayQuestions(session: OpenSession, terminal: Terminal): Disposable {
       if (state.kind !== 'asking') return;
       asking = new AbortController();
       const { signal } = asking;
-      const answer = await terminal.ask(`${plain(state.question).trimEnd()} `, signal);
+      const answer = await terminal.ask(`${plain(state.question).trimEnd()} `, signal, {
+        hidden: command.wantsSecret(),
+      });
       if (answer !== undefined) command.type(`${answer}\n`);
       else if (!signal.aborted) await command.stop();
     });
@@ -64,11 +67,13 @@ function standingOf(card: Card): string | undefined {
   return card.kind === 'result' ? card.result.reason : renderCard(card);
 }
 
-function printCards(session: OpenSession, terminal: Terminal): Disposable {
+/** Beside JSON events, only warnings are printed. */
+function printCards(session: OpenSession, terminal: Terminal, json = false): Disposable {
   const printed = new Map(session.chat().map((item) => [item.id, standingOf(item)]));
   return session.onEvent((event) => {
     if (event.type !== 'chat' || (event.taskId && event.taskId !== session.shownTask()?.id)) return;
     const { item } = event;
+    if (json && !(item.kind === 'notice' && item.level === 'warning')) return;
     const standing = standingOf(item);
     if (printed.get(item.id) !== standing) terminal.print(renderCard(item));
     printed.set(item.id, standing);
@@ -92,7 +97,7 @@ function stopOnSignals(session: OpenSession, terminal: Terminal): Disposable {
 }
 
 /** Waits until the task rests. What the user enters meanwhile joins its next request, as in the panel. */
-async function takeMessages(session: OpenSession, terminal: Terminal): Promise<void> {
+async function takeMessages(session: OpenSession, terminal: Terminal, yes?: boolean): Promise<void> {
   while (session.shownTask()) {
     const rested = new AbortController();
     const settled = session.settled().finally(() => rested.abort());
@@ -100,7 +105,7 @@ async function takeMessages(session: OpenSession, terminal: Terminal): Promise<v
     if (text === undefined) return settled;
     if (isSlashCommand(text)) terminal.print('A command has to wait for the task. Ctrl+C stops it.');
     else if (text.trim()) {
-      await session.dispatch({ type: 'send', text }).then(
+      await session.dispatch({ type: 'send', text }, confirmSending(terminal, yes)).then(
         () => terminal.print(colors.dim('That joins the next request.')),
         (error) => terminal.print(colors.red(plain(messageOf(error)))),
       );
@@ -117,7 +122,7 @@ export async function attend<T>(
   const owned = new DisposableStore();
   const status = () => renderActivity(session.state().task?.activity, Date.now());
   const terminal = owned.add(new Terminal(options.json ? process.stderr : process.stdout, status));
-  if (!options.json) owned.add(printCards(session, terminal));
+  owned.add(printCards(session, terminal, options.json));
   owned.add(session.guidance.subscribe((text) => terminal.print(plain(text), process.stderr)));
   owned.add(relayQuestions(session, terminal));
   owned.add(stopOnSignals(session, terminal));
@@ -140,7 +145,7 @@ export async function attend<T>(
 
   async function untilRest(): Promise<void> {
     do {
-      await (options.takesMessages ? takeMessages(session, terminal) : session.settled());
+      await (options.takesMessages ? takeMessages(session, terminal, options.yes) : session.settled());
       await session.flushed();
     } while (session.state().task?.approval && (await answerPending()));
   }

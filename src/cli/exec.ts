@@ -1,10 +1,12 @@
 import type { OpenSession } from '../app/open-session';
 import type { TaskResult } from '../domain/chat';
 import { FreeCodeError, messageOf } from '../domain/errors';
+import type { ConfirmSending } from '../domain/session';
 import { isResting, teamOf } from '../domain/task';
 import type { TaskEvent } from '../domain/task-events';
 import { joinMoves } from '../edits/summary';
 import { attend } from './attend';
+import { confirmSending } from './confirm-sending';
 import { EXIT, exitCodeOfPhase } from './exit-codes';
 import { eventLine, resultLine } from './json-events';
 import { type CommonOptions, withSession } from './open';
@@ -20,7 +22,13 @@ interface ExecOptions extends CommonOptions {
   json?: boolean;
 }
 
-async function resume(session: OpenSession, name: string, text: string | undefined, options: ExecOptions) {
+async function resume(
+  session: OpenSession,
+  name: string,
+  text: string | undefined,
+  options: ExecOptions,
+  confirm: ConfirmSending,
+) {
   const task = await session.showTask(name);
   if (options.dryRun && task.phase.kind !== 'ended')
     throw new FreeCodeError('usage', 'A dry run cannot go on with a task that is under way.');
@@ -30,21 +38,25 @@ async function resume(session: OpenSession, name: string, text: string | undefin
       'usage',
       'That task works in the project itself, and goes on there. Leave out --sandbox and --team, or start a new task.',
     );
-  if (text) await session.dispatch({ type: 'start', text });
-  await session.dispatch({ type: 'takeOffer', offer: 'resume' });
+  if (text) await session.dispatch({ type: 'start', text }, confirm);
+  await session.dispatch({ type: 'takeOffer', offer: 'resume' }, confirm);
 }
 
 function start(
   session: OpenSession,
   text: string,
   { sandbox, team, all = false }: ExecOptions,
+  confirm: ConfirmSending,
 ): Promise<void> {
-  return session.dispatch({
-    type: 'start',
-    text,
-    sandbox,
-    team: team ? { candidates: team, tryAll: all } : undefined,
-  });
+  return session.dispatch(
+    {
+      type: 'start',
+      text,
+      sandbox,
+      team: team ? { candidates: team, tryAll: all } : undefined,
+    },
+    confirm,
+  );
 }
 
 /** The command that goes on with this task under the same settings. */
@@ -75,9 +87,10 @@ async function outcomeOf(
 function run(session: OpenSession, text: string | undefined, options: ExecOptions) {
   const attendance = { json: options.json, yes: options.yes && !options.dryRun };
   return attend(session, attendance, async ({ terminal, untilRest }) => {
+    const confirm = confirmSending(terminal, options.yes);
     await (options.resume
-      ? resume(session, options.resume, text, options)
-      : start(session, text ?? '', options));
+      ? resume(session, options.resume, text, options, confirm)
+      : start(session, text ?? '', options, confirm));
     await untilRest();
     if (options.dryRun && !options.json) {
       const files = session.shownTask()?.previewed.flatMap((set) => joinMoves(set.files)) ?? [];

@@ -14,6 +14,8 @@ export interface LineOptions {
   completions?: string[];
   /** What the line holds to begin with. */
   draft?: string;
+  /** What is typed is not shown. */
+  hidden?: boolean;
 }
 
 /** `interrupted` is Ctrl+C, `ended` Ctrl+D. `text` is what had been typed by then. */
@@ -28,13 +30,14 @@ export class InputLine {
   private readonly entered: string[] = [];
 
   constructor(
-    prompt: string,
+    private readonly prompt: string,
     private readonly options: LineOptions,
   ) {
-    const { history = [], completions = [] } = options;
+    const { history = [], completions = [], hidden } = options;
     this.lines = createInterface({
       input: process.stdin,
-      output: process.stderr,
+      // Without an output readline still edits the line, and draws nothing.
+      ...(hidden ? { terminal: true } : { output: process.stderr }),
       prompt,
       history: [...history],
       completer: (line: string): [string[], string] => [
@@ -64,13 +67,13 @@ export class InputLine {
       if (!pasting) setImmediate(finish, 'entered');
     });
     process.stderr.write(BRACKETED_PASTE.on);
-    lines.prompt();
+    this.draw();
     lines.write(this.options.draft?.replaceAll('\n', ' ') ?? '');
 
     const kind = await finished;
     const text = [...entered, ...(lines.line ? [lines.line] : [])].join('\n');
     if (kind === 'withdrawn') this.erase();
-    else if (kind !== 'entered' || lines.line) process.stderr.write('\n');
+    else if (kind !== 'entered' || lines.line || this.options.hidden) process.stderr.write('\n');
     process.stderr.write(BRACKETED_PASTE.off);
     process.stdin.off('keypress', onKey);
     signal.removeEventListener('abort', withdraw);
@@ -90,7 +93,12 @@ export class InputLine {
     write();
     // readline goes up this many rows before it draws.
     process.stderr.write('\n'.repeat(rows));
-    this.lines.prompt(true);
+    this.draw();
+  }
+
+  private draw(): void {
+    if (this.options.hidden) process.stderr.write(this.prompt);
+    else this.lines.prompt(true);
   }
 
   private erase(): number {

@@ -4,6 +4,7 @@ import { FreeCodeError, messageOf } from '../domain/errors';
 import type { Reveal } from '../domain/session';
 import { type Attendant, attend } from './attend';
 import { chooseProvider } from './choose-provider';
+import { confirmSending } from './confirm-sending';
 import { EXIT } from './exit-codes';
 import { type CommonOptions, withSession } from './open';
 import { atTerminal } from './output';
@@ -47,7 +48,11 @@ const REVEALS: Record<Reveal, (session: OpenSession, terminal: Terminal) => Prom
   },
 };
 
-async function converse(session: OpenSession, { terminal, untilRest }: Attendant): Promise<void> {
+async function converse(
+  session: OpenSession,
+  { terminal, untilRest }: Attendant,
+  yes?: boolean,
+): Promise<void> {
   const reveals: Reveal[] = [];
   session.onEvent((event) => event.type === 'reveal' && reveals.push(event.what));
   const history = (await session.history('')).slice(0, REMEMBERED_LINES).map(({ title }) => title);
@@ -62,7 +67,7 @@ async function converse(session: OpenSession, { terminal, untilRest }: Attendant
     if (!text.trim()) continue;
     history.unshift(text);
     try {
-      await session.dispatch({ type: 'send', text });
+      await session.dispatch({ type: 'send', text }, confirmSending(terminal, yes));
       for (const what of reveals.splice(0)) await REVEALS[what](session, terminal);
       await untilRest();
     } catch (error) {
@@ -76,7 +81,7 @@ export function interactive(options: CommonOptions): Promise<number> {
     throw new FreeCodeError('usage', 'The prompt needs a terminal. In a script, use: freecode exec TASK');
   return withSession(options, async (session) => {
     await attend(session, { yes: options.yes, takesMessages: true }, (attendant) =>
-      converse(session, attendant),
+      converse(session, attendant, options.yes),
     );
     await session.tidyUp();
     return EXIT.done;

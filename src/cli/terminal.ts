@@ -39,9 +39,9 @@ export class Terminal implements Disposable {
   }
 
   /** Undefined when the user presses Ctrl+C or Ctrl+D, or when `signal` aborts. */
-  async ask(question: string, signal?: AbortSignal): Promise<string | undefined> {
+  async ask(question: string, signal?: AbortSignal, options: LineOptions = {}): Promise<string | undefined> {
     this.listening?.abort();
-    const { kind, text } = await this.read(() => question, {}, signal ? [signal] : []);
+    const { kind, text } = await this.read(() => question, options, signal ? [signal] : []);
     return kind === 'entered' ? text : undefined;
   }
 

@@ -62,6 +62,8 @@ export interface StageOptions {
   earlier: ChangeSet[];
   /** Files that the model was shown in full. */
   seenWhole: ReadonlySet<string>;
+  /** Files and folders that the model may neither change nor hear of. */
+  excluded?: string[];
 }
 
 export type ApplyOutcome =

@@ -57,7 +57,7 @@ export interface CodeIndex {
   /** By name, in one file, or both. */
   symbols(query: { name?: string; path?: string }): Promise<CodeSymbol[]>;
   /** The code that matters for a task, packed as a prompt would hold it. */
-  relevantCode(task: string, tokens: number): Promise<string>;
+  relevantCode(task: string, tokens: number, excluded: string[]): Promise<string>;
 }
 
 /** One part of a prompt, apart from the code. */

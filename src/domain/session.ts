@@ -19,7 +19,7 @@ export type Activity =
   | { kind: 'working'; doing: string; canSendNow: boolean }
   | { kind: 'needs-you'; what: 'approval' | 'paste' }
   /** A running command asks something. */
-  | { kind: 'asking'; commandId: string; question: string }
+  | { kind: 'asking'; commandId: string; question: string; secret?: boolean }
   | { kind: 'paused'; reason: string };
 
 export interface TaskSummary {
@@ -163,6 +163,9 @@ export type SessionEvent =
   | { type: 'chat'; taskId?: string; item: ChatItem }
   | { type: 'reveal'; what: Reveal };
 
+/** Asks the user whether to send a message in spite of these sentences. */
+export type ConfirmSending = (doubts: string[]) => Promise<boolean>;
+
 /** One project's agent, as the panel and the terminal both drive it. */
 export interface Session {
   state(): SessionState;
@@ -170,13 +173,14 @@ export interface Session {
   chat(): readonly ChatItem[];
   readonly onEvent: Subscribe<SessionEvent>;
   /** Returns once the intent is taken, not when the work ends. Throws FreeCodeError if it is not taken. */
-  dispatch(intent: Intent): Promise<void>;
+  dispatch(intent: Intent, confirm?: ConfirmSending): Promise<void>;
   history(query: string): Promise<TaskSummary[]>;
   exportTask(id: string): Promise<string>;
-  /** The next prompt, with `draft` as one more message. Sends nothing. */
+  /** The next prompt, with `draft` as one more message unless a prompt waits to be copied. Sends nothing. */
   previewPrompt(draft: string): Promise<CompiledPrompt>;
-  /** The prompt that waits for a pasted reply. */
-  promptToPaste(): string | undefined;
+  awaitsPaste(): boolean;
+  /** Brings the prompt that waits for a pasted reply up to date. The reply is taken as an answer to this text. */
+  copyPrompt(): Promise<string>;
   mentions(prefix: string): Promise<Mention[]>;
   grants(): Promise<GrantView[]>;
   facts(query: string): Promise<{ facts: RecalledFact[]; conflicts: string[] }>;

@@ -30,6 +30,11 @@ function meaningsOf(name: string, folders: string[]): string[] {
   );
 }
 
+async function entriesOf(workspace: Workspace, folder: string): Promise<string[]> {
+  const entries = workspace.locate(folder).then(({ absolute }) => readdir(absolute));
+  return (await entries.catch(() => [])).slice(0, MAX_NAMES);
+}
+
 async function foldersNamed(workspace: Workspace, opening: string): Promise<string[]> {
   const { roots } = workspace;
   const folders = roots.length > 1 ? roots.map((root) => root.name) : [];
@@ -52,14 +57,16 @@ export interface PrivateNames {
 export async function privateNamesIn(workspace: Workspace, text: string): Promise<PrivateNames> {
   const folders = await foldersNamed(workspace, text.slice(0, OPENING_CHARS));
   const spaced = [...text.matchAll(ENCLOSED)].flatMap(([, name = '']) => (name.includes(' ') ? [name] : []));
-  const candidates = [...new Set([...spaced, ...wordsOf(text).filter((word) => /[./\\]/.test(word))])]
+  // A plain word is taken for a name only if the project's folder has one like it, such as Makefile.
+  const atTop = new Set(await entriesOf(workspace, '.'));
+  const words = wordsOf(text).filter((word) => /[./\\]/.test(word) || atTop.has(word));
+  const candidates = [...new Set([...spaced, ...words])]
     .slice(0, MAX_NAMES)
     .map((name) => ({ name, meanings: meaningsOf(name, folders) }));
   const inFolders = await Promise.all(
-    folders.map(async (folder) => {
-      const entries = await readdir((await workspace.locate(folder)).absolute).catch(() => []);
-      return entries.slice(0, MAX_NAMES).map((entry) => posix.join(folder, entry));
-    }),
+    folders.map(async (folder) =>
+      (await entriesOf(workspace, folder)).map((entry) => posix.join(folder, entry)),
+    ),
   );
   const withheld = await workspace.withheld([
     ...candidates.flatMap(({ meanings }) => meanings),
@@ -71,9 +78,13 @@ export async function privateNamesIn(workspace: Workspace, text: string): Promis
   )) {
     const kinds = await Promise.all(meanings.map((path) => kindOf(workspace, path)));
     const meant = meanings[kinds.indexOf('file')];
-    if (meant === undefined || !withheld.has(meant)) continue;
-    found.names.add(name);
-    found.files.add(meant);
+    if (meant === undefined) {
+      // It may have been deleted. Without a folder it is more likely code, as `console.log` is beside `*.log`.
+      if (/[/\\]./.test(name) && withheld.has(meanings[0] ?? '')) found.names.add(name);
+    } else if (withheld.has(meant)) {
+      found.names.add(name);
+      found.files.add(meant);
+    }
   }
   for (const file of inFolders.flat()) if (withheld.has(file)) found.files.add(file);
   return found;

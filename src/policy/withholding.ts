@@ -14,9 +14,11 @@ const LEFT_OUT = {
 };
 const MAX_FILES = 200;
 /** What runners, diffs and grep put before a line that they quote: `> 12 | `, `E   `, `+`, `a.js:3:`. */
-const GUTTER = /^(?:[>+|│:-]|E\s|\d+|[^\s:]{1,300}?[:-]\d+[:-]|[^\s:]{1,300}:)\s*/;
+const GUTTER = /^(?:[>+|│:#-]|E\s|\d+|[^\s:]{1,300}?[:-]\d+[:-]|[^\s:]{1,300}:)\s*/;
 const MAX_GUTTERS = 4;
 const MIN_LETTERS = 4;
+/** A line is known by its start, since a long one may have been cut short. */
+const KNOWN_CHARS = 100;
 const DIFF =
   /^diff --git .* "?b\/(.{1,500}?)"?\r?\n(?:(?:[ +\\@-]|index |new |old |deleted |similarity |rename |Binary ).*(?:\r?\n|$))*/gm;
 
@@ -29,7 +31,7 @@ export async function withhold(sources: Sources, output: string, cause = ''): Pr
   const inDiffs = await workspace.withheld([...output.matchAll(DIFF)].map(([, path = '']) => path));
   const text = output.replace(DIFF, (diff, path: string) => (inDiffs.has(path) ? LEFT_OUT.diff : diff));
   const { names, files } = await privateNamesIn(workspace, `${cause}\n${text}`);
-  if (files.size === 0) return text;
+  if (files.size + names.size === 0) return text;
   const privateLines = await linesOf(sources, [...files].slice(0, MAX_FILES));
   const unquoted = text.replace(/.+/g, (line) => withoutQuote(line, privateLines));
   return [...names]
@@ -41,7 +43,8 @@ export async function withhold(sources: Sources, output: string, cause = ''): Pr
 function withoutQuote(line: string, privateLines: Set<string>): string {
   let rest = line.trim();
   for (let gutters = 0; rest && gutters <= MAX_GUTTERS; gutters++) {
-    if (privateLines.has(rest)) return line.trimEnd().slice(0, -rest.length) + LEFT_OUT.line;
+    if (privateLines.has(rest.slice(0, KNOWN_CHARS)))
+      return line.trimEnd().slice(0, -rest.length) + LEFT_OUT.line;
     rest = rest.replace(GUTTER, '');
   }
   return line;
@@ -54,7 +57,8 @@ async function linesOf({ workspace, redactor }: Sources, files: string[]): Promi
     const text = (await workspace.readText(file).catch(() => undefined))?.text ?? '';
     // The output may have been masked already.
     for (const line of `${text}\n${await redactor.mask(text)}`.split('\n')) {
-      if (line.replace(/[^\p{L}\p{N}]+/gu, '').length >= MIN_LETTERS) lines.add(line.trim());
+      if (line.replace(/[^\p{L}\p{N}]+/gu, '').length >= MIN_LETTERS)
+        lines.add(line.trim().slice(0, KNOWN_CHARS));
     }
   }
   return lines;

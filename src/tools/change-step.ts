@@ -21,9 +21,9 @@ function operationOn({ path, after, flags }: FileChange): Operation {
 export async function changeStep(
   actions: FileAction[],
   options: StageOptions,
-  { changes, guard, workspace }: ToolServices,
+  { changes, guard, workspace, excluded }: ToolServices,
 ): Promise<ChangeStep> {
-  const set = await changes.stage(actions, options);
+  const set = await changes.stage(actions, { ...options, excluded: excluded() });
   const causes = new Map<string, FileAction>();
   for (const action of actions) {
     for (const path of namedPaths(action)) causes.set((await workspace.locate(path)).path, action);

@@ -13,7 +13,9 @@ import { signatureOf } from './signature';
 
 export interface ToolServices {
   taskId: string;
+  /** It neither lists nor searches what is `excluded`. */
   workspace: Workspace;
+  excluded(): string[];
   changes: Pick<TaskChanges, 'stage' | 'apply' | 'watch' | 'recorded'>;
   guard: Guard;
   commands: Commands;

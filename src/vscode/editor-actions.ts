@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { FreeCodeError } from '../domain/errors';
 import { isProblem } from './adapters/diagnostics';
 import { isSameUri, linesOf, locationOf } from './adapters/documents';
+import { confirmSending } from './confirm-sending';
 import { commandId } from './manifest';
 import type { EditorParts } from './parts';
 
@@ -36,7 +37,7 @@ async function startTask({ project, panels }: EditorParts, text: string): Promis
     return panels.show({ focus: true, message: { type: 'draft', text, how: 'append' } });
   }
   await panels.show({ focus: false });
-  await session.dispatch({ type: 'send', text });
+  await session.dispatch({ type: 'send', text }, confirmSending);
 }
 
 /** The Explorer passes the file that was clicked, then all that are selected. */

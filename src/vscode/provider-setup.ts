@@ -68,7 +68,7 @@ async function finish(session: OpenSession): Promise<void> {
   await session.reload();
   const phase = session.shownTask()?.phase;
   const wasMissing = phase?.kind === 'paused' && ['no-provider', 'key', 'model'].includes(phase.cause);
-  const leavesPaste = session.promptToPaste() !== undefined && session.providers.all()[0]?.kind !== 'paste';
+  const leavesPaste = session.awaitsPaste() && session.providers.all()[0]?.kind !== 'paste';
   if (leavesPaste) await session.dispatch({ type: 'stop' });
   if (wasMissing || leavesPaste) await session.dispatch({ type: 'takeOffer', offer: 'resume' });
 }

@@ -38,6 +38,7 @@ export async function realServices(folder, home, overrides = {}) {
     commands,
     changes: owned.add(createEdits({ ...common, folder: path.join(home, 'edits') })).of(taskId),
     guard: createGuard({ ...common, permissions, home, shell: commands.shell, env: env(), auditFile }),
+    excluded: () => [],
     index: {
       symbols: (query) => index().symbols(query),
       relevantCode: (...args) => index().relevantCode(...args),

@@ -116,7 +116,7 @@ const cases = {
     });
     assert.deepEqual(
       (await workspace.listFiles()).filter((file) => file.startsWith('list/')),
-      ['.freecodeignore', '.gitignore', ...kept].map((name) => `list/${name}`),
+      ['.gitignore', ...kept].map((name) => `list/${name}`),
     );
   },
 

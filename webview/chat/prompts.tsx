@@ -1,4 +1,5 @@
 import { useRef, useState } from 'preact/hooks';
+import type { Activity } from '../../src/domain/session';
 import { makeVisible } from '../../src/domain/visible';
 import { useFlash } from '../controls/basics';
 import { Button, TextField } from '../controls/toolkit';
@@ -43,14 +44,14 @@ export function PasteCard() {
   );
 }
 
-export function QuestionCard({ commandId: id, question }: { commandId: string; question: string }) {
+export function QuestionCard({ commandId: id, question, secret }: Extract<Activity, { kind: 'asking' }>) {
   const [text, setText] = useState('');
   const send = async () => (await act({ type: 'typeIntoCommand', id, text: `${text}\n` })) && setText('');
   return (
     <section class="card roomy asks" aria-label="Question from a command">
       <h2>The command asks</h2>
       <pre>{makeVisible(question)}</pre>
-      <TextField label="Your answer" value={text} onInput={setText} onEnter={send} />
+      <TextField label="Your answer" value={text} secret={secret} onInput={setText} onEnter={send} />
       <div class="buttons">
         <Button primary onClick={send}>
           Answer

@@ -42,6 +42,7 @@ interface TextFieldProps {
   value: string;
   placeholder?: string;
   takesFocus?: boolean;
+  secret?: boolean;
   onInput(value: string): void;
   onEnter?(): void;
 }
@@ -51,6 +52,7 @@ export function TextField({
   value,
   placeholder = label,
   takesFocus,
+  secret,
   onInput,
   onEnter,
 }: TextFieldProps) {
@@ -64,6 +66,7 @@ export function TextField({
       ref,
       value,
       placeholder,
+      type: secret ? 'password' : 'text',
       onInput: (event: Event) => onInput((event.target as HTMLInputElement).value),
       onKeyDown: (event: KeyboardEvent) => event.key === 'Enter' && !event.isComposing && onEnter?.(),
     },

@@ -15,6 +15,7 @@ import { deliverInbox } from '../messages';
 import type { PromptSources } from '../ports';
 import { compilePrompt } from '../prompt/compile';
 import { markDelivered } from '../prompt/next-prompt';
+import { previewOf } from '../prompt/preview';
 import { traceRequest } from '../request-span';
 
 type Ready = Extract<WorkingPhase, { kind: 'ready' }>;
@@ -46,16 +47,27 @@ async function send(context: Context, cause: RequestCause): Promise<RequestOutco
   const { task, services, progress, signal } = context;
   const trace = traceRequest(context);
   let sent: { notes: PromptNote[]; shown: Task['shown'] } | undefined;
+  const compile = async (profile: ProviderProfile) => {
+    await emptyInbox(context);
+    const { compiled, shown, notes } = await compilePrompt(task, services, profile);
+    sent = { notes, shown };
+    return compiled;
+  };
   const request: ModelRequest = {
     taskId: task.id,
     priority: () => priorityOf(task, cause),
     role: task.turn.failures >= FAILURES_BEFORE_REASONING ? 'reasoning' : 'fast',
     ...services.sending,
     async compile(profile) {
-      await emptyInbox(context);
-      const { compiled, shown, notes } = await compilePrompt(task, services, profile);
+      const compiled = await compile(profile);
       checkCeilings(context, profile, compiled.tokens);
-      sent = { notes, shown };
+      progress.set({
+        request: {
+          profile,
+          preview: () => previewOf(task, services, profile, services.clock.now()),
+          renew: async () => (await compile(profile)).prompt,
+        },
+      });
       trace.sending(profile, compiled.prompt);
       services.emit({ type: 'request', tokens: compiled.tokens, cause });
       return compiled;
@@ -68,7 +80,7 @@ async function send(context: Context, cause: RequestCause): Promise<RequestOutco
     outcome = await services.scheduler.send(request, signal);
   } finally {
     trace.end(outcome);
-    progress.set({ wait: undefined, streaming: undefined });
+    progress.set({ wait: undefined, streaming: undefined, request: undefined });
   }
   if (outcome.kind === 'reply' && sent) {
     markDelivered(task, sent.notes);

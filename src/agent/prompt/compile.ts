@@ -1,13 +1,17 @@
 import { promptSections } from '../../context/prompt/sections';
-import type { CompiledPrompt, PromptSection } from '../../domain/context';
+import type { CompiledPrompt, ContextQuery } from '../../domain/context';
 import type { ProviderProfile } from '../../domain/providers';
+import { isSecretFile } from '../../domain/secret-files';
 import type { Task } from '../../domain/task';
 import type { EditorView, Workspace } from '../../domain/workspace';
 import { describeFormat } from '../../llm/reply/formats';
+import { locateShareable, shareable, shareableFacts } from '../../platform/workspace/shareable';
 import { findChecks } from '../../verify/checks/detect';
 import type { PromptSources } from '../ports';
 import { type GitState, readGitState } from './git-state';
 import { tell } from './next-prompt';
+import { shareableProblems } from './problems';
+import { sendable } from './sendable';
 import { hashOfFile } from './shown';
 import { TOLD } from './wording';
 
@@ -19,28 +23,33 @@ const OS_NAMES: Partial<Record<NodeJS.Platform, string>> = {
 const MAX_FACTS = 6;
 const MAX_DIAGNOSTICS = 20;
 
-const textOf = (workspace: Workspace, path: string) =>
-  workspace.readText(path).then(
-    (document) => document?.text,
-    () => undefined,
-  );
+async function textOf(workspace: Workspace, file: string): Promise<string | undefined> {
+  const { path } = await locateShareable(workspace, file);
+  return isSecretFile(path) ? undefined : (await workspace.readText(path))?.text;
+}
 
 async function projectRules(workspace: Workspace): Promise<string[]> {
   const { roots } = workspace;
   const files = roots.length > 1 ? roots.map((root) => `${root.name}/AGENTS.md`) : ['AGENTS.md'];
-  return Promise.all(files.map(async (file) => (await textOf(workspace, file))?.trim() ?? ''));
+  return Promise.all(
+    files.map(async (file) => (await textOf(workspace, file).catch(() => undefined))?.trim() ?? ''),
+  );
 }
 
-function describeFocus(view: EditorView | undefined): string | undefined {
-  if (!view?.active) return undefined;
-  const { path, selection } = view.active;
+async function describeFocus(
+  workspace: Workspace,
+  view: EditorView | undefined,
+): Promise<string | undefined> {
+  const [active] = await shareable(workspace, view?.active ? [view.active] : []);
+  if (!active) return undefined;
+  const { path, selection } = active;
   return `(The user has ${path} open${selection ? `, with lines ${selection.join('-')} selected` : ''}.)`;
 }
 
 /** Tells the model about files and branches that others have changed since its last prompt. */
 async function noticeOutsideChanges(task: Task, workspace: Workspace, git: GitState): Promise<void> {
   const changed: string[] = [];
-  for (const { path, hash } of task.shown.files) {
+  for (const { path, hash } of await shareable(workspace, task.shown.files)) {
     if (hash && hash !== (await hashOfFile(workspace, path))) changed.push(path);
   }
   if (changed.length > 0) tell(task, TOLD.othersChanged(changed), 'files');
@@ -65,7 +74,7 @@ export async function compilePrompt(
 ): Promise<PreparedPrompt> {
   const { workspace, compiler, redactor, editor } = sources;
   const goal = task.messages.slice(task.turn.firstMessage).join('\n');
-  const [git, project, checks, rules, memory, tools, diagnostics = []] = await Promise.all([
+  const [git, project, checks, rules, memory, tools, diagnostics] = await Promise.all([
     readGitState(workspace),
     compiler.facts(),
     sources.changes.files({ afterSets: task.verification.work.earlierSets }).then((files) =>
@@ -75,14 +84,14 @@ export async function compilePrompt(
       ),
     ),
     projectRules(workspace),
-    sources.memory.search(goal),
+    sources.memory.search(goal).then((facts) => shareableFacts(workspace, facts)),
     sources.toolbox.describe(goal),
-    editor?.diagnostics(),
+    shareableProblems(sources),
     redactor.refresh(),
   ]);
   await noticeOutsideChanges(task, workspace, git);
   const view = editor?.view();
-  const { pinned, excluded, notes } = task;
+  const { pinned, notes } = task;
   const { before, after } = promptSections(task, {
     format: describeFormat(profile.replyFormat),
     replyTokens: profile.replyTokens,
@@ -96,34 +105,32 @@ export async function compilePrompt(
     memory: memory.slice(0, MAX_FACTS),
     tools,
     gitStatus: git.status,
-    focus: describeFocus(view),
+    focus: await describeFocus(workspace, view),
     diagnostics: diagnostics.filter(({ severity }) => severity === 'error').slice(0, MAX_DIAGNOSTICS),
   });
-  const masked = (sections: PromptSection[]) =>
-    Promise.all(
-      sections.map(async (section) => ({
-        ...section,
-        blocks: await Promise.all(section.blocks.map((block) => redactor.mask(block))),
-      })),
-    );
-  const compiled = await compiler.compile({
-    before: await masked(before),
-    after: await masked(after),
-    budget: profile.promptTokens,
-    query: {
-      messages: task.messages.toReversed(),
-      evidence: [
-        task.assignment ?? '',
-        ...[...task.notes, ...task.modelMessages.slice(-1)].map(({ text }) => text),
-      ],
-      wanted: [...task.views, ...pinned.map((path) => ({ path, why: 'pinned' }))],
-      touched: task.relevant,
-      excluded,
-      editor: view,
-      diagnostics,
-      git: { changed: git.changed, recent: git.recent },
-    },
-  });
+  const query: ContextQuery = {
+    messages: task.messages.toReversed(),
+    evidence: [
+      task.assignment ?? '',
+      ...[...task.notes, ...task.modelMessages.slice(-1)].map(({ text }) => text),
+    ],
+    wanted: [...task.views, ...pinned.map((path) => ({ path, why: 'pinned' }))],
+    touched: task.relevant,
+    excluded: sources.excluded(),
+    editor: view,
+    diagnostics,
+    git: { changed: git.changed, recent: git.recent },
+  };
+  const compile = async () =>
+    compiler.compile({
+      before: await sendable(sources, before),
+      after: await sendable(sources, after),
+      budget: profile.promptTokens,
+      query,
+    });
+  const first = await compile();
+  // A file that was read late may have shown that a value in an earlier part is a secret.
+  const compiled = redactor.holdsLearned(first.prompt) ? await compile() : first;
   const files = await Promise.all(
     compiled.files.map(async ({ path, whole }) => ({
       path,

@@ -1,6 +1,7 @@
 import { isSecretFile } from '../../domain/secret-files';
 import type { Workspace, WorkspaceRoot } from '../../domain/workspace';
 import { askGit } from '../../platform/git';
+import { shareable } from '../../platform/workspace/shareable';
 
 const RECENT_COMMITS = 10;
 const MAX_STATUS_LINES = 30;
@@ -12,7 +13,7 @@ export interface GitState {
   recent: string[];
 }
 
-async function stateOfRoot(root: WorkspaceRoot, prefix: string): Promise<GitState> {
+async function stateOfRoot(workspace: Workspace, root: WorkspaceRoot, prefix: string): Promise<GitState> {
   const ask = (...args: string[]) => askGit(root.folder, args);
   const [inside, status, log] = await Promise.all([
     ask('rev-parse', '--show-prefix'),
@@ -22,9 +23,10 @@ async function stateOfRoot(root: WorkspaceRoot, prefix: string): Promise<GitStat
   if (inside === undefined || status === undefined) return { status: [], changed: [], recent: [] };
   const [branch = '', ...entries] = status.split('\0').filter(Boolean);
   // Porcelain paths start at the repository's top, which may be above the root.
-  const files = entries
+  const named = entries
     .map((entry) => ({ code: entry.slice(0, 2), path: prefix + entry.slice(3 + inside.trim().length) }))
     .filter(({ path }) => path !== '' && !isSecretFile(path));
+  const files = await shareable(workspace, named);
   return {
     head: branch.replace(/^## |\.\.\..*$/g, ''),
     status: files.map(({ code, path }) => `${code} ${path}`),
@@ -36,9 +38,10 @@ async function stateOfRoot(root: WorkspaceRoot, prefix: string): Promise<GitStat
   };
 }
 
-export async function readGitState({ roots }: Workspace): Promise<GitState> {
+export async function readGitState(workspace: Workspace): Promise<GitState> {
+  const { roots } = workspace;
   const states = await Promise.all(
-    roots.map((root) => stateOfRoot(root, roots.length > 1 ? `${root.name}/` : '')),
+    roots.map((root) => stateOfRoot(workspace, root, roots.length > 1 ? `${root.name}/` : '')),
   );
   const head = states[0]?.head;
   const status = states.flatMap((state) => state.status);

@@ -2,13 +2,15 @@ import type { LineRange } from '../../domain/actions';
 import type { Task } from '../../domain/task';
 import { digestOutput } from '../../platform/digest';
 import type { PromptSources } from '../ports';
+import { type CodeSources, mentionedCode } from './mentioned-code';
 import { keepInView, markRelevant, tell } from './next-prompt';
+import { shareableProblems } from './problems';
 import { IN_VIEW } from './wording';
 
 const MENTION = /(?<!\S)@(?:"([^"\n]+)"|([^\s,;()"]+?))(?::(\d+)(?:-(\d+))?)?(?=[.?!]*(?:[\s,;)]|$))/g;
+const FILE_LIKE = /^[.~]|\/$|\.[a-z][a-z\d]{0,3}$/;
+const CODE_BLOCK = /```[\s\S]*?(?:```|$)/g;
 const MAX_MENTIONS = 20;
-const MAX_FOLDER_FILES = 30;
-const MAX_SYMBOLS = 3;
 const MAX_OUTPUT_CHARACTERS = 6_000;
 
 export const SPECIAL_MENTIONS = new Map<
@@ -19,8 +21,8 @@ export const SPECIAL_MENTIONS = new Map<
     'problems',
     {
       detail: "The editor's errors and warnings",
-      text: async ({ editor }) =>
-        ((await editor?.diagnostics()) ?? [])
+      text: async (sources) =>
+        (await shareableProblems(sources))
           .map((each) => `${each.path}:${each.line}: ${each.message}`)
           .join('\n'),
     },
@@ -47,35 +49,67 @@ export const SPECIAL_MENTIONS = new Map<
   ],
 ]);
 
-async function attachCode(
-  task: Task,
-  sources: PromptSources,
-  name: string,
-  lines?: LineRange,
-): Promise<void> {
-  const { workspace, compiler } = sources;
-  const stat = await workspace.stat(name).catch(() => undefined);
-  if (!stat) {
-    const symbols = (await compiler.symbols({ name })).filter((symbol) => symbol.name === name);
-    for (const { path, lines } of symbols.slice(0, MAX_SYMBOLS))
-      keepInView(task, { path, lines }, IN_VIEW.mentioned);
-    return;
-  }
-  const { path } = await workspace.locate(name);
-  if (stat.kind === 'file') return keepInView(task, { path, lines }, IN_VIEW.mentioned);
-  const inside = (await workspace.listFiles()).filter((file) => file.startsWith(`${path}/`));
-  markRelevant(
-    task,
-    inside.slice(0, MAX_FOLDER_FILES).map((file) => ({ path: file })),
+interface Mention {
+  name: string;
+  lines?: LineRange;
+  /** As it was written. */
+  text: string;
+  at: number;
+}
+
+function mentionsIn(message: string): Mention[] {
+  const all = [...message.matchAll(MENTION)].map(
+    ({ 0: text, 1: quoted, 2: plain, 3: from, 4: to, index }): Mention => ({
+      name: quoted ?? plain ?? '',
+      lines: from ? [Number(from), Number(to ?? from)] : undefined,
+      text,
+      at: index,
+    }),
   );
+  return [...new Map(all.toReversed().map((mention) => [mention.text, mention])).values()].reverse();
 }
 
 /** Brings what a message names with `@` into the next prompt. What names nothing stays plain text. */
 export async function attachMentions(task: Task, sources: PromptSources, message: string): Promise<void> {
-  for (const [, quoted, plain, from, to] of [...message.matchAll(MENTION)].slice(0, MAX_MENTIONS)) {
-    const name = quoted ?? plain ?? '';
+  for (const { name, lines } of mentionsIn(message).slice(0, MAX_MENTIONS)) {
     const special = SPECIAL_MENTIONS.get(name);
-    if (special) tell(task, `@${name}:\n${(await special.text(sources)) || '(nothing)'}`, `@${name}`);
-    else await attachCode(task, sources, name, from ? [Number(from), Number(to ?? from)] : undefined);
+    if (special) {
+      tell(task, `@${name}:\n${(await special.text(sources)) || '(nothing)'}`, `@${name}`);
+      continue;
+    }
+    const code = await mentionedCode(sources, name);
+    if (code.kind === 'file') keepInView(task, { path: code.path, lines }, IN_VIEW.mentioned);
+    if (code.kind === 'symbol') for (const place of code.places) keepInView(task, place, IN_VIEW.mentioned);
+    if (code.kind === 'folder') markRelevant(task, code.places);
   }
+}
+
+/** Tells a misspelt path from a decorator, a person or a package such as `@types/node`. */
+async function meansFile({ workspace }: CodeSources, { name, text }: Mention): Promise<boolean> {
+  if (text !== `@${name}` || FILE_LIKE.test(name)) return true;
+  const [folder, inside] = name.split(/[/\\]/);
+  return Boolean(folder && inside && (await workspace.stat(folder).catch(() => undefined)));
+}
+
+/** The mentions that would attach nothing. `doubts` are sentences; `plainWords` may never have been meant as mentions. */
+export async function findEmptyMentions(sources: CodeSources, message: string) {
+  const blocks = [...message.matchAll(CODE_BLOCK)];
+  const isInProse = ({ at }: Mention) =>
+    !blocks.some((block) => at > block.index && at < block.index + block[0].length);
+  const mentions = mentionsIn(message);
+  const doubts: string[] = [];
+  const plainWords: string[] = [];
+  for (const mention of mentions.slice(0, MAX_MENTIONS)) {
+    const { name, text } = mention;
+    if (SPECIAL_MENTIONS.has(name) || !isInProse(mention) || !/\p{L}/u.test(name)) continue;
+    const code = await mentionedCode(sources, name);
+    if (code.kind === 'refused') doubts.push(`${text} attaches nothing. ${code.why}`);
+    if (code.kind !== 'unknown') continue;
+    if (await meansFile(sources, mention))
+      doubts.push(`${text} attaches nothing. The project has no such file.`);
+    else plainWords.push(text);
+  }
+  const beyond = mentions.slice(MAX_MENTIONS).find((each) => FILE_LIKE.test(each.name) && isInProse(each));
+  if (beyond) doubts.push(`${beyond.text} attaches nothing. Only the first ${MAX_MENTIONS} mentions count.`);
+  return { doubts, plainWords };
 }

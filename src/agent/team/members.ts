@@ -23,9 +23,9 @@ export function freshMember(
   team: Team,
   { name, assignment, sandboxed, start }: Role,
 ): Task {
-  const { messages, modelMessages, doneSoFar, views, relevant, notes, plan, title, pinned, excluded } =
+  const { messages, modelMessages, doneSoFar, views, relevant, notes, plan, title, pinned } =
     structuredClone(lead);
-  const known = { messages, modelMessages, doneSoFar, views, relevant, notes, plan, title, pinned, excluded };
+  const known = { messages, modelMessages, doneSoFar, views, relevant, notes, plan, title, pinned };
   const task = {
     ...newTask(lead.id, lead.folder, lead.updatedAt),
     ...known,

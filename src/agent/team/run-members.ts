@@ -66,7 +66,7 @@ async function runMember(
   });
   const queued = [...task.inbox];
   const requestsBefore = member.task.turn.spend.requests;
-  Object.assign(member.task, { pinned: task.pinned, excluded: task.excluded });
+  member.task.pinned = task.pinned;
   member.task.messages = [...task.messages, ...queued.map(({ text }) => text)];
   const mirror = member.progress.onChange(() => progress.set(member.progress.current));
   try {

@@ -8,12 +8,17 @@ export async function setMode({ open, tasks }: Asking<'tasks'>, mode: Mode): Pro
 }
 
 export async function markFile(
-  { open, tasks }: Asking<'tasks'>,
+  { open, tasks, providers }: Asking<'tasks' | 'providers'>,
   path: string,
   mark: 'pinned' | 'excluded' | 'none',
 ): Promise<void> {
   const choices = open?.task ?? tasks.nextChoices;
   for (const list of ['pinned', 'excluded'] as const)
     choices[list] = [...choices[list].filter((marked) => marked !== path), ...(mark === list ? [path] : [])];
-  await open?.save();
+  if (!open) return tasks.saveNextChoices();
+  await open.save();
+  // A prompt that lies in a paste folder has not left yet.
+  const asked = open.runner.progress.current.request?.profile.id;
+  if (providers.all().some(({ id, kind, folder }) => id === asked && kind === 'paste' && folder))
+    await open.runner.askAnew();
 }

@@ -1,9 +1,10 @@
 import { FreeCodeError } from '../../domain/errors';
-import type { Intent } from '../../domain/session';
+import type { ConfirmSending, Intent } from '../../domain/session';
 import type { AnyAsking, SessionServices, Uses } from '../services';
 import { taskOf } from '../services';
 import type { OpenTask } from '../tasks/open-task';
 import { markFile, setMode } from './choices';
+import { warnOfMentions } from './doubts';
 import { revokeGrant } from './grants';
 import { deleteTask, nameTask, showTask } from './history';
 import { commit, proposePullRequest } from './publish';
@@ -59,12 +60,17 @@ const HANDLERS: Handlers = {
   },
   async answer(asking, { answer }) {
     const { runner, confirmation } = taskOf(asking);
-    if (!(await confirmation.answer(answer))) await runner.answer(answer);
+    if (await confirmation.answer(answer)) return;
+    if (answer.note) await warnOfMentions(asking, answer.note);
+    await runner.answer(answer);
   },
   reviseProposals: (asking, { approvalId, typed }) => taskOf(asking).runner.noteTyped(approvalId, typed),
   applyTyped: (asking, { changeSetId }) => applyTyped(asking, changeSetId),
   takeOffer: (asking, { offer }) => OFFERS[offer](asking),
-  editQueued: (asking, { id, text }) => taskOf(asking).runner.editQueued(id, text),
+  async editQueued(asking, { id, text }) {
+    await warnOfMentions(asking, text);
+    await taskOf(asking).runner.editQueued(id, text);
+  },
   pasteReply: (asking, { text }) => asking.paste.takeReply(taskOf(asking).task.id, text),
   typeIntoCommand: (asking, { id, text }) => runningCommand(asking, id).type(text),
   extendCommand: (asking, { id }) => runningCommand(asking, id).extend(),
@@ -93,12 +99,13 @@ const HANDLERS: Handlers = {
 export async function carryOut<T extends Intent['type']>(
   services: SessionServices,
   intent: Of<T> & Pick<Intent, 'taskId'> & { type: T },
+  confirm: ConfirmSending,
 ): Promise<void> {
   const { tasks } = services;
   const handler: Handlers[T] = HANDLERS[intent.type];
   const act = async (open?: OpenTask) => {
     await handler(
-      { ...services, open, notify: (...notice) => (open ?? tasks).chat.notify(...notice) },
+      { ...services, open, confirm, notify: (...notice) => (open ?? tasks).chat.notify(...notice) },
       intent,
     );
   };

@@ -88,7 +88,12 @@ function noteLanded(
 async function land(asking: Landing, open: OpenTask, { changes, leftOut }: SandboxComparison): Promise<void> {
   const { workingCopy, taskStore, memory, settings, log } = asking;
   const { task } = open;
-  const guard = guardFor(asking, workingCopy, { id: task.id, mode: () => 'ask', grants: () => [] });
+  const guard = guardFor(asking, workingCopy, {
+    id: task.id,
+    mode: () => 'ask',
+    grants: () => [],
+    excluded: () => [],
+  });
   const { set, decisions } = await landingStep(guard, changes);
   const denied = Object.entries(decisions).filter(([, { verdict }]) => verdict === 'deny');
   const files = withoutFiles(

@@ -9,12 +9,13 @@ import type { Asking, Uses } from '../services';
 import { taskOf } from '../services';
 import { chooseMode, holdPlanMode, modeOf } from '../tasks/mode';
 import type { OpenTask } from '../tasks/open-task';
+import { type Doubting, settleDoubts } from './doubts';
 
 export const NO_PROVIDER =
   'No model is set up. Choose a provider in the panel, set APIFREELLM_API_KEY, or add [[providers]] to the settings file.';
 
 type Readiness = 'reloadSettings' | 'settings' | 'providers';
-export type Sending = Readiness | 'tasks' | 'taskStore' | 'host' | 'folder';
+export type Sending = Readiness | Doubting | 'taskStore' | 'folder';
 
 /** Refuses, before anything is stored, what could not be sent. */
 export async function assertReady({ reloadSettings, settings, providers }: Uses<Readiness>): Promise<void> {
@@ -23,12 +24,16 @@ export async function assertReady({ reloadSettings, settings, providers }: Uses<
   if (providers.active().length === 0) throw new FreeCodeError('settings', NO_PROVIDER);
 }
 
+/** `choose` gives the task. It is not called for a message that the user takes back, which leaves no trace. */
 async function write(
-  services: Uses<Sending>,
-  { task, runner, confirmation }: OpenTask,
+  services: Asking<Sending>,
+  choose: () => Promise<OpenTask>,
   text: string,
   first?: WorkingPhase,
 ) {
+  const warnings = await settleDoubts(services, text);
+  const { task, runner, confirmation, chat } = await choose();
+  for (const warning of warnings) chat.notify(warning, 'warning');
   confirmation.withdraw();
   holdPlanMode(services, task);
   await services.taskStore.makeNewest(task);
@@ -39,16 +44,22 @@ async function write(
 export async function sendMessage(asking: Asking<Sending>, text: string, mode?: Mode): Promise<void> {
   if (!text.trim()) throw new FreeCodeError('usage', 'The message is empty. Say what you want done.');
   await assertReady(asking);
-  const open = asking.open ?? (await asking.tasks.create(mode && { mode }));
-  if (mode) chooseMode(open.task, mode);
-  await write(asking, open, text);
+  const choose = async () => {
+    const open = asking.open ?? (await asking.tasks.create(mode && { mode }));
+    if (mode) chooseMode(open.task, mode);
+    return open;
+  };
+  await write(asking, choose, text);
 }
 
 /** The settings are read again first: they are what the user mends while a task is paused. */
 export async function resumeTask(asking: Asking<Sending>): Promise<void> {
   await assertReady(asking);
   const { task, runner } = taskOf(asking);
-  if (task.phase.kind !== 'ended') await asking.taskStore.makeNewest(task);
+  if (task.phase.kind !== 'ended') {
+    await settleDoubts(asking);
+    await asking.taskStore.makeNewest(task);
+  }
   await runner.resume();
 }
 
@@ -70,7 +81,7 @@ function choicesShown({ open, tasks }: Asking<'tasks'>): TaskChoices {
 
 export async function startInSandbox(asking: Asking<Sending>, text: string): Promise<void> {
   await assertSandboxable(asking, text);
-  await write(asking, await asking.tasks.create({ ...choicesShown(asking), sandboxId: newId() }), text);
+  await write(asking, () => asking.tasks.create({ ...choicesShown(asking), sandboxId: newId() }), text);
 }
 
 export async function startTeam(
@@ -87,5 +98,5 @@ export async function startTeam(
       'usage',
       'A team run edits and runs checks, which plan-only mode does not allow.',
     );
-  await write(asking, await asking.tasks.create(choices), text, newTeam(candidates, tryAll));
+  await write(asking, () => asking.tasks.create(choices), text, newTeam(candidates, tryAll));
 }

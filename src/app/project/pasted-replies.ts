@@ -15,8 +15,13 @@ export class PastedReplies {
       this.onChange();
     }).finally(() => this.waiting.delete(taskId));
 
-  promptOf(taskId: string): string | undefined {
-    return this.waiting.get(taskId)?.prompt;
+  isAwaited(taskId: string): boolean {
+    return this.waiting.has(taskId);
+  }
+
+  noteCopied(taskId: string, prompt: string): void {
+    const waiting = this.waiting.get(taskId);
+    if (waiting) waiting.prompt = prompt;
   }
 
   takeReply(taskId: string, reply: string): void {

@@ -34,6 +34,7 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
   const redactor = createRedactor({
     workspace,
     projectFolders: workspace.roots.map((root) => root.folder),
+    env,
     extraSecrets: () => secrets.of(),
   });
   const log = maskedLog(host.log, redactor);
@@ -49,7 +50,9 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
   const { slots, choices } = openProviderDatabase(home, onDamage);
   const settings = new LiveSettings(host, home, folder, database.trust);
   const providers = new ProviderPool(host, () => settings.current.providers, choices);
-  secrets.of = () => providers.secrets();
+  const commandEnv = () => commandEnvironment(env, providers.keyVariables());
+  const commands = owned.add(createCommands({ env: commandEnv, clock }));
+  secrets.of = () => [...providers.secrets(), ...commands.typedSecrets()];
   const reloadSettings = () => settings.reload().then(() => providers.reload());
   await reloadSettings();
 
@@ -63,7 +66,6 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
     guide: (text: string) => guidance.emit(text),
     cwd: folder,
   };
-  const commandEnv = () => commandEnvironment(env, providers.keyVariables());
   return {
     host,
     home,
@@ -101,7 +103,7 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
       clock,
     }),
     tracer: owned.add(await createTracer(settings.current.tracing, (text) => redactor.mask(text), log)),
-    commands: owned.add(createCommands({ env: commandEnv, clock })),
+    commands,
     external: owned.add(
       createExternalServers({
         settings: () => settings.current.mcpServers,

@@ -15,6 +15,7 @@ export function openMcpCaller(project: Pick<ProjectServices, Tooling | 'workingC
     id: task.id,
     mode: () => modeOf(project, task),
     grants: () => [],
+    excluded: () => [],
   });
   const saves = new Queue();
   const listAsNewest = () =>

@@ -88,7 +88,12 @@ async function assemble(
   const copy = task.sandboxId
     ? owned.add(await openSandboxCopy(project, task, task.sandboxId, path.join(folder, 'sandbox')))
     : project.workingCopy;
-  const caller = { id, mode: () => modeOf(project, task), grants: () => task.grants };
+  const caller = {
+    id,
+    mode: () => modeOf(project, task),
+    grants: () => task.grants,
+    excluded: () => task.excluded,
+  };
   if (!host.skipsSessionHooks) {
     const guard = guardFor(project, copy, caller);
     const greeting = await guard.session('SessionStart');

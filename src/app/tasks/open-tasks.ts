@@ -7,6 +7,7 @@ import { restingSummary } from '../../domain/session';
 import type { Task, TaskChoices } from '../../domain/task';
 import { isIdle, newTask } from '../../domain/task';
 import { newId } from '../../platform/hash';
+import { readNextExclusions, saveNextExclusions } from '../../storage/next-exclusions';
 import { ChatLog } from '../chat/chat-log';
 import type { ProjectServices } from '../project/project';
 import type { OpenTask } from './open-task';
@@ -47,10 +48,27 @@ export class OpenTasks implements Disposable {
     return this.shown?.chat ?? this.lobby;
   }
 
+  /** Only the panel has a meter. A run in a terminal must not take its exclusions away. */
+  async restoreNextChoices(): Promise<void> {
+    const { host, layout } = this.project;
+    if (host.attendance !== 'panel') return;
+    try {
+      this.nextChoices.excluded = await readNextExclusions(layout.nextExclusions);
+    } catch (error) {
+      this.lobby.notify(messageOf(error), 'warning');
+    }
+  }
+
+  saveNextChoices(): Promise<void> {
+    const file = this.project.layout.nextExclusions;
+    return this.turns.run(() => saveNextExclusions(file, this.nextChoices.excluded));
+  }
+
   /** Makes a task and shows it. */
   create(setUp: Partial<Task> = {}): Promise<OpenTask> {
     const { folder, host } = this.project;
     const { mode, pinned, excluded } = this.nextChoices;
+    const hadExclusions = excluded.length > 0;
     const task = {
       ...newTask(newId(), folder, host.clock.now()),
       mode,
@@ -58,9 +76,11 @@ export class OpenTasks implements Disposable {
       excluded: excluded.splice(0),
       ...setUp,
     };
-    return this.holding(task.id, async () =>
-      this.show(this.adopt(await openTask(this.project, task.id, task))),
-    );
+    return this.holding(task.id, async () => {
+      const open = await this.show(this.adopt(await openTask(this.project, task.id, task)));
+      if (hadExclusions) await open.save().then(() => this.saveNextChoices());
+      return open;
+    });
   }
 
   /** Lends a task, which is opened if need be and is not closed meanwhile. It is neither shown nor started. */

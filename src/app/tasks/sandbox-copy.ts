@@ -10,6 +10,7 @@ import { changesInSandbox } from '../../edits/record/in-sandbox';
 import { hashOf } from '../../platform/hash';
 import { escapeRegExp } from '../../platform/regexp';
 import { openNodeWorkspace } from '../../platform/workspace/node-workspace';
+import { obeying } from '../../platform/workspace/shareable';
 import { createExternalServers } from '../../tools/external/servers';
 import type { ProjectServices } from '../project/project';
 import { openWorkingCopy, type WorkingCopy } from '../project/working-copy';
@@ -57,7 +58,7 @@ export async function openSandboxCopy(
       "This task's sandbox has been removed, and its changes with it. Start a new task.",
     );
   const sandbox = existing ?? (await sandboxes.create(id));
-  const workspace = await openNodeWorkspace([sandbox.folder]);
+  const workspace = obeying(await openNodeWorkspace([sandbox.folder]), real.workspace);
   // A sandbox is often opened only to read or check its changes.
   const copy = openWorkingCopy({
     workspace,

@@ -27,11 +27,18 @@ export interface RunnerSpec extends Pick<TaskServices, 'roster' | 'lastCommand' 
 export function promptSources(
   project: Pick<ProjectServices, 'redactor' | 'commands'>,
   copy: WorkingCopy,
-  { changes, memory, settings }: Pick<ToolServices, 'memory' | 'settings'> & { changes: TaskChanges },
+  {
+    workspace,
+    excluded,
+    changes,
+    memory,
+    settings,
+  }: Pick<ToolServices, 'workspace' | 'excluded' | 'memory' | 'settings'> & { changes: TaskChanges },
 ) {
-  const { workspace, editor, compiler } = copy;
+  const { editor, compiler } = copy;
   return {
     workspace,
+    excluded,
     editor,
     compiler,
     changes,
@@ -93,6 +100,8 @@ export async function createRunner(
   };
   const verification = new Verification(task.verification, {
     ...sources,
+    // To exclude a file from prompts does not take it out of the checks.
+    workspace: copy.workspace,
     checkRecords: checkRecords(project.database, project.folder, host.clock),
     sandbox: copy.sandbox,
   });

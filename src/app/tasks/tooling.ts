@@ -1,4 +1,5 @@
 import type { Grant, Mode, Permissions } from '../../domain/policy';
+import { excluding } from '../../platform/workspace/shareable';
 import { createGuard } from '../../policy/guard';
 import type { ProjectServices } from '../project/project';
 import type { WorkingCopy } from '../project/working-copy';
@@ -23,6 +24,7 @@ export interface Caller {
   id: string;
   mode(): Mode;
   grants(): Grant[];
+  excluded(): string[];
 }
 
 export function guardFor(
@@ -38,7 +40,7 @@ export function guardFor(
   const guard = createGuard({
     settings: () => project.settings.current,
     permissions,
-    workspace,
+    workspace: excluding(workspace, caller.excluded),
     home: project.home,
     shell: project.commands.shell,
     env: { ...project.commandEnv(), ...sandbox?.env },
@@ -55,7 +57,8 @@ export function guardFor(
 export function toolServicesFor(project: Pick<ProjectServices, Tooling>, copy: WorkingCopy, caller: Caller) {
   return {
     taskId: caller.id,
-    workspace: copy.workspace,
+    workspace: excluding(copy.workspace, caller.excluded),
+    excluded: caller.excluded,
     changes: copy.changesOf(caller.id),
     guard: guardFor(project, copy, caller),
     commands: project.commands,

@@ -1,7 +1,7 @@
-import { beginWork, deliver } from '../../agent/messages';
 import type { PromptSources } from '../../agent/ports';
-import { compilePrompt } from '../../agent/prompt/compile';
+import { previewOf } from '../../agent/prompt/preview';
 import type { CompiledPrompt } from '../../domain/context';
+import { FreeCodeError } from '../../domain/errors';
 import { newTask } from '../../domain/task';
 import { DEFAULT_PROFILE } from '../../llm/catalog';
 import { createToolbox } from '../../tools/toolbox';
@@ -23,7 +23,12 @@ export async function withSources<T>(
   if (open) return use(open.runner.services);
   const { workingCopy, tasks } = services;
   const mode = () => modeOf(services, tasks.nextChoices);
-  const tools = toolServicesFor(services, workingCopy, { id: 'preview', mode, grants: () => [] });
+  const tools = toolServicesFor(services, workingCopy, {
+    id: 'preview',
+    mode,
+    grants: () => [],
+    excluded: () => tasks.nextChoices.excluded,
+  });
   const toolbox = await createToolbox(tools);
   try {
     return await use({
@@ -37,21 +42,31 @@ export async function withSources<T>(
   }
 }
 
-/** The next prompt of the task on show, compiled from a copy of it. */
-export function previewPrompt(
-  services: Uses<Previewing | 'scheduler'>,
+/** In a team run it is a member's. */
+function requestToPaste({ tasks: { current }, paste }: Uses<'tasks' | 'paste'>) {
+  return current && paste.isAwaited(current.task.id) ? current.runner.progress.current.request : undefined;
+}
+
+/** The next prompt of the task on show. While one waits to be copied, it is that one, which holds no draft. */
+export async function previewPrompt(
+  services: Uses<Previewing | 'scheduler' | 'paste'>,
   draft: string,
 ): Promise<CompiledPrompt> {
   const { tasks, host, folder, scheduler } = services;
+  const waiting = requestToPaste(services);
+  if (waiting) return waiting.preview();
   const open = tasks.current;
-  return withSources(services, open, async (sources) => {
-    const now = host.clock.now();
-    const task = structuredClone(open?.task ?? { ...newTask('preview', folder, now), ...tasks.nextChoices });
-    if (draft.trim() && task.phase.kind === 'ended' && task.phase.result.status === 'done') beginWork(task);
-    for (const text of [...task.inbox.map((message) => message.text), draft]) {
-      if (text.trim()) await deliver(task, sources, text, now);
-    }
-    const profile = (await scheduler.status())[0]?.profile ?? DEFAULT_PROFILE;
-    return (await compilePrompt(task, sources, profile)).compiled;
-  });
+  const now = host.clock.now();
+  const task = open?.task ?? { ...newTask('preview', folder, now), ...tasks.nextChoices };
+  const profile = (await scheduler.status())[0]?.profile ?? DEFAULT_PROFILE;
+  return withSources(services, open, (sources) => previewOf(task, sources, profile, now, draft));
+}
+
+export async function copyPrompt(services: Uses<'tasks' | 'paste'>): Promise<string> {
+  const taskId = services.tasks.current?.task.id;
+  const waiting = requestToPaste(services);
+  if (!waiting || !taskId) throw new FreeCodeError('conflict', 'No prompt is waiting for a reply.');
+  const prompt = await waiting.renew();
+  services.paste.noteCopied(taskId, prompt);
+  return prompt;
 }

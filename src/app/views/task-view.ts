@@ -24,11 +24,16 @@ function activityOf({ paste, commands }: Uses<Viewing>, { task, runner, confirma
   const { wait, doing, release } = runner.progress.current;
   if (phase.kind === 'approving' || confirmation.approval) return { kind: 'needs-you', what: 'approval' };
   if (isIdle(phase)) return restingSummary(task).activity;
-  if (paste.promptOf(task.id) !== undefined) return { kind: 'needs-you', what: 'paste' };
+  if (paste.isAwaited(task.id)) return { kind: 'needs-you', what: 'paste' };
   for (const command of commands.running()) {
     const state = command.state();
     if (command.request.taskId === task.id && state.kind === 'asking') {
-      return { kind: 'asking', commandId: command.request.id, question: state.question };
+      return {
+        kind: 'asking',
+        commandId: command.request.id,
+        question: state.question,
+        secret: command.wantsSecret(),
+      };
     }
   }
   if (wait) return { kind: 'waiting', wait, meanwhile: doing };

@@ -4,6 +4,7 @@ import { FreeCodeError, messageOf } from '../../domain/errors';
 import type { Redactor } from '../../domain/policy';
 import type { Editor, Workspace } from '../../domain/workspace';
 import { hashOf } from '../../platform/hash';
+import { locateShareable } from '../../platform/workspace/shareable';
 import { changeBetween, readContent } from '../transaction/content';
 import { locateWritable, whyProtected } from '../writable';
 
@@ -51,6 +52,8 @@ export class Draft {
   async open(given: string): Promise<DraftFile> {
     const { workspace } = this.services;
     const { path } = await locateWritable(workspace, given);
+    // An edit that fails would quote the lines nearest to it.
+    await locateShareable(workspace, path);
     const known = this.files.get(path);
     if (known) return known;
     const info = await workspace.stat(path);

@@ -2,6 +2,7 @@ import type { FileAction } from '../../domain/actions';
 import type { ChangeSet, EditFailure, FileChange, StageOptions } from '../../domain/changes';
 import { messageOf } from '../../domain/errors';
 import { newId } from '../../platform/hash';
+import { excluding } from '../../platform/workspace/shareable';
 import { Draft, Refusal, type StagingServices } from './draft';
 import { createFile, deleteFile, editFile, moveFile } from './file-actions';
 import { flagsFor } from './flags';
@@ -13,7 +14,8 @@ export async function stage(
   actions: FileAction[],
   options: StageOptions,
 ): Promise<ChangeSet> {
-  const draft = new Draft(services, options.earlier);
+  const workspace = excluding(services.workspace, () => options.excluded ?? []);
+  const draft = new Draft({ ...services, workspace }, options.earlier);
   const failures: EditFailure[] = [];
   for (const [index, action] of actions.entries()) {
     try {

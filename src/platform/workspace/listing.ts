@@ -14,7 +14,9 @@ import {
   withOwnRules,
 } from './ignore-rules';
 
-const ALWAYS_SKIPPED = new Set(['.git', 'node_modules', '__pycache__', '.venv']);
+/** It names the files that are private, so it is private itself. */
+const OWN_RULES = '.freecodeignore';
+const ALWAYS_SKIPPED = new Set(['.git', 'node_modules', '__pycache__', '.venv', OWN_RULES]);
 
 const shownPrefix = (roots: readonly WorkspaceRoot[], root: WorkspaceRoot) =>
   roots.length > 1 ? `${root.name}/` : '';
@@ -82,7 +84,8 @@ export async function ignoredByUser(roots: readonly WorkspaceRoot[], paths: stri
       const file = given.slice(shown.length);
       if (path.posix.isAbsolute(file)) continue;
       const { scope, name } = await find(file);
-      if (scope.own?.ignores(scope.prefix + name + (file.endsWith('/') ? '/' : ''))) ignored.add(given);
+      const spelling = scope.prefix + name + (file.endsWith('/') ? '/' : '');
+      if (name === OWN_RULES || scope.own?.ignores(spelling)) ignored.add(given);
     }
   }
   return ignored;

@@ -14,6 +14,6 @@ export const context = defineTool({
     tokens: positiveInteger.min(200).max(MAX_TOKENS).default(6_000),
   }),
   plan: ({ task }) => looking(`Find the code for: ${oneLine(task, 100)}`),
-  run: async ({ task, tokens }, { index }) =>
-    (await index.relevantCode(task, tokens)) || 'No code was found.',
+  run: async ({ task, tokens }, { index, excluded }) =>
+    (await index.relevantCode(task, tokens, excluded())) || 'No code was found.',
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { FreeCodeError } from '../../domain/errors';
 import { hashOf } from '../../platform/hash';
+import { shareableFacts } from '../../platform/workspace/shareable';
 import { listOf, oneLine } from '../text';
 import { defineTool, looking, PAGE_CHARS, type Plan, type ToolServices } from '../tool';
 
@@ -39,8 +40,8 @@ export const memoryTools = [
     access: 'read',
     input: z.object({ query: z.string().default('') }),
     plan: ({ query }) => looking(`Search memory for ${query || 'everything'}`),
-    async run({ query }, { memory }) {
-      const lines = (await memory.search(query)).map(
+    async run({ query }, { memory, workspace }) {
+      const lines = (await shareableFacts(workspace, await memory.search(query))).map(
         (fact) =>
           `${fact.id} (${fact.source}, ${fact.date.slice(0, 10)}${fact.stale ? ', stale' : ''}): ${fact.text}`,
       );

@@ -5,6 +5,7 @@ import { FreeCodeError } from '../../domain/errors';
 import { offerProviders } from '../../llm/offers';
 import { relativeInside } from '../../platform/workspace/locate';
 import { uriOf } from '../adapters/documents';
+import { confirmSending } from '../confirm-sending';
 import { openSettings } from '../open-settings';
 import type { EditorParts } from '../parts';
 import { chooseModel, setUpProvider } from '../provider-setup';
@@ -56,12 +57,6 @@ async function showChanges(
   await viewer.showChanges(files);
 }
 
-async function copyPrompt(session: OpenSession): Promise<void> {
-  const prompt = session.promptToPaste();
-  if (prompt === undefined) throw new FreeCodeError('conflict', 'No prompt is waiting for a reply.');
-  await vscode.env.clipboard.writeText(prompt);
-}
-
 async function exportTask(session: OpenSession, id: string): Promise<void> {
   const content = await session.exportTask(id);
   await vscode.window.showTextDocument(
@@ -90,12 +85,9 @@ async function askSession(
     case 'showTerminal':
       return parts.terminals.show(request.id) ? undefined : showOutput(parts, session, request.id);
     case 'showPrompt':
-      return parts.viewer.showText(
-        'Prompt.md',
-        session.promptToPaste() ?? (await session.previewPrompt(request.draft)).prompt,
-      );
+      return parts.viewer.showText('Prompt.md', (await session.previewPrompt(request.draft)).prompt);
     case 'copyPrompt':
-      return copyPrompt(session);
+      return vscode.env.clipboard.writeText(await session.copyPrompt());
     case 'exportTask':
       return exportTask(session, request.id);
     case 'setUpProvider':
@@ -115,7 +107,7 @@ async function askSession(
     case 'facts':
       return session.facts(request.query);
     default:
-      return session.dispatch(request);
+      return session.dispatch(request, confirmSending);
   }
 }
 

@@ -91,6 +91,7 @@ export const BUILT_IN_COMMANDS: SlashCommand[] = [
     async run({ open, tasks }) {
       await open?.runner.stop();
       Object.assign(tasks.nextChoices, { pinned: [], excluded: [] });
+      await tasks.saveNextChoices();
       await tasks.show(undefined);
     },
   },
