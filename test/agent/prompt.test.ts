@@ -101,7 +101,9 @@ it('a planted secret reaches no request, chat, log or record by any way', async 
     'src/db.js': `const password = "${secret}";\n`,
     '.env.prod': `DB_PASSWORD=${secret}\nA=1\n`,
   });
-  await ask('Check the password in @.env.prod, @src/ and @diff.');
+  const text = 'Check the password in @.env.prod, @src/ and @diff.';
+  await session.dispatch({ type: 'send', text }, async () => true);
+  await session.settled();
   await until(() => cards('command')[1].output.includes('ends here'));
   await dispatch('stopCommand', { id: session.state().background[0].id });
   await ask(`Is it ${secret}? See @output`);

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { goOn, NO_CHECKS, read, slowly, until } from '../app/harness';
+import { command, goOn, NO_CHECKS, read, slowly, until } from '../app/harness';
 import { CLI, cliEnvironment } from '../support/cli';
 import { BUG, done, edit, FIX } from '../support/date-range';
 import { scenario } from '../support/scenario';
@@ -10,8 +10,8 @@ import { scenario } from '../support/scenario';
 const [CTRL_C, CTRL_D] = ['\x03', '\x04'];
 
 /** Runs the CLI on a pseudo-terminal, which util-linux's `script` provides. */
-async function atTerminal(args, replies) {
-  const world = await scenario({ replies, settings: NO_CHECKS });
+async function atTerminal(args, replies, files?) {
+  const world = await scenario({ replies, files, settings: NO_CHECKS });
   const child = spawn('script', ['-qec', `exec "$NODE" "$CLI" ${args}`, '/dev/null'], {
     cwd: world.folder,
     env: { ...cliEnvironment(world.home), TERM: 'xterm', SHELL: '/bin/sh', NODE: process.execPath, CLI },
@@ -48,6 +48,34 @@ describe.runIf(process.platform === 'linux')('at a terminal', () => {
       expect.stringContaining('Keep the names.'),
     ]);
     expect(prompts[1]).not.toContain('Half a thought');
+  });
+
+  it("a password for a command is not echoed, and another answer is", async () => {
+    const login = `const lines = require('node:readline').createInterface({ input: process.stdin });
+      const answers = [];
+      process.stdout.write('Password: ');
+      lines.on('line', (line) => {
+        if (answers.push(line) === 1) return process.stdout.write('\\nUser: ');
+        require('node:fs').writeFileSync('answers', answers.join());
+        process.exit();
+      });`;
+    const replies = [goOn(command('node login.js')), done()];
+    const { type, read, exited } = await atTerminal('exec --yes Log in', replies, { 'login.js': login });
+    await type(/Password: $/, 'plum-tree-48\x7f7\r');
+    await type(/^(?!.*plum).*User: $/s, 'ann');
+    await type('ann', '\r');
+    expect([await exited, read('answers')]).toEqual([0, 'plum-tree-47,ann']);
+  });
+
+  it('a mention that attaches nothing is asked about each time', async () => {
+    const { type, sees, prompts } = await atTerminal('', [done()]);
+    await type('>', 'Explain @gone.js\r');
+    await type(/no such file.*Send anyway/s, 'n\r');
+    await type(/Nothing was sent.*>/s, 'Explain @gone.js\r');
+    expect(prompts).toEqual([]);
+    await type('Send anyway', 'y\r');
+    await sees('No files changed');
+    expect(prompts).toHaveLength(1);
   });
 
   it('what was typed ahead approves nothing, and Ctrl+C at the question stops the task', async () => {
