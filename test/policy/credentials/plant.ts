@@ -8,7 +8,7 @@ export interface PlantedFile {
   credentials: { value: string; line: string }[];
 }
 
-export const SETS = ['tuning', 'held-out', 'held-out-again'] as const;
+export const SETS = ['tuning', 'held-out', 'held-out-again', 'held-out-last'] as const;
 
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
 const DIGITS = '0123456789';
