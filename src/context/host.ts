@@ -24,6 +24,7 @@ export interface IndexPlace {
 /** What the worker asks of the main thread. The worker reads the disk only to rank: all shown text comes from here. */
 export interface Host {
   listFiles(): Promise<string[]>;
+  withholdsAny(paths: string[]): Promise<boolean>;
   readSource(path: string): Promise<Source>;
   mask: Mask;
   report(status: IndexStatus): void;
@@ -42,6 +43,7 @@ export function createHost(workspace: Workspace, mask: Mask, log: Log, report: H
   };
   return {
     listFiles: () => workspace.listFiles(),
+    withholdsAny: async (paths) => (await workspace.withheld(paths)).size > 0,
     readSource: (path) =>
       readSource(path).catch((error: unknown) => {
         if (!(error instanceof FreeCodeError)) log.warn(`Could not read ${path}: ${messageOf(error)}`);

@@ -9,7 +9,9 @@ import { compilePrompt } from './budget/compile';
 import { countTokens } from './budget/tokens';
 import type { Host, IndexPlace } from './host';
 import { projectFacts } from './index/facts';
+import { folderOf, nameOf } from './index/file-kinds';
 import { Indexer } from './index/indexer';
+import type { ProjectIndex } from './index/project-index';
 import { findSymbols } from './index/symbol-search';
 import { type CodeView, viewCode } from './pack/view';
 import { rankFiles } from './rank/rank';
@@ -63,9 +65,15 @@ export class ContextService {
     return this.indexer.close();
   }
 
-  private view(query: ContextQuery, tokens: number): Promise<CodeView> {
-    return this.indexer.use((index) =>
-      viewCode({ index, host: this.host, query, ranking: rankFiles(index, query) }, tokens),
-    );
+  private async view(query: ContextQuery, tokens: number): Promise<CodeView> {
+    const draw = (index: ProjectIndex) =>
+      viewCode({ index, host: this.host, query, ranking: rankFiles(index, query) }, tokens);
+    const view = await this.indexer.use(draw);
+    // No watcher tells a terminal or a sandbox that a file has been ignored since it was listed.
+    const isInMap = (path: string) => view.map.includes(nameOf(path)) && view.map.includes(folderOf(path));
+    if (!(await this.host.withholdsAny(await this.indexer.use(({ paths }) => paths.filter(isInMap)))))
+      return view;
+    await this.indexer.refresh();
+    return this.indexer.use(draw);
   }
 }

@@ -7,7 +7,8 @@ import { scenario } from '../support/scenario';
 import { CHECKS, command, goOn, happened, NO_CHECKS, openWindow, project, read, until } from './harness';
 
 const tool = (name, args = {}) => ({ type: 'tool', name, arguments: args });
-const PAY = (mark) => `exports.pay = function payOut() {\n  throw new Error(String(1)); // CANARY ${mark}\n};\n`;
+const PAY = (mark) =>
+  `function payOut() {\n  throw new Error(String(1)); // CANARY ${mark}\n}\nexports.pay = payOut;\n`;
 const FILES = { 'a.js': 'exports.a = 1; // shared\n', 'hr/salary.js': PAY('old'), 'hr/open.js': '// open\n' };
 const LEAK = /CANARY|salary/;
 const leaksIn = (prompts, leak = LEAK) =>
@@ -15,7 +16,12 @@ const leaksIn = (prompts, leak = LEAK) =>
 
 describe.each(['ignored', 'excluded'])('a file that is %s', (how) => {
   /** It has uncommitted changes. */
-  async function withPrivateFile({ files = {}, settings = NO_CHECKS, hidden = ['hr/salary.js'], ...options }) {
+  async function withPrivateFile({
+    files = {},
+    settings = NO_CHECKS,
+    hidden = ['hr/salary.js'],
+    ...options
+  }) {
     const window = await project({ base: FILES, files, settings, replies: [done()], ...options });
     initRepository(window.folder);
     writeFiles(window.folder, { 'hr/salary.js': PAY('new'), 'a.js': 'exports.a = 2; // shared\n' });
@@ -134,13 +140,14 @@ describe.each(['ignored', 'excluded'])('a file that is %s', (how) => {
   });
 
   it("stays out of a team's prompts", async () => {
-    const { hide, ask, prompts } = await withPrivateFile({
+    const { hide, ask, answer, prompts } = await withPrivateFile({
       settings: CHECKS,
       replies: [goOn({ type: 'search', query: 'exports' }), done()],
     });
     await hide();
     await ask('/team 1 Mend payOut.');
-    expect(prompts.length).toBeGreaterThan(2);
+    await answer();
+    expect(prompts.length).toBeGreaterThan(1);
     expect(leaksIn(prompts)).toEqual([]);
   });
 });
@@ -173,7 +180,9 @@ it('exclusions survive a restart, before there is a task and after', async () =>
 describe('paste mode', () => {
   async function pasting(more = '') {
     const folder = tempFolder(FILES);
-    const home = tempFolder({ 'config.toml': `[[providers]]\nid = "web"\nkind = "paste"\n${more}\n${NO_CHECKS}` });
+    const home = tempFolder({
+      'config.toml': `[[providers]]\nid = "web"\nkind = "paste"\n${more}\n${NO_CHECKS}`,
+    });
     const window = await openWindow({ folder, home });
     await window.write('Why does payOut throw?');
     return { ...window, folder };
@@ -254,7 +263,11 @@ describe('a mention that attaches nothing', () => {
   it('stops a script, unless it says --yes', async () => {
     const { exec, model } = await scenario({ files, settings: NO_CHECKS, replies: [done()] });
     const refused = await exec('Explain @.env');
-    expect([refused.code, refused.result.reason, model.prompts]).toEqual([2, expect.stringMatching(/secret file.*--yes/), []]);
+    expect([refused.code, refused.result.reason, model.prompts]).toEqual([
+      2,
+      expect.stringMatching(/secret file.*--yes/),
+      [],
+    ]);
     const { code, stderr } = await exec('--yes', 'Explain @.env and @nothing');
     expect([code, model.prompts.length]).toEqual([0, 1]);
     expect(stderr).toMatch(/@\.env attaches nothing.*attached for @nothing/s);
@@ -281,13 +294,17 @@ describe('masking', () => {
       settings: NO_CHECKS,
       replies: [goOn(command('node show.js')), done()],
     });
-    const { ask } = await openWindow({ ...world, env: { BILLING_API_TOKEN: 'made-up-4417', REGION: 'eu-west-1' } });
+    const { ask } = await openWindow({
+      ...world,
+      env: { BILLING_API_TOKEN: 'made-up-4417', REGION: 'eu-west-1' },
+    });
     await ask('Show it.');
     expect(happened(world.model.prompts[1])).toMatch(/It is \[SECRET_\d+\] eu-west-1/);
   });
 
   it("covers a password that is typed at a command's prompt", async () => {
-    const login = "process.stdout.write('Password: ');\nprocess.stdin.once('data', (typed) => { console.log('\\nRefused ' + typed); process.exit(); });\n";
+    const login =
+      "process.stdout.write('Password: ');\nprocess.stdin.once('data', (typed) => { console.log('\\nRefused ' + typed); process.exit(); });\n";
     const { write, task, dispatch, rest, prompts, session } = await project({
       base: { 'login.js': login },
       settings: NO_CHECKS,

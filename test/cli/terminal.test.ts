@@ -50,7 +50,7 @@ describe.runIf(process.platform === 'linux')('at a terminal', () => {
     expect(prompts[1]).not.toContain('Half a thought');
   });
 
-  it("a password for a command is not echoed, and another answer is", async () => {
+  it('a password for a command is not echoed, and another answer is', async () => {
     const login = `const lines = require('node:readline').createInterface({ input: process.stdin });
       const answers = [];
       process.stdout.write('Password: ');
@@ -68,14 +68,14 @@ describe.runIf(process.platform === 'linux')('at a terminal', () => {
   });
 
   it('a mention that attaches nothing is asked about each time', async () => {
-    const { type, sees, prompts } = await atTerminal('', [done()]);
+    const { type, prompts, exited } = await atTerminal('', [done()]);
     await type('>', 'Explain @gone.js\r');
     await type(/no such file.*Send anyway/s, 'n\r');
     await type(/Nothing was sent.*>/s, 'Explain @gone.js\r');
     expect(prompts).toEqual([]);
     await type('Send anyway', 'y\r');
-    await sees('No files changed');
-    expect(prompts).toHaveLength(1);
+    await type(/No files changed.*[^ ]> /s, CTRL_D);
+    expect([await exited, prompts.length]).toEqual([0, 1]);
   });
 
   it('what was typed ahead approves nothing, and Ctrl+C at the question stops the task', async () => {

@@ -4,13 +4,13 @@ import { isSecretFile } from '../../src/domain/secret-files';
 import { createRedactor } from '../../src/policy/redactor';
 import { tempFolder } from '../support/project';
 import { setUp } from '../tools/harness';
-import { leaksOf, plant, SETS } from './credentials/plant';
+import { leaksOf, MENDED_SETS, plant } from './credentials/plant';
 
 const redactorOf = (options = {}) =>
   createRedactor({ projectFolders: [], extraSecrets: () => [], ...options });
 const numberless = (text) => text.replace(/\[SECRET_\d{8}\]/g, '•');
 
-test.each(SETS.flatMap((set) => plant(set)))(
+test.each(MENDED_SETS.flatMap((set) => plant(set)))(
   'masks the credentials of $path, as a file, an output and a diff',
   async (file) => {
     const header = `diff --git a/${file.path} b/${file.path}\n`;
@@ -57,6 +57,10 @@ test.each(
       "const labels = { password: 'Enter your password', secret: 'This must not be empty' }",
       "const fields = ['password', 'email']",
       "ask('Password: ', 'hidden')",
+      "app.use(requireAuth('admin', 'moderator'))",
+      "login(user, 'password')",
+      'const flags = ["--password", "--token"]',
+      'spawn("tool", ["--user", "ann", "--password", password])',
       '<input type="password" name="password" autocomplete="new-password" key="row-12" />',
       'url = `postgres://${user}:${password}@${host}`',
       "url = 'postgres://postgres:postgres@localhost:5432/app'",

@@ -10,11 +10,17 @@ import { relativeInside } from './locate';
 const MOUNTED_DRIVE = /^\/(Volumes\/[^/]+|mnt\/[a-z]|(run\/)?media\/[^/]+\/[^/]+)$/;
 
 /** Says which root is much more than a project, and why. */
-export async function tooBroadRoot(roots: readonly WorkspaceRoot[], env: Environment): Promise<string | undefined> {
+export async function tooBroadRoot(
+  roots: readonly WorkspaceRoot[],
+  env: Environment,
+): Promise<string | undefined> {
   const named = [env.HOME, env.USERPROFILE].filter((home) => home !== undefined);
-  const homes = await Promise.all((named.length > 0 ? named : [homedir()]).map((home) => unlessMissing(realpath(home))));
+  const homes = await Promise.all(
+    (named.length > 0 ? named : [homedir()]).map((home) => unlessMissing(realpath(home))),
+  );
   for (const { folder } of roots) {
-    if (path.dirname(folder) === folder || MOUNTED_DRIVE.test(folder)) return `${folder} is the root of a drive.`;
+    if (path.dirname(folder) === folder || MOUNTED_DRIVE.test(folder))
+      return `${folder} is the root of a drive.`;
     const inside = homes.map((home) => home && relativeInside(folder, home));
     if (inside.includes('')) return `${folder} is your home folder.`;
     if (inside.some(Boolean)) return `${folder} holds your home folder.`;

@@ -7,7 +7,7 @@ const LOOK_BACK_CHARS = 300;
 const ARGUMENT = /[(,]\s{0,40}(["'])(?<value>[^\s"':]{8,200})\1(?=\s{0,40}[,)])/dg;
 const OPEN_CALL = /(?<!\w)(?<callee>[\w.]*)\((?<earlier>(?:[^()[\]{}]|\([^()]*\))*)$/;
 const SIGN_IN =
-  /(connect(ion)?|log_?in|sign_?in|auth(enticat(e|ion|or))?|credentials?|PDO|mysqli|Sequelize|createHmac|jwt\.\w+|cookieParser|bind(_s)?|basic)$/i;
+  /(connect(ion)?|log_?in|sign_?in|auth(enticat(e|ion|or))?|credentials?|PDO|mysqli|FTP(_TLS)?|Sequelize|createHmac|jwt\.\w+|cookieParser|bind(_s)?|basic)$/i;
 const AFTER_ACCOUNT = /["']([\w.+-]+@[\w.-]+|[a-z]{2,20})["'],\s*$/;
 const ABOUT_DATA =
   /hex|hash|sha|md5|digest|id$|big|int|from|decode|parse|equal|assert|expect|commit|field|point|curve/i;

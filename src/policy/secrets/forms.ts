@@ -41,6 +41,8 @@ export const FORMS: Form[] = [
   { link: sticky(`${TYPE} ?= ?${WRAPPER}?`) },
   // password = x, "password": "x", 'password' => 'x', keys: ['x', 'y']
   { link: sticky(`${CLOSE}${GAP}(?:=>|[:?]?=(?![=~])|:(?!:)|<-)${GAP}${BREAK}?`), bare: afterSign },
+  // key = []byte("x"), password: SecretStr("x")
+  { link: sticky(`${CLOSE}${GAP}(?:=>|:?=|:)${GAP}(?:\\[\\]byte|Secret(?:Str|String)?(?:::\\w{3,4})?)\\(`) },
   { link: sticky(`${CLOSE}${GAP}(?:=>|:?=|:)${GAP}(?:${WRAPPER}|\\[\\s{0,80})`), evidence: 'mixed' },
   // key = new SigningKey(bytesOf("x"))
   { link: / ?[:=] ?((new )?[\w.:]{1,60}\(){1,3}/y, evidence: 'random' },
@@ -60,6 +62,9 @@ export const FORMS: Form[] = [
     evidence: 'mixed',
   },
   { before: /["']$/, name: /^-/, link: /["'],\s{0,80}/y, evidence: 'mixed' },
+  { before: /\[[^()[\]]*", ?"$/, name: /^--/, link: /", ?(?="[^-])/y },
+  // {:password "x"} in Clojure
+  { before: /(^|[\s{]):$/, link: / {1,40}(?=")/y },
   // setPassword("x")
   { name: /(^|\.)(set_?|with)?password$/i, link: /\(/y },
   { before: /(^|[\s>:)+-])$/, link: /\( ?/y, evidence: 'mixed' },
@@ -85,6 +90,13 @@ export const FORMS: Form[] = [
     before: /(ENV|SetEnv|#define) $|^[\s+-]*$/,
     link: / {1,40}(?![=:-])/y,
     bare: (site, at) => (site.dialect.syntax === 'configuration' ? afterSpace(site, at) : undefined),
+  },
+  { before: /^[\s+-]*$/, link: / {1,40}(?=\d{6})/y, bare: afterSpace },
+  // A directive that ends a line of others: user ann insecure-password x
+  {
+    before: /^[\s+-]*(user|server|peer|neighbor|username) \S+ ([\w-]+ ){0,4}$/,
+    link: / {1,40}(?=\S{1,200}[ \t]{0,80}(\r?\n|$))/y,
+    bare: (site, at) => (site.dialect.syntax === 'code' ? undefined : restOfLine(site, at)),
   },
   { before: /(^|\s|^[+-])$/, link: / {1,40}(?![=:-])/y, bare: afterSpace, evidence: 'mixed' },
 ];

@@ -37,6 +37,12 @@ const IDIOMS: Idiom[] = [
   { pattern: /(\/api\/webhooks\/\d{1,30}\/|\/bot(?=\d{6}))(?<value>[\w:-]{20,200})/dg, accepts: isRandom },
   // A user and a password as a pair, and a header's value before its name
   {
+    pattern:
+      /(credentials?|(basic|digest|ntlm|plain|proxy)_?auth\w{0,12}|auth\.basic|\blog_?in)\((?:["'][^"'\r\n]{1,100}["']|[\w.]{1,60}), ?["'](?<value>[^"'\r\n]{1,200})["']\)/dgi,
+    accepts: isPassword,
+  },
+  { pattern: /\bauth +(?<user>[\w.-]{1,60}):(?<value>[^\s"'`:]{4,200})[ \t]*$/dgm, accepts: isUrlPassword },
+  {
     pattern: /auth ?= ?\(["'][^"'\r\n]{1,100}["'], ?["'](?<value>[^"'\r\n]{1,200})["']\)/dgi,
     accepts: isPassword,
   },

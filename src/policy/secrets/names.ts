@@ -15,7 +15,7 @@ const PASSWORD =
 const SHORT_PASSWORD = /(?<!by|com|sur|low|high|band|multi)pass$|^pw$/;
 const ACCOUNT =
   /^(db|database|mysql|pg|postgres|mongo|redis|rabbitmq|smtp|e?mail|ftp|ssh|ldap|admin|root|user|auth|proxy|wifi|store|key|default|login)$/;
-const CREDENTIAL = /^((api|master|encryption|signing)key|(api|auth|bot|admin)token)$/;
+const CREDENTIAL = /^((api|master|encryption|signing|jwt|hmac)key|(api|auth|bot|admin)token)$/;
 const TOKEN =
   /(token|(api|access|private|app|auth|master)key|credential)s?$|^(passwords|secrets|salt|pepper|creds|auth|authorization|bearer|pat)$/;
 const SECRET_KIND_OF_KEY =

@@ -21,6 +21,8 @@ const COMMENT = /^[\s+-]*(\/\/|#|\*)|\s(\/\/|#) /;
 const EXPRESSION =
   /^[\w$@.:>&*!?-]*[([{<]|^(0x[\da-f]{1,16}|[A-Z\d]+(_[A-Z\d]+)+)$|^[$@&*!]{0,2}[A-Za-z_]\w*((\??\.|::|->)[A-Za-z_]\w*)+!?$|^[!&*$@:]+\w+$|^\/\W/;
 const YAML_MARK = /^([!&*][\w:-]+( |$)|[[{|>])/;
+/** `--set ` or `user=ann `: the arguments of a call would have commas between them. */
+const AFTER_OPTION = /(^| )(--[\w-]+|\w+=[^\s,;(]+) $/;
 const insideString = (before: string) =>
   ['"', "'", '`'].some((quote) => before.split(quote).length % 2 === 0);
 
@@ -49,7 +51,7 @@ export function afterSign(site: Site, at: number, link: string): Finding | undef
   const isLiteral =
     isVariable ||
     (link === '=' &&
-      (insideString(before) || dialect.syntax === 'configuration' || /(^| )--[\w-]+ $/.test(before))) ||
+      (insideString(before) || dialect.syntax === 'configuration' || AFTER_OPTION.test(before))) ||
     (standsAlone && (/^[=:]/.test(link) || before === ''));
   return isLiteral || isMixed(secret) || looksRandom(secret) ? { start: at, secret } : undefined;
 }

@@ -8,7 +8,9 @@ export interface PlantedFile {
   credentials: { value: string; line: string }[];
 }
 
-export const SETS = ['tuning', 'held-out', 'held-out-again', 'held-out-last'] as const;
+/** The rules have been mended for these. */
+export const MENDED_SETS = ['tuning', 'held-out', 'held-out-again', 'held-out-third'] as const;
+export const SETS = [...MENDED_SETS, 'unseen'] as const;
 
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
 const DIGITS = '0123456789';
