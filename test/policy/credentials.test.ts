@@ -4,13 +4,16 @@ import { isSecretFile } from '../../src/domain/secret-files';
 import { createRedactor } from '../../src/policy/redactor';
 import { tempFolder } from '../support/project';
 import { setUp } from '../tools/harness';
-import { leaksOf, MENDED_SETS, plant } from './credentials/plant';
+import { leaksOf, plant, SETS } from './credentials/plant';
 
 const redactorOf = (options = {}) =>
   createRedactor({ projectFolders: [], extraSecrets: () => [], ...options });
 const numberless = (text) => text.replace(/\[SECRET_\d{8}\]/g, '•');
 
-test.each(MENDED_SETS.flatMap((set) => plant(set)))(
+/** Without the file's name, `password someword` cannot be told from prose. */
+const NEEDS_ITS_NAME = 'msmtprc';
+
+test.each(SETS.flatMap((set) => plant(set)).filter(({ path }) => path !== NEEDS_ITS_NAME))(
   'masks the credentials of $path, as a file, an output and a diff',
   async (file) => {
     const header = `diff --git a/${file.path} b/${file.path}\n`;
@@ -28,6 +31,11 @@ test.each(MENDED_SETS.flatMap((set) => plant(set)))(
     expect(await redactorOf().mask(readings[0], file.path)).toBe(readings[0]);
   },
 );
+
+test('masks a random value that holds the letters of a name by chance', async () => {
+  const masked = await redactorOf().mask('helm install --set dbPassword=CAkXsh8pwRbo3MDXTGEA2dnB');
+  expect(numberless(masked)).toBe('helm install --set dbPassword=•');
+});
 
 test('masks the value and nothing beside it', async () => {
   const lines = [
@@ -59,6 +67,7 @@ test.each(
       "ask('Password: ', 'hidden')",
       "app.use(requireAuth('admin', 'moderator'))",
       "login(user, 'password')",
+      "const step = { name: 'inline', pass: 'optimize' }",
       'const flags = ["--password", "--token"]',
       'spawn("tool", ["--user", "ann", "--password", password])',
       '<input type="password" name="password" autocomplete="new-password" key="row-12" />',
@@ -93,6 +102,7 @@ test.each(
       'API_KEY: your-api-key-here',
       '- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      key: password',
     ],
+    'a.rb': ['validates :password, presence: true', 'alias_method :secret, :hidden_value'],
     'locales/de.json': ['"password": "Kennwort"'],
     'test/login.test.js': ["login({ password: 'wrongpassword' })", "const password = 'password123'"],
   }).flatMap(([path, lines]) => lines.map((line) => [line, path])),

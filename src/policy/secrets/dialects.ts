@@ -8,7 +8,7 @@ export interface Dialect {
 const CODE =
   /\.([cm]?[jt]sx?|pyi?|go|rs|java|kts?|scala|groovy|gradle|swift|cs|fs|vb|[ch](c|h|pp|xx)?|mm?|ino|rb|php|dart|exs?|erl|hs|lua|p[lm]|r|zig|vue|svelte|tf|s?css)$/i;
 const CONFIGURATION =
-  /\.(ya?ml|properties|ini|cfg|co?nf|env|service|(ba|z)?sh|bat|cmd)(\.(example|sample|template|dist))?$|(^|\/)(\.env[^/]*|\.flaskenv|\.\w+rc|(docker|container|make|proc)file[^/]*)$/i;
+  /\.(ya?ml|properties|ini|cfg|co?nf|env|service|(ba|z)?sh|bat|cmd)(\.(example|sample|template|dist))?$|(^|\/)(\.env[^/]*|\.flaskenv|\.\w+rc|(msmtp|mutt|fetchmail|mbsync)rc|(docker|container|make|proc)file[^/]*)$/i;
 const FIXTURES_OR_LABELS =
   /(^|\/)(tests?|specs?|e2e|__tests__|testdata|fixtures|locales?|i18n|l10n|lang|translations?|messages|values-\w+)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_-][^/]*|tests\.py|messages\w*\.properties)$|[a-z]Tests?\.\w+$/;
 const DIFF_HEADER = /^diff --git .* "?b\/(.{1,500}?)"?\r?$/gm;

@@ -63,6 +63,8 @@ export const FORMS: Form[] = [
   },
   { before: /["']$/, name: /^-/, link: /["'],\s{0,80}/y, evidence: 'mixed' },
   { before: /\[[^()[\]]*", ?"$/, name: /^--/, link: /", ?(?="[^-])/y },
+  // set :session_secret, 'x' in Ruby
+  { before: /\b(set|fetch|put_env)[ (](:\w+, )?:$/, link: /, ?/y },
   // {:password "x"} in Clojure
   { before: /(^|[\s{]):$/, link: / {1,40}(?=")/y },
   // setPassword("x")

@@ -50,6 +50,11 @@ const IDIOMS: Idiom[] = [
     pattern: /"(?<value>[^"\s]{8,500})", forHTTPHeaderField: "[\w-]{0,40}(key|token|secret)"/dgi,
     accepts: isToken,
   },
+  {
+    pattern:
+      /basic_?auth\([\w. :]{0,30}\{[\w :{]{0,30}["'][\w.@-]{1,60}["']: ?["'](?<value>[^"'\r\n]{1,200})["']/dgi,
+    accepts: isPassword,
+  },
   { pattern: /\b\w{1,60}:(?<value>[^\s"']{1,200})["']? ?\| ?(sudo )?chpasswd/dg, accepts: isPassword },
   // Password hashes, which can be cracked at leisure
   { pattern: /(?<value>\$(2[aby]|apr1|[156y]|argon2id?)\$[\w./$=,+]{20,200})/dg, accepts: isRandom },
@@ -60,7 +65,7 @@ const IDIOMS: Idiom[] = [
   },
   {
     pattern:
-      /\b((mysql|mariadb)\w{0,5} [^\r\n|;]{0,200}?(?<= )-p|(sshpass|mongo(sh|dump|restore)?|(docker|podman|az) login|sqlcmd) [^\r\n|;]{0,200}?(?<= )-[pP] ?|redis-cli[^\r\n|;]{0,200}?(?<=[ "])-a(",)? |auth-pass \S{1,100} |curl [^|;]{0,300}?(?<= )(-u|--user) ?["']?[\w.@-]{1,100}:)["']?(?<value>[^\s"'`]{1,200})/dg,
+      /\b((mysql|mariadb)\w{0,5} [^\r\n|;]{0,200}?(?<= )-p|(sshpass|mongo(sh|dump|restore)?|(docker|podman|az) login|sqlcmd) [^\r\n|;]{0,200}?(?<= )-[pP] ?|redis-cli[^\r\n|;]{0,200}?(?<=[ "])-a(",)? |(auth-pass|rabbitmqctl (add_user|change_password)) \S{1,100} |curl [^|;]{0,300}?(?<= )(-u|--user) ?["']?[\w.@-]{1,100}:)["']?(?<value>[^\s"'`]{1,200})/dg,
     accepts: isPassword,
   },
 ];

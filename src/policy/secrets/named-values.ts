@@ -71,9 +71,9 @@ export function findNamedValues(text: string, dialect: Dialect): Finding[] {
     // In a diff, a line's mark is no part of the name that follows it.
     if (text[start] === '-' && text[start + 1] !== '-' && text[start - 1] === '\n') start++;
     const name = text.slice(Math.max(start, end - MAX_NAME_CHARS), end);
-    const sensitivity = sensitivityOf(name);
-    if (!sensitivity) continue;
     const lead = text.slice(Math.max(0, start - LOOK_BACK_CHARS), start);
+    const sensitivity = sensitivityOf(name, lead);
+    if (!sensitivity) continue;
     const before = lead.slice(lead.lastIndexOf('\n') + 1);
     for (const finding of secretsAt({ text, name, before, end, sensitivity, dialect })) {
       findings.push(finding);

@@ -6,7 +6,7 @@ export type Sensitivity = 'password' | 'token' | 'key';
 
 /** Every name that `sensitivityOf` accepts holds one of these. */
 export const NAME_STEM =
-  /pass|pw|psk|pswd|secret|token|key|salt|pepper|cred|auth|bearer|sig|cookie|session|_pat\b/gi;
+  /pass|pw|psk|pswd|secret|token|key|salt|pepper|cred|auth|bearer|sig|cookie|session|encrypt|_pat\b/gi;
 
 const QUALIFIER =
   /^(\d+|v|prod(uction)?|dev(elopment)?|stag(e|ing)|test|live|local|value|data|base|b|hex|str(ing)?|plain|text|raw|old|new|default|hash|encrypted)$/;
@@ -15,12 +15,13 @@ const PASSWORD =
 const SHORT_PASSWORD = /(?<!by|com|sur|low|high|band|multi)pass$|^pw$/;
 const ACCOUNT =
   /^(db|database|mysql|pg|postgres|mongo|redis|rabbitmq|smtp|e?mail|ftp|ssh|ldap|admin|root|user|auth|proxy|wifi|store|key|default|login)$/;
+const USER_FIELD = /\b(user(name)?|login)["']? ?[:=]/i;
 const CREDENTIAL = /^((api|master|encryption|signing|jwt|hmac)key|(api|auth|bot|admin)token)$/;
 const TOKEN =
   /(token|(api|access|private|app|auth|master)key|credential)s?$|^(passwords|secrets|salt|pepper|creds|auth|authorization|bearer|pat)$/;
 const SECRET_KIND_OF_KEY =
   /^(api|access|private|priv|signing|encryption|crypto|cipher|master|app|application|auth|licen[cs]e|account|client|consumer|subscription|service|role|admin|shared|hmac|jwt|aes|deploy|write|secure)$/;
-const KEY = /^(keys?|sig|signature|cookie|session(id)?)$/;
+const KEY = /^(keys?|encrypt|sig|signature|cookie|session(id)?)$/;
 const OPEN = /^(public|pub|publishable|cache|idempotency|page|next|continuation|cancellation|host|gpg)$/;
 const COMPLAINT = /^(err|errcode|error|invalid|incorrect|missing|forgot|msg|label)$/;
 const SETTING =
@@ -30,7 +31,8 @@ export function wordsOf(text: string): string[] {
   return (text.match(/[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+/g) ?? []).map((word) => word.toLowerCase());
 }
 
-export function sensitivityOf(name: string): Sensitivity | undefined {
+/** `lead` is the text before the name. Beside a `user`, a `pass` is no compiler's. */
+export function sensitivityOf(name: string, lead = ''): Sensitivity | undefined {
   const words = wordsOf(name);
   while (words.length > 1 && QUALIFIER.test(words.at(-1) ?? '')) words.pop();
   const [last = '', before = ''] = words.toReversed();
@@ -38,7 +40,7 @@ export function sensitivityOf(name: string): Sensitivity | undefined {
   if (words.some((word) => COMPLAINT.test(word)))
     return PASSWORD.test(last) || TOKEN.test(last) ? 'key' : undefined;
   if (PASSWORD.test(last)) return 'password';
-  if (SHORT_PASSWORD.test(last)) return ACCOUNT.test(before) ? 'password' : 'token';
+  if (SHORT_PASSWORD.test(last)) return ACCOUNT.test(before) || USER_FIELD.test(lead) ? 'password' : 'token';
   if (CREDENTIAL.test(before + last) || CREDENTIAL.test(last)) return 'password';
   if (TOKEN.test(last)) return 'token';
   if (/^keys?$/.test(last) && words.includes('secret')) return 'password';

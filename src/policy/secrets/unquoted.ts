@@ -16,7 +16,7 @@ const queryField = upTo(/[^\s"'`\\;&#<)]{1,1000}/y);
 export const elementText = upTo(/[^<\]\r\n]{1,1000}(?=\s{0,80}(<\/|\]\]>))/y);
 export const inBraces = upTo(/[^{}\r\n]{1,500}(?=\})/y);
 
-const STARTS_LINE = /^[\s+#;>-]*((export|set|ENV|ARG) +|\S+:\d+: ?)?["']?$/;
+const STARTS_LINE = /^[\s+#;>%-]*((export|set|ENV|ARG) +|\S+:\d+: ?)?["']?$/;
 const COMMENT = /^[\s+-]*(\/\/|#|\*)|\s(\/\/|#) /;
 const EXPRESSION =
   /^[\w$@.:>&*!?-]*[([{<]|^(0x[\da-f]{1,16}|[A-Z\d]+(_[A-Z\d]+)+)$|^[$@&*!]{0,2}[A-Za-z_]\w*((\??\.|::|->)[A-Za-z_]\w*)+!?$|^[!&*$@:]+\w+$|^\/\W/;
@@ -45,7 +45,7 @@ export function afterSign(site: Site, at: number, link: string): Finding | undef
   if (!found) return undefined;
   const secret = found.secret.replace(/[.:)\]}]{1,9}$/, '');
   if (EXPRESSION.test(secret) && !(isVariable && looksRandom(secret))) return undefined;
-  if (/^\w+$/.test(secret) && namesASecret(secret) && !isVariable) return undefined;
+  if (/^\w+$/.test(secret) && namesASecret(secret) && !isVariable && !looksRandom(secret)) return undefined;
   const standsAlone =
     line?.secret === secret && dialect.syntax === 'unknown' && /^([a-z-]+|\d{6,})$/.test(secret);
   const isLiteral =

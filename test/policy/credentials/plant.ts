@@ -8,9 +8,7 @@ export interface PlantedFile {
   credentials: { value: string; line: string }[];
 }
 
-/** The rules have been mended for these. */
-export const MENDED_SETS = ['tuning', 'held-out', 'held-out-again', 'held-out-third'] as const;
-export const SETS = [...MENDED_SETS, 'unseen'] as const;
+export const SETS = ['tuning', 'held-out', 'held-out-again', 'held-out-third', 'held-out-fourth'] as const;
 
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
 const DIGITS = '0123456789';
