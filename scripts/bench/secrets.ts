@@ -82,13 +82,15 @@ async function wronglyMasked(name: string, files: ReturnType<typeof sourceOf>) {
   return { name, lines, masked };
 }
 
+/** Processor time, which other work on the machine changes little. */
 async function milliseconds(text: string): Promise<number> {
   const times: number[] = [];
   for (let run = 0; run < 5; run++) {
     const redactor = newRedactor();
-    const start = performance.now();
+    const start = process.cpuUsage();
     await redactor.mask(text);
-    times.push(performance.now() - start);
+    const { user, system } = process.cpuUsage(start);
+    times.push((user + system) / 1000);
   }
   return Math.round(median(times));
 }

@@ -10,6 +10,7 @@ port.once('message', (place: IndexPlace) => {
   const channel: Channel<Host> = new Channel(port, () => service);
   const service = new ContextService(place, {
     listFiles: () => channel.call('listFiles'),
+    withholdsAny: (paths) => channel.call('withholdsAny', paths),
     readSource: (path) => channel.call('readSource', path),
     mask: (text, path) => channel.call('mask', text, path),
     // A listener's failure is no reason to stop indexing.

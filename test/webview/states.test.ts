@@ -32,6 +32,14 @@ const ACTIONS = {
   connections: ['Use ollama', { type: 'chooseProvider', id: 'ollama' }],
 };
 
+browserTest('a password for a command is not shown as it is typed', async () => {
+  const { state, ...scene } = SCENES.asking;
+  const task = { ...state.task, activity: { ...state.task.activity, question: 'Password:', secret: true } };
+  const { page } = await show({ ...scene, state: { ...state, task } });
+  await page.locator('[aria-label="Question from a command"] input[type=password]').waitFor();
+  expect(await page.locator('[aria-label="Question from a command"] input[type=text]').count()).toBe(0);
+});
+
 browserTest.for(Object.keys(SCENES))('%s fits 260 px and has no serious axe finding', async (name) => {
   const { page, setTheme, button, asked } = await showScene(name);
   await page.evaluate(axe.source);
