@@ -74,7 +74,7 @@ describe.runIf(process.platform === 'linux')('at a terminal', () => {
     await type(/Nothing was sent.*>/s, 'Explain @gone.js\r');
     expect(prompts).toEqual([]);
     await type('Send anyway', 'y\r');
-    await type(/No files changed.*[^ ]> /s, CTRL_D);
+    await type(/No files changed.*(> |\n)> $/s, CTRL_D);
     expect([await exited, prompts.length]).toEqual([0, 1]);
   });
 

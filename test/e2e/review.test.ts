@@ -124,6 +124,19 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('a review in VS Code', () 
     expect(code.read(RANGE)).toBe(FIXED_FILE);
   });
 
+  test('a message with a mention that attaches nothing leaves only if the user says so', async () => {
+    const model = await code.useModel(() => done('Nothing to do.'), { settings: '[checks]\ncommands = []' });
+    const dialog = code.page.locator('.monaco-dialog-box', { hasText: '@gone.js attaches nothing' });
+    const message = code.panel.getByLabel('Message', { exact: true });
+    await code.send('Explain @gone.js');
+    await dialog.getByRole('button', { name: 'Cancel' }).click();
+    await eventually(async () => expect(await message.inputValue()).toBe('Explain @gone.js'));
+    expect(model.prompts).toEqual([]);
+    await message.press('Enter');
+    await dialog.getByRole('button', { name: 'Send Anyway' }).click();
+    await eventually(() => expect(model.prompts).toHaveLength(1));
+  });
+
   test.each([
     ['hunk keeps the move', 'Alt+N', ` D ${PRICES}\n?? src/rates.js\n`, 'src/rates.js'],
     ['whole file drops the move', 'Shift+Alt+N', '', PRICES],

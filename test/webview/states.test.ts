@@ -1,6 +1,7 @@
 import axe from 'axe-core';
 import { expect } from 'vitest';
 import { browserTest, eventually, sharePage, show } from './fixture';
+import { during } from './samples';
 import { SCENES, settle } from './scenes';
 import { THEMES } from './stand-in-host';
 
@@ -33,9 +34,8 @@ const ACTIONS = {
 };
 
 browserTest('a password for a command is not shown as it is typed', async () => {
-  const { state, ...scene } = SCENES.asking;
-  const task = { ...state.task, activity: { ...state.task.activity, question: 'Password:', secret: true } };
-  const { page } = await show({ ...scene, state: { ...state, task } });
+  const state = during({ kind: 'asking', commandId: 'live', question: 'Password:', secret: true });
+  const { page } = await show({ ...SCENES.asking, state });
   await page.locator('[aria-label="Question from a command"] input[type=password]').waitFor();
   expect(await page.locator('[aria-label="Question from a command"] input[type=text]').count()).toBe(0);
 });
