@@ -57,7 +57,21 @@ export interface CodeIndex {
   /** By name, in one file, or both. */
   symbols(query: { name?: string; path?: string }): Promise<CodeSymbol[]>;
   /** The code that matters for a task, packed as a prompt would hold it. */
-  relevantCode(task: string, tokens: number): Promise<string>;
+  relevantCode(task: string, tokens: number, excluded: string[]): Promise<string>;
+}
+
+export interface ChangedLines {
+  path: string;
+  /** Counted from 1, in the file as it is now. */
+  lines: number[];
+}
+
+export interface NearTest {
+  path: string;
+  /** About 1 for a test that imports a changed file and uses what changed; more if it is also named after it. */
+  score: number;
+  /** The changed files that it imports, however indirectly, or whose code it mentions. */
+  reaches: string[];
 }
 
 /** One part of a prompt, apart from the code. */
