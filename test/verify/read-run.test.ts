@@ -20,6 +20,28 @@ test.each([
   ['mocha', ['at the top', 'sum > of two > adds'], 3],
   ['maven', ['SumTest.adds'], 2],
   ['django', ['test_adds (shop.tests.SumTests.test_adds)'], 2],
+  ['ava', ['adds', 'throws', "error: ava/sub/b.test.js: Error: Cannot find module './missing'"], 4],
+  ['tap', ['tap/a.js > adds'], 2],
+  ['uvu', ['adds', 'sum > x y'], 3],
+  [
+    'bun',
+    ["error: b.test.ts: error: Cannot find module './missing' from 'b.test.ts'", 'sum.test.ts > sum > adds'],
+    3,
+  ],
+  [
+    'deno',
+    [
+      'error: b_test.ts: error: (in promise) Error: no',
+      'sum_test.ts > sum',
+      'sum_test.ts > sum > adds',
+      'sum_test.ts > bad',
+    ],
+    4,
+  ],
+  ['minitest', ['SumTest#test_adds', 'SumTest#test_raises'], 3],
+  ['rspec', ['sum adds'], 2],
+  ['phpunit', ['App\\SumTest::testErr', 'App\\SumTest::testAdds with data set "two"'], 4],
+  ['dotnet', ['SumTests.Adds'], 3],
   ['eslint', [undefinedName, `${undefinedName} (2)`], undefined],
 ])('reads the recorded output of %s, with either line end', (runner, failures, ran) => {
   for (const output of [recorded(runner), recorded(runner).replaceAll('\n', '\r\n')]) {
@@ -57,3 +79,31 @@ test('a run that did not end gives the failures seen so far', () => {
     failures: ['a'],
   });
 });
+
+test('a test that ends tape is named, beside the run that is not whole', () => {
+  const { failures, passes } = read(recorded('tape'));
+  expect([failures, passes]).toEqual([['adds', 'th', expect.stringMatching(/^exit 1: TypeError/)], ['zero']]);
+});
+
+test('a failure that only the summary counts is not hidden behind those that are named', () => {
+  const output = 'FAILED test_a.py::test_a - assert 0\n=== 2 failed in 0.1s ===';
+  expect(read(output).failures).toEqual(['test_a.py::test_a', expect.stringMatching(/^exit 1/)]);
+});
+
+test('tests of one name are numbered, the failures first', () => {
+  expect(read('ok 1 - a\nnot ok 2 - a')).toMatchObject({ failures: ['a'], passes: ['a (2)'] });
+});
+
+test("a probe's report takes the place of the output's, and names lose the folder of the run", () => {
+  const folder = path.resolve('project');
+  const result = { state: { kind: 'exited', exitCode: 1 }, output: recorded('mocha'), milliseconds: 1 };
+  const report = { failures: [`reads ${path.join(folder, 'a.txt')}`], passes: [] };
+  expect(readCheckRun({ kind: 'test' }, result, report, folder).failures).toEqual(['reads a.txt']);
+});
+
+test.each(['0 failed', 'handles a failed login', 'Error: logged on purpose'])(
+  'a script that prints "%s" passes',
+  (line) => {
+    expect(read(line, { kind: 'exited', exitCode: 0 }).outcome).toBe('passed');
+  },
+);

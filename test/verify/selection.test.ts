@@ -146,6 +146,11 @@ posix.each([
     { 'package.json': manifest({ build: 'vite build', postbuild: 'vercel deploy' }) },
     [],
   ],
+  [
+    'the runner of a script that rewrites',
+    { 'package.json': manifest({ test: 'mocha -w -u tdd && standard --fix' }), ...installed('mocha') },
+    ['node_modules/.bin/mocha -u tdd'],
+  ],
   ['node:test without a script', { 'a.test.js': "require('node:test')" }, ['node --test']],
   [
     "Bun's script",

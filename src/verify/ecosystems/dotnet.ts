@@ -94,12 +94,13 @@ export const dotnet: Ecosystem = {
       async read() {
         const report = emptyReport();
         const classes = [...(await testClasses(project))];
-        for (const log of (await entriesOf(folder)).filter((name) => name.endsWith('.trx'))) {
-          for (const { attributes } of await elementsIn(path.join(folder, log), 'UnitTestResult')) {
-            const { testName = '', outcome } = attributes;
-            if (outcome === 'Passed') report.passes.push(testName);
-            else if (outcome !== 'NotExecuted') report.failures.push(testName);
-          }
+        const logs = (await entriesOf(folder)).flatMap((name) =>
+          name.endsWith('.trx') ? path.join(folder, name) : [],
+        );
+        for (const { attributes } of await elementsIn(logs, 'UnitTestResult')) {
+          const { testName = '', outcome } = attributes;
+          if (outcome === 'Passed') report.passes.push(testName);
+          else if (outcome !== 'NotExecuted') report.failures.push(testName);
         }
         const fileOf = (test: string) =>
           classes.find(([, own]) => own.some((name) => `.${test}`.includes(`.${name}.`)))?.[0];

@@ -13,7 +13,14 @@ import { probe } from './node/probe';
 import { installedProgram } from './node/programs';
 import { JAVASCRIPT_READERS } from './node/readers';
 import { AS_NODE_FINDS, TEST_NAME } from './node/runners';
-import { isUsableScript, packageManager, scriptsIn, textBehind, textBehindCommand } from './node/scripts';
+import {
+  flatten,
+  isUsableScript,
+  packageManager,
+  scriptsIn,
+  textBehind,
+  textBehindCommand,
+} from './node/scripts';
 import { select } from './node/selection';
 import { scriptFilesIn } from './shared/script-files';
 import { reachesOut } from './shared/side-effects';
@@ -25,6 +32,7 @@ const SCRIPT_NAMES: [Check['kind'], string[]][] = [
   ['lint', ['lint:check', 'lint']],
 ];
 
+const WATCHES_OR_UPDATES = /^(watch|dev|--watch(All)?|--update-?(snapshots?)?)$/i;
 const MAX_NAMED_FILES = 100;
 const EMITS = /(^|\s)tsc\b(?!.*--noEmit)/;
 
@@ -32,7 +40,7 @@ const detect: Detector = async (project, machine) => {
   const checks = project.has('package.json') ? await scriptChecks(project) : [];
   const mayHaveTests = project.has('package.json') || !project.parent;
   if (!mayHaveTests || checks.some(({ kind }) => kind === 'test')) return checks;
-  const command = await bareRunner(project, machine);
+  const command = (await runnerOfScript(project, machine)) ?? (await bareRunner(project, machine));
   return command ? [{ kind: 'test', command }, ...checks] : checks;
 };
 
@@ -54,6 +62,19 @@ async function scriptChecks(project: ProjectFolder): Promise<FoundCheck[]> {
       { kind, command: name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}` },
     ];
   });
+}
+
+/** Where the test script as a whole would watch or rewrite files, its runner alone may not. */
+async function runnerOfScript(project: ProjectFolder, machine: Machine): Promise<string | undefined> {
+  const steps = flatten(await scriptsIn(project), 'npm', 'npm test') ?? [];
+  const step = steps.find(({ words }) => /^(jest|vitest|mocha|ava|tape?|uvu)$/.test(words[0] ?? ''));
+  const [name = '', ...words] = step?.words ?? [];
+  const program = step && (await installedProgram(project, machine, name));
+  if (!program || (machine.windows && step.assignments.length > 0)) return undefined;
+  // Jest's -w and Mocha's -u mean something else.
+  const short = { jest: ['-u'], mocha: ['-w'] }[name] ?? ['-u', '-w'];
+  const kept = words.filter((word) => !WATCHES_OR_UPDATES.test(word) && !short.includes(word));
+  return [...step.assignments, machine.quote([...program, ...kept])].join(' ');
 }
 
 /** The runner of tests for which there is no script. */

@@ -3,6 +3,7 @@ import { SourceMap, type SourceMapPayload } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
+import { isTestPath } from '../../../domain/test-paths';
 import { filesBelow, lineage } from '../../checks/project-folder';
 import type { ProbeRequest, Readings } from '../ecosystem';
 import { parseJson, recordsIn, textAt } from '../shared/records';
@@ -39,6 +40,9 @@ const HAS_VALUES =
   /^(export +)?(default\b|(async +|abstract +)?(function|class|const|let|var|enum)\b)|^[\w.]+\(/m;
 /** They run code where the listener cannot follow. */
 const RUNS_ELSEWHERE = /\b(karma|playwright|puppeteer|cypress|browser|electron|bun|deno|wdio|workers?d?)\b/;
+
+/** What they make may be committed, and then looks like a source. */
+const BUILDS = /\b(build|compile|tsc(?! --noEmit)|babel(?![/-])|rollup|esbuild|webpack|tsup|swc(?![/-]))\b/;
 
 /** Which watched lines ran. A file is left out when some of its runs may have gone unseen. */
 export async function readCoverage(request: ProbeRequest): Promise<Readings['coverage']> {
@@ -94,7 +98,14 @@ async function ranOnlySources(scripts: Set<string>, { project, cwd, check }: Pro
   const isSource = (file: string) =>
     sources.has(file) && !/(^|[\\/])(dist|build|out)[\\/]|\.(min|bundle)\./.test(file.slice(root.length));
   const started = textBehindCommand(await scriptsIn(project), check.command);
-  return own.every(isSource) && !RUNS_ELSEWHERE.test(started);
+  return (
+    own.every(isSource) &&
+    !RUNS_ELSEWHERE.test(started) &&
+    !(
+      BUILDS.test(started) &&
+      own.some((file) => !isTestPath(file.slice(root.length).replaceAll(path.sep, '/')))
+    )
+  );
 }
 
 async function lineRuns(
