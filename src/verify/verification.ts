@@ -61,11 +61,13 @@ export class Verification {
   /** Judged from the start of the work, so that mending a test that the task itself added is no offence. */
   async withWeakeningFlags(files: FileChange[]): Promise<FileChange[]> {
     const changed = await this.changed();
-    return files.map((file) => {
-      const { before } = changed.find(({ path }) => path === file.path) ?? file;
-      const text = weakensChecks({ ...file, before });
-      return text ? { ...file, flags: [...file.flags, { kind: 'weakens-checks', text }] } : file;
-    });
+    return Promise.all(
+      files.map(async (file): Promise<FileChange> => {
+        const { before } = changed.find(({ path }) => path === file.path) ?? file;
+        const text = await weakensChecks({ ...file, before });
+        return text ? { ...file, flags: [...file.flags, { kind: 'weakens-checks', text }] } : file;
+      }),
+    );
   }
 
   /** The checks and fixers for the work so far and for `paths`, which are about to change. */
