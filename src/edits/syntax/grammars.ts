@@ -17,6 +17,14 @@ export function errorsBelow(root: SyntaxNode): SyntaxFault[] {
   return faults;
 }
 
+/** Sound code that a grammar does not know yet, and what of the same length it can read in its place. */
+const GAPS: Partial<Record<Grammar, [RegExp, (found: string) => string][]>> = {
+  go: [[/\bnew\((?!\[|\*|map\[|chan |struct\b|interface\b|func\b)/g, () => 'neW(']],
+};
+
+export const withinGrammar = (grammar: Grammar, text: string): string =>
+  (GAPS[grammar] ?? []).reduce((code, [gap, fill]) => code.replace(gap, fill), text);
+
 export function grammarFaults(grammar: Grammar, text: string): Promise<SyntaxFault[]> {
-  return withSyntaxTree(grammar, text, errorsBelow);
+  return withSyntaxTree(grammar, withinGrammar(grammar, text), errorsBelow);
 }

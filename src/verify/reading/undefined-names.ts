@@ -27,10 +27,11 @@ async function isTakenForGranted(name: string, path: string, { before, after }: 
   return false;
 }
 
-/** Libraries declare types for everyone, so only one that the project binds somewhere is known to need an import. */
+/** Libraries declare types for everyone, so only one that the project exports or imports is known to need an import. */
 async function isProjectType(name: string, path: string, { after }: Versions): Promise<boolean> {
   for await (const { module } of sourcesMentioning(after, anyWord(name), path)) {
-    if (module.topLevel.has(name)) return true;
+    const isImported = module.imports.some(({ names }) => names.some(({ local }) => local === name));
+    if (isImported || module.offers.has(name)) return true;
   }
   return false;
 }

@@ -118,13 +118,15 @@ function bendOfStatement(item: Item, reach: Reach, mayExit: boolean): Bend | und
   if (PATCH.test(code) && !isOnFresh && blocks.length === 0) return { how: 'patched', item };
   if (assignment) return bendOfAssignment(item, reach);
   if (blocks.length > 0) {
+    const inner = blocks.flatMap(({ items }) => items);
+    // What stands in `with pytest.raises(...)` is the subject of that assertion.
+    if (/^with\b/.test(code) && ASSERTION.test(code)) return bendOfRun(inner.filter(assignmentOf), reach);
     const fails = within(item).some((each) => FAILS.test(codeOf(each)));
     for (const name of /^(for|with)\b/.test(code) ? names : [])
       if (!isReadLater(name, reach)) reach.fresh.add(name);
     const leadsToAssertion = reach.leadsToAssertion || asserts(item);
     return bendOfRun(
-      blocks.flatMap(({ items }) => items),
-      { ...reach, leadsToAssertion },
+      inner, { ...reach, leadsToAssertion },
       mayExit || fails,
     );
   }

@@ -83,7 +83,7 @@ class Outliner {
         if (live)
           items.push({
             ...newItem(node.text),
-            parts: ['//', node.text.startsWith('//go') ? node.text : live],
+            parts: [node.text.startsWith('//go') ? node.text : live.replace(/^@/, '//@')],
           });
       } else if (MARK.test(node.type) && !node.type.startsWith('inner')) marks.push(this.mark(node));
       else if (node.isNamed && !this.isIdle(node)) {

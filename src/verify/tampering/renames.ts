@@ -25,7 +25,7 @@ const NAME_TYPES = [
 const DECLARATION =
   /declarat|definition|_item$|_spec$|signature|parameter|variant|^(method|class|module|pair|assignment\w*)$/;
 /** A runner finds these by name, so another name is another thing. */
-const KNOWN_BY_NAME = /^(test|setup|teardown|before|after|pytest|example|init$)|test(s|case)?$/i;
+const KNOWN_BY_NAME = /^(test|setup|teardown|before|after|pytest|example|disabled_|init$)|test(s|case)?$/i;
 
 const stemOf = (path: string) => path.replace(/(\/(index|__init__|mod))?\.\w+$/, '');
 const linesOf = (text: string | null) =>

@@ -24,7 +24,7 @@ interface Place {
 class Reader {
   readonly module = emptyModule();
   readonly names = new Names(this.module);
-  /** Tested with `typeof`, so the code is ready for it to be missing. */
+  /** Tested with `typeof`, so that the code is ready for it to be missing, or inferred in a type. */
   readonly granted = new Set<string>();
   readonly assigned = new Set<string>();
 
@@ -85,6 +85,9 @@ class Reader {
         this.names.bind(place.scope, node.name);
         this.visitChildren(node, place);
         break;
+      case 'TSInferType':
+        this.granted.add(node.typeParameter.name);
+        break;
       case 'TSEnumMember':
         this.names.bind(place.scope, nameOf(node.id) ?? '');
         this.visit(node.initializer, place);
@@ -134,6 +137,8 @@ class Reader {
       case 'IfStatement':
       case 'ConditionalExpression':
       case 'LogicalExpression':
+        // Bundlers leave dead code behind `0 &&` and `false ?`.
+        if (/^(Numeric|Boolean)Literal$/.test(('test' in node ? node.test : node.left).type)) this.module.seesHiddenNames = true;
         this.visitChildren(node, { ...place, inCondition: true });
         break;
       default:
@@ -310,6 +315,7 @@ export function readJavaScript(program: t.Program, text: string): Module {
   reader.visit(program, { scope: newScope('function') });
   names.resolve();
   readExports(program, module);
+  for (const [, name = ''] of text.matchAll(/@(?:typedef\b[^@]*?\}|typedef|callback) +(\w+)\s*(?:\*|-|$)/gm)) module.exports.add(name);
   for (const [, list = ''] of text.matchAll(/\/\*\s*globals?\s([^*]*)\*\//g)) {
     for (const name of list.match(/[\w$]+/g) ?? []) granted.add(name);
   }

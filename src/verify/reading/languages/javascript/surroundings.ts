@@ -23,7 +23,10 @@ const EVERYWHERE = [
 ] as const;
 const IN_TESTS = ['jest', 'mocha', 'jasmine', 'vitest', 'qunit', 'chai', 'protractor'] as const;
 const OF_OTHER_HOSTS =
-  /^(\$.*|__\w+|cy|Cypress|sinon|device|page|acquireVsCodeApi|gc|WebSocketPair|HTMLRewriter|EdgeRuntime|gtag|dataLayer|google|wx|JSX|NodeJS)$/;
+  /^(\$.*|__\w+|cy|Cypress|sinon|device|page|acquireVsCodeApi|gc|WebSocketPair|HTMLRewriter|EdgeRuntime|gtag|dataLayer|google|wx|ActiveXObject)$/;
+/** What TypeScript's own libraries declare as types alone. */
+const LIBRARY_TYPES =
+  /^(React|JSX|NodeJS|Partial|Required|Readonly(Array|Map|Set)?|Record|Pick|Omit\w*|Exclude|Extract|NonNullable|NoInfer|Awaited|(Constructor)?Parameters|(Return|Instance|This\w*)Type|(Upper|Lower)case|(C|Unc)apitalize|(Async)?(Iterable|Generator|Disposable)\w*|AsyncIterator|IteratorResult|Property(Key|Descriptor)|Transferable|Transformer|BufferSource|Event(Listener|Handler)|\w+(Like|Init|Decorator|Constructor))$/;
 /** A browser has these too, but code that has lost its own does not mean them. */
 const EVERYDAY_WORDS =
   /^(name|status|length|top|parent|event|open|close|closed|screen|origin|external|model|find|stop|frames)$/;
@@ -58,7 +61,7 @@ export async function maySupply(
 ): Promise<boolean> {
   const { name } = use;
   const { path, module } = source;
-  if (isDeclarationFile(path)) return true;
+  if (isDeclarationFile(path) || (use.isType && LIBRARY_TYPES.test(name))) return true;
   if ((await isGlobal(name, path)) && !(wasBound && EVERYDAY_WORDS.test(name))) return true;
   const manifest = project.nearest(path, /^package\.json$/);
   if (IMPORTS_BY_ITSELF.test((manifest && (await project.text(manifest))) ?? '')) return true;
