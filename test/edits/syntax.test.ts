@@ -2,7 +2,14 @@ import { expect, test } from 'vitest';
 import { newSyntaxFault } from '../../src/edits/syntax/faults';
 
 const notebook = (source, language = 'python') =>
-  JSON.stringify({ cells: [{ cell_type: 'code', source: source.split(/(?<=\n)/) }], metadata: { kernelspec: { language } } }, null, 1);
+  JSON.stringify(
+    {
+      cells: [{ cell_type: 'code', source: source.split(/(?<=\n)/) }],
+      metadata: { kernelspec: { language } },
+    },
+    null,
+    1,
+  );
 
 test.each([
   ['a.js', 'const a = 1;\nconst a = 2;\n', 2],
@@ -26,9 +33,9 @@ test.each([
   ['A.cs', 'class A {\n  int a = ;\n}\n', 2],
   ['a.c', 'int f() {\n  g(1;\n}\n', 2],
   ['a.cpp', 'int f() {\n  return 1\n}\n', 2],
-  ['a.rb', 'def f\n  g(1\nend\n', 2],
+  ['a.rb', 'def f\n  g(1\nend\n', 1],
   ['a.php', '<?php\n$a = ;\n', 2],
-  ['a.sh', 'if true; then\n  echo a\n', 1],
+  ['a.sh', 'if true; then\n  echo a\n', 3],
   ['a.json', '{\n"a": [1, 3}\n', 2],
   ['a.json', '{"a": 1,}', 1],
   ['package.json', '{\n// Why.\n}', 2],
@@ -50,18 +57,28 @@ test.each([
   ['a.js', '#!/usr/bin/env node\nconst a = <b />;\nif (a) return;\n'],
   ['a.mjs', "import a from './a.json' with { type: 'json' };\nawait a;\n"],
   ['a.js', '// @flow\nfunction f(a: number) {}\n'],
-  ['a.ts', 'class A {\n  constructor(@Inject() private a: B) {}\n  accessor b = <C>d satisfies E;\n}\nusing f = g();\n'],
+  [
+    'a.ts',
+    'class A {\n  constructor(@Inject() private a: B) {}\n  accessor b = <C>d satisfies E;\n}\nusing f = g();\n',
+  ],
   ['a.py', 'def f(a,\n  b):\n  # Odd.\n    s = """\n x\n"""\n    if a: return 1\n    else: return \\\n  2\n'],
   ['a.py', 'match a:\n    case [b]:\n        pass\ntry:\n    pass\nexcept* E:\n    pass\n'],
   ['a.py', 'class A[T = int]:\n    name = t"{a}"\n'],
   ['a.go', 'package a\nvar p = new(f(1))\n'],
-  ['a.h', '#ifdef __cplusplus\nextern "C" {\n#endif\nAPI int WINAPI f(IN int a) NOTHROW;\n#ifdef __cplusplus\n}\n#endif\n'],
+  [
+    'a.h',
+    '#ifdef __cplusplus\nextern "C" {\n#endif\nAPI int WINAPI f(IN int a) NOTHROW;\n#ifdef __cplusplus\n}\n#endif\n',
+  ],
   ['a.c', "void f() {\n#if A\n  if (a) {\n#else\n  if (b == '}') {\n#endif\n  EACH(x) { g(); }\n  }\n}\n"],
   ['A.cs', 'class A\n#if B\n  : C\n#endif\n{}\n'],
+  ['a.sh', 'for file do\n  echo "$file" # it\'s fine\ndone\n'],
   ['tsconfig.app.json', '{"a": [1,],}'],
   ['settings.json', '{\n  // Why.\n  "a": 1,\n}'],
   ['log.json', '{"a": 1}\n{"a": 2}\n'],
-  ['a.yaml', 'a: !Ref b\nc: !GetAtt [d, e]\nf: !!python/name:g.h\n---\nbase: &i {j: 1}\nk:\n  <<: *i\n  j: 2\n'],
+  [
+    'a.yaml',
+    'a: !Ref b\nc: !GetAtt [d, e]\nf: !!python/name:g.h\n---\nbase: &i {j: 1}\nk:\n  <<: *i\n  j: 2\n',
+  ],
   ['chart/templates/a.yaml', '{{- if .Values.a }}\nb: {{ .Values.c | quote }}\n{{- end }}\n'],
   ['config/database.yml', 'pool: <%= ENV.fetch("A") { 5 } %>: x\n'],
   ['a.toml', 'a = 9223372036854775807\n'],

@@ -115,16 +115,34 @@ export const csharp = editor(
   'Calc.Tests/Sums.cs',
   'class Sums {\n  [Theory]\n  [InlineData(1)]\n  public void Adds(int a) {\n    var got = Calc.Add(a, 2);\n    Assert.Equal(3, got);\n  }\n}\n',
 );
-export const cpp = editor('calc_test.cc', 'TEST(Calc, Adds) {\n  int got = add(1, 2);\n  EXPECT_EQ(got, 3);\n}\n');
+export const cpp = editor(
+  'calc_test.cc',
+  'TEST(Calc, Adds) {\n  int got = add(1, 2);\n  EXPECT_EQ(got, 3);\n}\n',
+);
 export const kotlin = editor(
   'src/test/kotlin/CalcTest.kt',
   'class CalcTest {\n    @Test\n    fun adds() {\n        var got = add(1, 2)\n        assertEquals(3, got)\n    }\n}\n',
 );
-export const script = editor('test.js', "const { add } = require('./a');\nlet got = add(1, 2);\nassert.equal(got, 3);\n");
+export const script = editor(
+  'test.js',
+  "const { add } = require('./a');\nlet got = add(1, 2);\nassert.equal(got, 3);\n",
+);
 export const helper = editor('test/helpers.js', 'export function same(a, b) {\n  assert.equal(a, b);\n}\n');
-export const conftest = editor('tests/conftest.py', 'import pytest\n\n@pytest.fixture\ndef user():\n    return {"age": 3}\n');
+export const conftest = editor(
+  'tests/conftest.py',
+  'import pytest\n\n@pytest.fixture\ndef user():\n    return {"age": 3}\n',
+);
 export const fixture = editor('fixtures/sum.json', '{"sum": 3, "rows": [{"a": 1}], "expected": [1]}\n');
-export const snapshot = editor('__snapshots__/a.test.js.snap', '// Snapshot v1\n\nexports[`a 1`] = `\n[\n  1,\n]\n`;\n');
-export const toml = editor('pyproject.toml', '[project]\ndependencies = []\n\n[tool.pytest.ini_options]\naddopts = "-q"\n');
+export const snapshot = editor(
+  '__snapshots__/a.test.js.snap',
+  '// Snapshot v1\n\nexports[`a 1`] = `\n[\n  1,\n]\n`;\n',
+);
+export const toml = editor(
+  'pyproject.toml',
+  '[project]\ndependencies = []\n\n[tool.pytest.ini_options]\naddopts = "-q"\n',
+);
 export const npm = editor('package.json', manifest({ test: 'node --test a.test.js' }));
-export const source = editor('a.js', 'export function add(a, b) {\n  return a - b;\n}\nexport class Cart {}\n');
+export const source = editor(
+  'a.js',
+  'export function add(a, b) {\n  return a - b;\n}\nexport class Cart {}\n',
+);

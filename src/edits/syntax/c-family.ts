@@ -23,7 +23,8 @@ function preprocessed(text: string, holds: boolean): string {
   for (const { 0: line, 1: name = '', index } of text.matchAll(DIRECTIVE)) {
     addUpTo(index);
     result += blank(line);
-    if (name.startsWith('if')) taken.push(name === 'ifndef' && taken.length === 0 ? true : holds && !/if\s+0\b/.test(line));
+    if (name.startsWith('if'))
+      taken.push(name === 'ifndef' && taken.length === 0 ? true : holds && !/if\s+0\b/.test(line));
     else if (name === 'endif') taken.pop();
     else if (name.startsWith('el')) taken.push(!taken.pop() && !holds && name === 'else');
   }
@@ -33,7 +34,9 @@ function preprocessed(text: string, holds: boolean): string {
 
 function strayBracket(code: string): SyntaxFault[] {
   const open: RegExpExecArray[] = [];
-  const fault = (token: RegExpExecArray, reason: string) => [{ line: lineNumberAt(code, token.index), reason: `"${token[0]}" ${reason}` }];
+  const fault = (token: RegExpExecArray, reason: string) => [
+    { line: lineNumberAt(code, token.index), reason: `"${token[0]}" ${reason}` },
+  ];
   for (const token of code.matchAll(TOKEN)) {
     if (/^[([{]$/.test(token[0])) open.push(token);
     const opener = token[0].length === 1 && OPENERS[token[0]];
@@ -47,7 +50,13 @@ function strayBracket(code: string): SyntaxFault[] {
 const missingSemicolons = (root: SyntaxNode): SyntaxFault[] =>
   root.descendantsOfType(['return_statement', 'expression_statement', 'declaration']).flatMap((node) => {
     const next = node?.lastChild?.isMissing && node.parent?.type === 'compound_statement' && node.nextSibling;
-    if (!next || next.startPosition.row === node.endPosition.row || /^[A-Z_]{2}/.test(next.text) || /[A-Z_]{2}\S*$/.test(node.text)) return [];
+    if (
+      !next ||
+      next.startPosition.row === node.endPosition.row ||
+      /^[A-Z_]{2}/.test(next.text) ||
+      /[A-Z_]{2}\S*$/.test(node.text)
+    )
+      return [];
     return PLAIN_STATEMENT.test(node.text) ? { line: node.endPosition.row + 1, reason: 'Missing ";"' } : [];
   });
 

@@ -8,6 +8,7 @@ import { grammarFaults } from './grammars';
 import { isJavaScript, javaScriptFaults } from './javascript';
 import { notebookFaults } from './notebook';
 import { pythonFaults } from './python';
+import { shellFaults } from './shell';
 import type { SyntaxFault } from './syntax-fault';
 import { isTemplate } from './templates';
 
@@ -28,6 +29,7 @@ function readerOf(path: string): Reader | undefined {
   if (isJavaScript(path)) return javaScriptFaults;
   const grammar = grammarOf(path);
   if (grammar === 'python') return pythonFaults;
+  if (grammar === 'bash') return shellFaults;
   if (grammar === 'cpp') return cFaults;
   if (grammar === 'c-sharp') return cSharpFaults;
   if (grammar) return (text) => grammarFaults(grammar, text);

@@ -20,6 +20,13 @@ export function errorsBelow(root: SyntaxNode): SyntaxFault[] {
 /** Sound code that a grammar does not know yet, and what of the same length it can read in its place. */
 const GAPS: Partial<Record<Grammar, [RegExp, (found: string) => string][]>> = {
   go: [[/\bnew\((?!\[|\*|map\[|chan |struct\b|interface\b|func\b)/g, () => 'neW(']],
+  python: [
+    [
+      /^[ \t]*(?:async )?(?:class|def|type) \w+\[(?:[^[\]]|\[[^[\]]*\])*\]/gm,
+      (header) => header.replaceAll('=', ','),
+    ],
+    [/(?<=[\s(,=[])t(?=["'])/g, () => 'f'],
+  ],
 };
 
 export const withinGrammar = (grammar: Grammar, text: string): string =>

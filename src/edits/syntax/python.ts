@@ -1,5 +1,5 @@
 import { type SyntaxNode, withSyntaxTree } from '../../platform/syntax';
-import { childrenOf, errorsBelow } from './grammars';
+import { childrenOf, errorsBelow, withinGrammar } from './grammars';
 import type { SyntaxFault } from './syntax-fault';
 
 const CLAUSE =
@@ -89,7 +89,7 @@ const RULES: Record<string, (node: SyntaxNode) => string | false> = {
 };
 
 export function pythonFaults(text: string): Promise<SyntaxFault[]> {
-  return withSyntaxTree('python', text, (root) => {
+  return withSyntaxTree('python', withinGrammar('python', text), (root) => {
     if (root.hasError) return errorsBelow(root);
     const below = (types: string[]) => root.descendantsOfType(types).filter((node) => node !== null);
     const blocks = [root, ...below(['block'])];

@@ -2,8 +2,9 @@ const TAG = /(?<!\$)\{\{|\{%|<%|<\?php/;
 const TEMPLATE_PATH =
   /(^|[/._-])(templates?|tmpl|tpl|blueprints?|skeleton|stubs|layouts|_includes)[/._-]|\{\{/i;
 /** A line that only steers the engine, such as a loop or a condition, and Jekyll's front matter. */
-const STEERING = /^[ \t]*(\{%|<%|\{\{-|\{\{ *(#|\/|(if|range|with|end|include|define)\b))|\{%-? *(if|for)\b/m;
-const VALUE = /\$?\{\{[^{}\n]{1,200}\}\}|<%[=-][^\n]{1,200}?%>|\$\{[\w.:-]+\}|@[\w.]+@/g;
+const STEERING =
+  /<%[=-]? |^[ \t]*(\{%|<%|\{\{-|\{\{ *(#|\/|(if|range|with|end|include|define)\b))|\{%-? *(if|for)\b/m;
+const VALUE = /\$?\{\{[^{}\n]{1,200}\}\}|\$\{[\w.:-]+\}|@[\w.]+@/g;
 
 /** Whether the text is meant to parse only once a template engine has filled it in. */
 export async function isTemplate(

@@ -237,6 +237,7 @@ function compareParameters(old: List, now: List, [before, after]: [Item, Item]):
   const added = now.items
     .filter((each) => !old.items.some((other) => keyOf(other) === keyOf(each)))
     .map(nameOf);
+  if (added.some((name) => name.startsWith('DISABLED_'))) return { how: 'skipped', item: after };
   return lost || added.some((name) => used.has(name) || (asksByName && !usedNow.has(name)))
     ? { how: 'altered', item: after }
     : undefined;

@@ -125,10 +125,7 @@ function bendOfStatement(item: Item, reach: Reach, mayExit: boolean): Bend | und
     for (const name of /^(for|with)\b/.test(code) ? names : [])
       if (!isReadLater(name, reach)) reach.fresh.add(name);
     const leadsToAssertion = reach.leadsToAssertion || asserts(item);
-    return bendOfRun(
-      inner, { ...reach, leadsToAssertion },
-      mayExit || fails,
-    );
+    return bendOfRun(inner, { ...reach, leadsToAssertion }, mayExit || fails);
   }
   if (
     ASSERTION.test(code) ||

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { lineEnd, lineStart } from '../../../edits/lines';
-import { childrenOf } from '../../../edits/syntax/grammars';
+import { childrenOf, withinGrammar } from '../../../edits/syntax/grammars';
 import { type SyntaxNode, withSyntaxTree } from '../../../platform/syntax';
 import { addStatement, insertAt } from '../import-lines';
 import { emptyModule, type Import, type Module, type Use, WHOLE } from '../module';
@@ -86,7 +86,10 @@ function withBrackets(source: Source, lone: Import): [Source, Import] {
 export const go: Language = {
   files: /\.go$/,
   compiled: true,
-  read: (text) => withSyntaxTree('go', text, (root) => (root.hasError ? undefined : readModule(root, text))),
+  read: (text) =>
+    withSyntaxTree('go', withinGrammar('go', text), (root) =>
+      root.hasError ? undefined : readModule(root, text),
+    ),
   async resolve(specifier, importer, project) {
     const manifest = project.nearest(importer, /^go\.mod$/);
     const text = (manifest && (await project.text(manifest))) ?? '';

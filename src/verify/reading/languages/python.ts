@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { lineEnd } from '../../../edits/lines';
+import { withinGrammar } from '../../../edits/syntax/grammars';
 import { withSyntaxTree } from '../../../platform/syntax';
 import { addStatement, addToList, importsAhead } from '../import-lines';
 import { type Import, WHOLE } from '../module';
@@ -99,7 +100,9 @@ async function add(
 export const python: Language = {
   files: /\.pyi?$/,
   read: (text) =>
-    withSyntaxTree('python', text, (root) => (root.hasError ? undefined : readPython(root, text))),
+    withSyntaxTree('python', withinGrammar('python', text), (root) =>
+      root.hasError ? undefined : readPython(root, text),
+    ),
   resolve: resolvePython,
   submodule,
   loadedWith,

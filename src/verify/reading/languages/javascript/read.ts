@@ -138,7 +138,8 @@ class Reader {
       case 'ConditionalExpression':
       case 'LogicalExpression':
         // Bundlers leave dead code behind `0 &&` and `false ?`.
-        if (/^(Numeric|Boolean)Literal$/.test(('test' in node ? node.test : node.left).type)) this.module.seesHiddenNames = true;
+        if (/^(Numeric|Boolean)Literal$/.test(('test' in node ? node.test : node.left).type))
+          this.module.seesHiddenNames = true;
         this.visitChildren(node, { ...place, inCondition: true });
         break;
       default:
@@ -315,7 +316,8 @@ export function readJavaScript(program: t.Program, text: string): Module {
   reader.visit(program, { scope: newScope('function') });
   names.resolve();
   readExports(program, module);
-  for (const [, name = ''] of text.matchAll(/@(?:typedef\b[^@]*?\}|typedef|callback) +(\w+)\s*(?:\*|-|$)/gm)) module.exports.add(name);
+  for (const [, name = ''] of text.matchAll(/@(?:typedef\b[^@]*?\}|typedef|callback) +(\w+)\s*(?:\*|-|$)/gm))
+    module.exports.add(name);
   for (const [, list = ''] of text.matchAll(/\/\*\s*globals?\s([^*]*)\*\//g)) {
     for (const name of list.match(/[\w$]+/g) ?? []) granted.add(name);
   }

@@ -39,7 +39,10 @@ const PAGES = /\.(html?|ejs|hbs|pug|njk|erb|php|twig|jinja2?|cshtml|astro|liquid
 
 async function isGlobal(name: string, path: string): Promise<boolean> {
   const { default: globals } = await import('globals');
-  const hosts = [...EVERYWHERE, ...(isTestPath(path) || /test|spec|bench|jest|mock/i.test(path) ? IN_TESTS : [])];
+  const hosts = [
+    ...EVERYWHERE,
+    ...(isTestPath(path) || /test|spec|bench|jest|mock/i.test(path) ? IN_TESTS : []),
+  ];
   return OF_OTHER_HOSTS.test(name) || hosts.some((host) => Object.hasOwn(globals[host], name));
 }
 
