@@ -21,6 +21,22 @@ const withoutZodLocales = {
   setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {}' })),
 };
 
+/** A CommonJS package in a chunk of its own has only a default export. This gives `import()` its names, as in the other bundles. */
+const withLazyNames = {
+  name: 'with-lazy-names',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^[@\w][^:]*$/ }, ({ kind, path, importer }) =>
+      kind === 'dynamic-import' && !importer.includes('node_modules')
+        ? { path, namespace: 'lazy' }
+        : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: `import * as all from ${JSON.stringify(path)}; export const then = (resolve) => resolve(all);`,
+      resolveDir: process.cwd(),
+    }));
+  },
+};
+
 const node = {
   platform: 'node',
   target: 'node20',
@@ -38,6 +54,7 @@ const cli = {
   entryPoints: ['src/cli/main.ts'],
   format: 'esm',
   splitting: true,
+  plugins: [...node.plugins, withLazyNames],
   outdir: 'dist/cli',
   outExtension: { '.js': '.mjs' },
   define: { ...node.define, __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },

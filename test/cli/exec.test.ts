@@ -45,3 +45,26 @@ describe('freecode exec', () => {
     expect(model.prompts).toHaveLength(1);
   });
 });
+
+it('the built program reads every format, whose parsers it loads late', async () => {
+  const broken = {
+    'a.js': 'f(1;',
+    'b.py': 'f(1',
+    'c.json': '{',
+    'd.yaml': 'a: [',
+    'e.toml': 'a =',
+    'f.xml': '<a>',
+  };
+  const actions = Object.entries(broken).map(([file, content]) => ({ type: 'create', file, content }));
+  const { exec, model } = await scenario({
+    files: {},
+    replies: [
+      { actions, status: 'done' },
+      { status: 'done', message: 'No.' },
+    ],
+  });
+  await exec('Add the files.', '--yes');
+  expect(
+    Object.keys(broken).filter((file) => !new RegExp(`${file}:\\d+: Syntax error`).test(model.prompts[1])),
+  ).toEqual([]);
+});

@@ -57,8 +57,10 @@ export async function parseScript(text: string, path: string): Promise<ParsedScr
       faults: (errors ?? []).filter(({ reasonCode }) => !TOLERATED.test(reasonCode)).map(faultOf),
     };
   } catch (error) {
-    // Anything else is the parser's own limit, such as the depth of the stack.
-    return { faults: error instanceof SyntaxError && 'loc' in error ? [faultOf(error as ParseError)] : [] };
+    if (error instanceof SyntaxError && 'loc' in error) return { faults: [faultOf(error as ParseError)] };
+    // The depth of the stack is the parser's limit, and no fault of the file's.
+    if (error instanceof RangeError) return { faults: [] };
+    throw error;
   }
 }
 
