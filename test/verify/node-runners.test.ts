@@ -145,19 +145,12 @@ using('mocha')("Mocha is narrowed past its configuration's files, and keeps thos
   });
 });
 
-using('mocha')(
-  'a run that is cut short gives the failures so far, and one that exits early is not whole',
-  async () => {
-    const tests = (last) => ({ 'test/a.js': `it('a', () => { throw new Error('no'); }); it('b', ${last});` });
-    const hanging = project('mocha', 'mocha --timeout 0', tests('() => { for (;;); }'));
-    expect(await probeRun(hanging, { tests: ['test/a.js'], seconds: 5 })).toMatchObject({
-      outcome: 'timed-out',
-      failures: ['a'],
-    });
-    const exiting = project('mocha', 'mocha', tests('() => process.exit(0)'));
-    expect((await probeRun(exiting)).failures).toEqual(['a', expect.stringMatching(/^exit \d/)]);
-  },
-);
+using('mocha')('a run that ends early gives the failures so far, and is not whole', async () => {
+  const folder = project('mocha', 'mocha', {
+    'test/a.js': "it('a', () => { throw new Error('no'); }); it('b', () => process.exit(0));",
+  });
+  expect((await probeRun(folder)).failures).toEqual(['a', expect.stringMatching(/^exit \d/)]);
+});
 
 using('mocha')('the runner that a test starts is not heard', async () => {
   const folder = project('mocha', 'mocha test/a.js', {

@@ -101,7 +101,7 @@ test("a probe's report takes the place of the output's, and names lose the folde
   expect(readCheckRun({ kind: 'test' }, result, report, folder).failures).toEqual(['reads a.txt']);
 });
 
-test.each(['0 failed', 'handles a failed login', 'Error: logged on purpose'])(
+test.each(['0 failed', 'locks after 3 failed logins', 'Error: logged on purpose'])(
   'a script that prints "%s" passes',
   (line) => {
     expect(read(line, { kind: 'exited', exitCode: 0 }).outcome).toBe('passed');

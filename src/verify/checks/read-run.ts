@@ -32,7 +32,7 @@ const UNEVENTFUL = [
 ];
 /** How a script without a runner tells of a failure, where its exit code does not. */
 const SAYS_FAILED =
-  /^\s*(Assertion failed\b|AssertionError\b|(FAIL|FAILED)\b(?!:? +0\b)|[✖✗✘] )|\b[1-9]\d* (tests? )?(failed|failing|failures?)\b/;
+  /^\s*(Assertion failed\b|AssertionError\b|(FAIL|FAILED)\b(?!:? +0\b)|[✖✗✘] )|\b[1-9]\d* (tests? )?(failed|failing|failures?)($|[,;.!)]| in | out of )/;
 const CANNOT_LOAD =
   /^ ?(?:Exception during run: )?((?:Syntax|Indentation|Import|ModuleNotFound)Error\b.*|Error\b.*Cannot find (?:module|package) .*)|(?:: |-- |^)(cannot load such file -- .*)|^PHP (?:Fatal|Parse) error: +(?:Uncaught )?(.*)/;
 const LEFT_OUT = /^\[… \d+ characters left out\]$/;
@@ -64,8 +64,8 @@ export function readCheckRun(check: Check, result: CommandResult, report?: Repor
     return failed(nameByOutput(exitCode, lines));
   if (found.length > 0) return failed();
   if (exitCode === 0) {
-    const said =
-      check.kind === 'test' && ran === undefined ? lines.filter((line) => SAYS_FAILED.test(line)) : [];
+    const isUnread = check.kind === 'test' && ran === undefined && run.passes.length === 0;
+    const said = isUnread ? lines.filter((line) => SAYS_FAILED.test(line)) : [];
     if (said.length > 0) return failed(...numberRepeats(said.map((line) => nameByOutput(0, [line]))));
     return { ...run, outcome: ran === 0 ? 'no-tests' : 'passed' };
   }

@@ -62,6 +62,11 @@ const readMocha: Reader = (lines) => {
 
 const AVA_PLACE = /^ +(?:at (?:.*\()?|› )?(?:file:\/\/)?((?!.*node_modules)[^\s(]+\.\w+):\d+(?::\d+\)?)?$/;
 
+const AVA_FAILURE = /^ {2}[✘×] \[(?:unexpected )?(?:fail|pass)\]: (.*)/;
+const AVA_FAILURE_OF_ANY_VERSION = new RegExp(
+  `${AVA_FAILURE.source}|^ {2}✖ (?!.* exited with a non-zero|No tests found|Timed out)(.*)`,
+);
+
 /** What AVA puts before a title depends on the other files of the run. */
 const avaTitle = (text: string) => text.replace(/^.* › /, '');
 
@@ -69,7 +74,7 @@ const avaTitle = (text: string) => text.replace(/^.* › /, '');
 const readAva: Reader = (lines) => {
   const report = emptyReport();
   const listStart = lines.indexOf('  ─');
-  const failed = names(lines, /^ {2}✘ \[(?:unexpected )?(?:fail|pass)\]: (.*)/);
+  const failed = names(lines, listStart < 0 ? AVA_FAILURE : AVA_FAILURE_OF_ANY_VERSION);
   if (listStart < 0 && failed.length === 0) return report;
   const list = listStart < 0 ? [] : lines.slice(listStart).filter(Boolean);
   for (const text of failed) {
@@ -87,9 +92,9 @@ const readAva: Reader = (lines) => {
     report.failures.push(brokenCode(file, error));
     report.files[brokenCode(file, error)] = file;
   }
-  const passes = names(lines, /^ {2}✔ (.*)/).map((text) => avaTitle(text.replace(DURATION, '')));
+  const passes = names(lines, /^ {2}[✔√] (.*)/).map((text) => avaTitle(text.replace(DURATION, '')));
   const counted = total(lines, /^ {2}(\d+) tests? failed$/) ?? 0;
-  const timedOut = lines.some((line) => line.startsWith('  ✘ Timed out while running tests'));
+  const timedOut = lines.some((line) => /^ {2}\S Timed out while running tests/.test(line));
   return { ...report, passes, ran: passes.length + counted, incomplete: timedOut || counted > failed.length };
 };
 
