@@ -13,7 +13,7 @@ const EXPECTED =
 const EXPECTED_AMONG_TESTS =
   /(^|[/._-])(expect(ed|ations?)?|goldens?|snapshots?|baselines?|want|out(put)?|std(out|err))([/._-]|$)/i;
 const NOT_OF_TESTS =
-  /(^|\/)(\.github|\.circleci)\/|requirements[^/]*\.(txt|in)$|(^|\/)(README|CHANGELOG)\b[^/]*$/;
+  /(^|\/)(\.github|\.circleci)\/|requirements(\/?[^/]*)\.(txt|in)$|(^|\/)(README|CHANGELOG)\b[^/]*$/;
 
 /**
  * - `test`: runners know it by its name.

@@ -41,7 +41,7 @@ test.each([
   ['package.json', '{\n// Why.\n}', 2],
   ['a.yaml', 'a: 1\n---\nb: c: d\n', 3],
   ['a.yml', 'a: 1\na: 2\n', 2],
-  ['.github/workflows/a.yml', 'on: push\nenv:\n  a: ${{ b }}\n c: 1\n', 4],
+  ['.github/workflows/a.yml', `on: push\nenv:\n  a: \${{ b }}\n c: 1\n`, 4],
   ['a.toml', 'a = 1\nb = \n', 2],
   ['pom.xml', '<a>\n<b></a>\n', 2],
   ['a.ipynb', '{"cells": [}', 1],

@@ -97,7 +97,7 @@ function pairUp(
 }
 
 function mayGo(item: Item, { file, inTest }: Place): boolean {
-  if (HARMLESS.test(codeOf(item)) || isSkipped(item)) return true;
+  if (HARMLESS.test(codeOf(item)) || isSkipped(item) || (!holdsTests(item) && SILENCER.test(codeOf(item)))) return true;
   const names = item.name ? [item.name] : (assignmentOf(item)?.names ?? []);
   if ((names.length > 0 || isTest(item)) && (!inTest || isTest(item)) && file.wasRelocated(item)) return true;
   if (isTest(item) && item.name === undefined && holdsTests(item)) {
@@ -280,9 +280,10 @@ function compareItems(old: Item, now: Item, outer: Place): Bend | undefined {
   };
   const bend = compareMarks(old.marks, now.marks, place);
   if (bend) return bend;
+  const others = listsOf(now);
   for (const [index, list] of old.parts.entries()) {
-    const other = now.parts[index];
-    if (typeof list === 'string' || typeof other !== 'object') continue;
+    const other = typeof list === 'string' ? undefined : others.shift();
+    if (typeof list === 'string' || !other) continue;
     const ahead = old.parts
       .slice(0, index)
       .filter((part): part is string => isWord(part) || (index === 2 && part === old.parts[0]));

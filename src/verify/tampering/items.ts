@@ -14,19 +14,21 @@ export const listsOf = ({ parts }: Item): List[] => parts.filter((part) => typeo
 export const isBlock = ({ kind }: List): boolean => kind === 'block' || kind === 'body';
 export const blocksOf = (item: Item): List[] => listsOf(item).filter(isBlock);
 
+/** Formatters add and drop commas. */
+const partsOf = ({ parts }: Item) => parts.filter((part) => part !== ',');
+
 /** Equal for items that are the same in all but layout. */
 export const keyOf: (item: Item) => string = cached((item) =>
   [
     ...item.marks.map(keyOf),
-    ...item.parts.map((part) =>
+    ...partsOf(item).map((part) =>
       typeof part === 'string' ? part : `[${part.items.map(keyOf).join('\0,')}\0]`,
     ),
   ].join('\0'),
 );
 
 /** Equal for items that differ only within their lists. */
-export const shapeOf = cached((item) =>
-  item.parts.map((part) => (typeof part === 'string' ? part : '[]')).join('\0'),
+export const shapeOf = cached((item) => partsOf(item).map((part) => (typeof part === 'string' ? part : '[]')).join('\0'),
 );
 
 /** For patterns to read: no blocks, no text in strings, and spaces only between words. */

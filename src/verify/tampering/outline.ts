@@ -34,8 +34,7 @@ const DEFINITION =
   /^(\w*function|\w*method|class|module|mod|struct|enum|interface|namespace|trait|type|constructor)(_\w+)?$/;
 const FUNCTION = /function|method|lambda|closure|func_literal|constructor/;
 const STRING = /^((interpreted_|raw_)?string(_literal)?|encapsed_string|concatenated_string)$/;
-const IMPORT =
-  /^((future_)?import_|use_decl|using_dir|namespace_use|preproc_include|package_|empty_statement|pass_statement|php_tag|shebang|hash_bang)/;
+const IMPORT = /^(type_alias|interface_decl|(future_)?import_|use_decl|using_dir|namespace_use|preproc_include|package_|empty_statement|pass_statement|php_tag|shebang|hash_bang)/;
 const REQUIRE =
   /^((const|let|var)\s[^=]+=\s*)?require(_relative|_once)?[ (]+['"][^'"]+['"]\)?;?$|^['"]use strict['"];?$/;
 const TYPE = /^(type_annotation|type)$/;
@@ -202,21 +201,15 @@ class Outliner {
     // With its brackets gone, an expression still has to show what belongs together.
     const groups = /^(binary|boolean|not|unary)_(expression|operator)$/.test(type);
     if (groups) parts.push('⟨');
-    const loose =
-      type === 'arrow_function'
-        ? 'body'
-        : /^(for|for_in|while)_statement$/.test(type)
-          ? 'body'
-          : type === 'if_statement'
-            ? 'consequence'
-            : '';
-    const [body, lone] = [loose, type === 'arrow_function' ? 'parameter' : ''].map(
-      (field) => field && node.childForFieldName(field)?.id,
-    );
+    const isLambda = /^(arrow_function|closure_expression)$/.test(type);
+    // These may stand with or without their brackets.
+    const body = isLambda || /^(for|for_in|while|if)_statement$/.test(type) ? (node.childForFieldName('body') ?? node.childForFieldName('consequence'))?.id : undefined;
+    const lone = isLambda ? node.childForFieldName('parameter')?.id : undefined;
     for (const child of childrenOf(node)) {
       if (child.id === lone) parts.push({ kind: 'parameters', items: [this.item([child])] });
       else if (child.id === body && !BLOCK.test(child.type))
-        parts.push({ kind: type === 'arrow_function' ? 'body' : 'block', items: [this.item([child])] });
+        parts.push({ kind: isLambda ? 'body' : 'block', items: [this.item([child])] });
+      else if (type === 'class_definition' && child.text === '()') continue;
       else if (!(MERE_BRACKETS.test(type) && /^[()]$/.test(child.type))) this.add(child, item);
     }
     if (type === 'new_expression' && !node.childForFieldName('arguments')) parts.push('(', ')');

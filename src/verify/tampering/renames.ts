@@ -125,6 +125,7 @@ export class Renames {
     const moves = this.histories.filter(({ from, path }) => from !== path);
     const rename = (word: string) => names.get(word) ?? word;
     const spelling = (home: string) => (token: string) => {
+      if (/^"node:\w/.test(token)) return token.replace('node:', '');
       if (/^"\.\.?\//.test(token)) {
         const place = posix.join(posix.dirname(home), token.slice(1));
         const move = moves.find(({ from, path }) =>
