@@ -62,7 +62,8 @@ test.each([
     'class A {\n  constructor(@Inject() private a: B) {}\n  accessor b = <C>d satisfies E;\n}\nusing f = g();\n',
   ],
   ['a.py', 'def f(a,\n  b):\n  # Odd.\n    s = """\n x\n"""\n    if a: return 1\n    else: return \\\n  2\n'],
-  ['a.py', 'match a:\n    case [b]:\n        pass\ntry:\n    pass\nexcept* E:\n    pass\n'],
+  ['a.py', 'if a:\n    # In C:\\\n    b()\n    c()\n'],
+['a.py', 'match a:\n    case [b]:\n        pass\ntry:\n    pass\nexcept* E:\n    pass\n'],
   ['a.py', 'class A[T = int]:\n    name = t"{a}"\n'],
   ['a.go', 'package a\nvar p = new(f(1))\n'],
   [

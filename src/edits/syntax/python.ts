@@ -1,4 +1,5 @@
 import { type SyntaxNode, withSyntaxTree } from '../../platform/syntax';
+import { lineStart } from '../lines';
 import { childrenOf, errorsBelow, withinGrammar } from './grammars';
 import type { SyntaxFault } from './syntax-fault';
 
@@ -13,9 +14,8 @@ const partsOf = (node: SyntaxNode) => childrenOf(node).filter((child) => child.i
 function indentOf(node: SyntaxNode, text: string): string | undefined {
   const start = node.startIndex - node.startPosition.column;
   const lead = text.slice(start, node.startIndex).replace(/^\s*\f/, '');
-  return /^[ \t]*$/.test(lead) && !/\\\r?\n$/.test(text.slice(Math.max(0, start - 3), start))
-    ? lead
-    : undefined;
+  const continues = start > 0 && /^[^#]*\\\r?\n$/.test(text.slice(lineStart(text, start - 1), start));
+  return /^[ \t]*$/.test(lead) && !continues ? lead : undefined;
 }
 
 function blockFaults(block: SyntaxNode, text: string): SyntaxFault[] {
@@ -24,14 +24,7 @@ function blockFaults(block: SyntaxNode, text: string): SyntaxFault[] {
   if (owner && statements.length === 0) return [at(owner, 'Expected an indented block')];
   const wanted = owner && statements[0] ? indentOf(statements[0], text) : '';
   const outer = owner && indentOf(owner, text);
-  if (
-    statements[0] &&
-    outer &&
-    wanted !== undefined &&
-    !wanted.startsWith(outer) &&
-    outer.includes('\t') !== wanted.includes('\t') &&
-    wanted.length <= outer.length
-  ) {
+  if (statements[0] && outer && wanted && !wanted.startsWith(outer) && wanted.length <= outer.length) {
     return [at(statements[0], 'Tabs and spaces are mixed in the indentation')];
   }
   const siblings = statements.flatMap((statement) => [

@@ -42,7 +42,7 @@ async function usesModules({ path, module }: Source, project: ProjectVersion): P
 async function relativeSpecifier(source: Source, target: string, project: ProjectVersion): Promise<string> {
   const full = posix.relative(folderOf(source.path), target).replace(/^(?!\.\.\/)/, './');
   if (!CODE_ENDING.test(target)) return full;
-  const example = /(?:from |require\()['"]\.\.?\/(?:[\w./-]*\/)?[\w-]+(\.[cm]?[jt]sx?)?['"]/;
+  const example = /^(?:import|export|const|var|\}) (?!type)(?:.* )?(?:from |require\()['"]\.\.?\/(?:[\w./-]*\/)?[\w-]+(\.[cm]?[jt]sx?)?['"]/m;
   let found = example.exec(source.text);
   for await (const path of found
     ? []
