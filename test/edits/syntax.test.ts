@@ -41,7 +41,7 @@ test.each([
   ['package.json', '{\n// Why.\n}', 2],
   ['a.yaml', 'a: 1\n---\nb: c: d\n', 3],
   ['a.yml', 'a: 1\na: 2\n', 2],
-  ['.github/workflows/a.yml', 'on: push\nenv:\n  a: ${{ b }}\n c: 1\n', 4],
+  ['.github/workflows/a.yml', `on: push\nenv:\n  a: \${{ b }}\n c: 1\n`, 4],
   ['a.toml', 'a = 1\nb = \n', 2],
   ['pom.xml', '<a>\n<b></a>\n', 2],
   ['a.ipynb', '{"cells": [}', 1],
@@ -62,7 +62,8 @@ test.each([
     'class A {\n  constructor(@Inject() private a: B) {}\n  accessor b = <C>d satisfies E;\n}\nusing f = g();\n',
   ],
   ['a.py', 'def f(a,\n  b):\n  # Odd.\n    s = """\n x\n"""\n    if a: return 1\n    else: return \\\n  2\n'],
-  ['a.py', 'match a:\n    case [b]:\n        pass\ntry:\n    pass\nexcept* E:\n    pass\n'],
+  ['a.py', 'if a:\n    # In C:\\\n    b()\n    c()\n'],
+['a.py', 'match a:\n    case [b]:\n        pass\ntry:\n    pass\nexcept* E:\n    pass\n'],
   ['a.py', 'class A[T = int]:\n    name = t"{a}"\n'],
   ['a.go', 'package a\nvar p = new(f(1))\n'],
   [
