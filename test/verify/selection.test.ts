@@ -71,7 +71,7 @@ posix.each([
   [
     'a name that a shell would read',
     { ...scripted({ test: 'mocha' }), 'test/a.js': '', "test/$(a) '.js": IT },
-    "mocha test/a.js 'test/$(a) '\\''.js'",
+    "mocha 'test/$(a) '\\''.js' test/a.js",
   ],
   [
     'pytest with coverage',
@@ -145,6 +145,11 @@ posix.each([
     'no build that deploys',
     { 'package.json': manifest({ build: 'vite build', postbuild: 'vercel deploy' }) },
     [],
+  ],
+  [
+    'the runner of a script that rewrites',
+    { 'package.json': manifest({ test: 'mocha -w -u tdd && standard --fix' }), ...installed('mocha') },
+    ['node_modules/.bin/mocha -u tdd'],
   ],
   ['node:test without a script', { 'a.test.js': "require('node:test')" }, ['node --test']],
   [
