@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { nodeFileAccess } from '../../src/platform/workspace/node-workspace';
 import { initRepository, readText, tempFolder, writeFiles } from '../support/project';
 import { create, edit, editsIn, project, snapshot } from './support';
@@ -171,6 +171,23 @@ test('unsaved text and format-on-save survive, and undo goes back to the unsaved
   expect(readText(folder, 'a.txt')).toBe(saved);
   await edits.of('task').undo({});
   expect(readText(folder, 'a.txt')).toBe(`${LINES}typed\n`);
+});
+
+test.each([
+  ['rewrote', (file) => fs.writeFileSync(file, LINES.replace('one', '1'))],
+  ['deleted', (file) => fs.rmSync(file)],
+])('undo restores a file that a command %s behind an unsaved buffer', async (_name, command) => {
+  const folder = tempFolder({ 'a.txt': LINES });
+  const file = path.join(folder, 'a.txt');
+  const replaceAndSave = vi.fn();
+  const buffers = { files: () => [file], text: () => `${LINES}typed\n`, replaceAndSave };
+  const changes = (await editsIn(folder, { access: { buffers } })).edits.of('task');
+  const watch = await changes.watch({ title: 'tidy a.txt' });
+  command(file);
+  await watch.end();
+  expect(await changes.undo({})).toEqual({ kind: 'reverted', paths: ['a.txt'], left: [] });
+  expect(readText(folder, 'a.txt')).toBe(LINES);
+  expect(replaceAndSave).not.toHaveBeenCalled();
 });
 
 test('undo removes the folders it made and leaves .git and other files alone', async () => {

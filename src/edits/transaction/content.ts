@@ -24,6 +24,12 @@ export async function readContent(workspace: Workspace, path: string): Promise<C
   return bytes ? { ...document, bytes, mode: info?.mode } : null;
 }
 
+/** What is on the disk, whatever an editor's buffer holds. */
+export async function readSaved(workspace: Workspace, path: string): Promise<Content | null> {
+  const [info, bytes] = [await workspace.stat(path), await workspace.readBytes(path)];
+  return bytes ? { bytes, text: await workspace.decode(path, bytes), mode: info?.mode } : null;
+}
+
 export function sameBytes(a: Content | null, b: Content | null): boolean {
   return a && b ? Buffer.compare(a.bytes, b.bytes) === 0 : a === b;
 }

@@ -3,7 +3,7 @@ import type { Workspace } from '../../domain/workspace';
 import { hashOf } from '../../platform/hash';
 import { mergeText } from '../merge';
 import { locateWritable } from '../writable';
-import { type Content, readContent, sameBytes } from './content';
+import { type Content, readContent, readSaved, sameBytes } from './content';
 import type { StoredFile, UndoStore } from './store';
 
 export interface Write {
@@ -11,6 +11,8 @@ export interface Write {
   absolute: string;
   before: Content | null;
   after: Content | null;
+  /** It is about the disk, and leaves the file's unsaved buffer as it is. */
+  pastBuffer?: boolean;
 }
 
 export interface Plan {
@@ -89,31 +91,57 @@ export async function planRevert(
   files: StoredFile[],
   force: boolean,
 ): Promise<Plan & { movedOn: string[] }> {
-  const writes = new Map<string, Write>();
-  const conflicts = new Set<string>();
-  const movedOn = new Set<string>();
-  for (const file of files.toReversed()) {
+  const byFile = new Map<string, { path: string; steps: Step[] }>();
+  for (const { path, ignored, ...file } of files.toReversed()) {
     // A command may have written a secret file, which no edit could.
     const { absolute, link } = await workspace.locate(file.absolute);
-    let write = writes.get(absolute);
-    if (!write) {
-      const now = await readContent(workspace, absolute);
-      write = { path: file.path, absolute, before: now, after: now };
-      writes.set(absolute, write);
-    }
-    const [original, written] = [await store.load(file.before), await store.load(file.after)];
-    const reverted = await revert(workspace, absolute, write.after, written, original);
-    const blocked = link || (reverted === CONFLICT && !force);
-    // An ignored file, such as a local database, changes all the time and must not hold up the rest.
-    if (blocked && file.ignored) movedOn.add(file.path);
-    else if (blocked) conflicts.add(file.path);
-    else write.after = reverted === CONFLICT ? original : reverted;
+    const history = byFile.get(absolute) ?? { path, steps: [] };
+    history.steps.push({ before: file.before, after: file.after, ignored, isLink: Boolean(link) });
+    byFile.set(absolute, history);
   }
-  return {
-    writes: [...writes.values()].filter(changesAnything),
-    conflicts: [...conflicts],
-    movedOn: [...movedOn],
-  };
+  const plan = { writes: [] as Write[], conflicts: [] as string[], movedOn: [] as string[] };
+  for (const [absolute, { path, steps }] of byFile) {
+    const from = async (before: Content | null) => {
+      const { after, blocked } = await revertSteps(workspace, store, absolute, before, steps, force);
+      return { write: { path, absolute, before, after }, blocked };
+    };
+    const now = await readContent(workspace, absolute);
+    let { write, blocked }: { write: Write; blocked: Step[] } = await from(now);
+    if (now?.unsaved) {
+      // A command writes to the disk, so a buffer that was unsaved by then holds nothing of its change.
+      const saved = await readSaved(workspace, absolute);
+      if (!saved || (blocked.length === 0 && sameBytes(now, write.after))) {
+        const onDisk = await from(saved);
+        [write, blocked] = [{ ...onDisk.write, pastBuffer: true }, onDisk.blocked];
+      }
+    }
+    // An ignored file, such as a local database, changes all the time and must not hold up the rest.
+    if (blocked.some(({ ignored }) => ignored)) plan.movedOn.push(path);
+    if (blocked.some(({ ignored }) => !ignored)) plan.conflicts.push(path);
+    if (changesAnything(write)) plan.writes.push(write);
+  }
+  return plan;
+}
+
+type Step = Pick<StoredFile, 'before' | 'after' | 'ignored'> & { isLink: boolean };
+
+async function revertSteps(
+  workspace: Workspace,
+  store: UndoStore,
+  absolute: string,
+  now: Content | null,
+  steps: Step[],
+  force: boolean,
+): Promise<{ after: Content | null; blocked: Step[] }> {
+  let after = now;
+  const blocked: Step[] = [];
+  for (const step of steps) {
+    const [original, written] = [await store.load(step.before), await store.load(step.after)];
+    const reverted = await revert(workspace, absolute, after, written, original);
+    if (step.isLink || (reverted === CONFLICT && !force)) blocked.push(step);
+    else after = reverted === CONFLICT ? original : reverted;
+  }
+  return { after, blocked };
 }
 
 /** `now` without the change from `original` to `written`. */

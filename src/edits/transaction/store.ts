@@ -28,6 +28,8 @@ const storedFile = z.object({
   unticked: z.boolean().optional(),
   /** By git. */
   ignored: z.boolean().optional(),
+  /** Written to the disk, past an unsaved buffer. */
+  pastBuffer: z.boolean().optional(),
 });
 const storedWrites = z.object({ files: z.array(storedFile), newFolders: z.array(z.string()) });
 const setRecord = storedWrites.extend({

@@ -4,7 +4,7 @@ import { FreeCodeError, messageOf } from '../../domain/errors';
 import type { Workspace } from '../../domain/workspace';
 import { newId } from '../../platform/hash';
 import { unlessMissing } from '../../platform/private-files';
-import { type Content, readContent, sameBytes } from './content';
+import { type Content, readContent, readSaved, sameBytes } from './content';
 import { revertedText, type Write } from './plan';
 import type { Journal, StoredFile, StoredWrites, TaskRecord, UndoStore } from './store';
 
@@ -26,7 +26,7 @@ export async function transact(
   try {
     const written = new Map<Write, StoredFile>();
     for (const write of deletionsFirst) {
-      if (!sameBytes(await readContent(workspace, write.absolute), write.before)) {
+      if (!sameBytes(await readTarget(workspace, write), write.before)) {
         throw new FreeCodeError('conflict', `${write.path} changed while the files were being written.`);
       }
       written.set(write, await keep(store, { ...write, after: await writeAndVerify(workspace, write) }));
@@ -86,6 +86,10 @@ export async function removeEmptyFolders(workspace: Workspace, folders: string[]
   }
 }
 
+function readTarget(workspace: Workspace, { absolute, pastBuffer }: Pick<Write, 'absolute' | 'pastBuffer'>) {
+  return (pastBuffer ? readSaved : readContent)(workspace, absolute);
+}
+
 async function keep(store: UndoStore, write: Write): Promise<StoredFile> {
   return { ...write, before: await store.keep(write.before), after: await store.keep(write.after) };
 }
@@ -128,7 +132,7 @@ async function writeAndVerify(workspace: Workspace, write: Write): Promise<Conte
   const saved = before?.unsaved && after?.text !== undefined;
   if (!after) await workspace.remove(absolute);
   else if (!saved) await workspace.writeBytes(absolute, after.bytes, after.mode);
-  const written = await readContent(workspace, absolute);
+  const written = await readTarget(workspace, write);
   if (saved ? written : sameBytes(written, after)) return written;
   throw new FreeCodeError('storage', `${write.path} does not hold what was written to it.`);
 }
@@ -161,7 +165,7 @@ async function rollBack(workspace: Workspace, store: UndoStore, journal: Journal
 }
 
 async function restore(workspace: Workspace, store: UndoStore, file: StoredFile): Promise<void> {
-  const now = await readContent(workspace, file.absolute);
+  const now = await readTarget(workspace, file);
   const [original, planned] = [await store.load(file.before), await store.load(file.after)];
   if (sameBytes(now, original) && now?.mode === original?.mode) return;
   // A write that was cut short leaves the beginning of what was planned.
@@ -175,5 +179,7 @@ async function restore(workspace: Workspace, store: UndoStore, file: StoredFile)
   }
   // Someone else has written since. Their work stays, without ours where the two can be told apart.
   const text = revertedText(now, planned, original);
-  if (text !== undefined && text !== now?.text) await workspace.writeText(file.absolute, text);
+  if (text === undefined || text === now?.text) return;
+  if (file.pastBuffer) await workspace.writeBytes(file.absolute, await workspace.encode(file.absolute, text));
+  else await workspace.writeText(file.absolute, text);
 }
