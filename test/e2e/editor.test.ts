@@ -47,13 +47,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
 
   beforeAll(async () => {
     code = await openWindow(FILES);
-    await code.page.locator('.activitybar a.action-label[aria-label^="FreeCode"]').click();
-    await code.message.waitFor();
-    const sash = await code.page.locator('.part.sidebar').boundingBox();
-    await code.page.mouse.move(sash.x + sash.width, 400);
-    await code.page.mouse.down();
-    await code.page.mouse.move(450, 400, { steps: 3 });
-    await code.page.mouse.up();
+    await code.showPanel();
   });
   afterEach(async ({ task }) => {
     if (task.result?.state !== 'fail') return;

@@ -31,6 +31,11 @@ const calls = {
     const editor = await vscode.window.showTextDocument(uriOf(name));
     await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), text));
   },
+  /** Undefined unless the file has unsaved changes. */
+  unsavedText: (name) =>
+    vscode.workspace.textDocuments
+      .find(({ uri, isDirty }) => isDirty && uri.fsPath === uriOf(name).fsPath)
+      ?.getText(),
   problem(name, line, message) {
     problems.set(uriOf(name), [new vscode.Diagnostic(new vscode.Range(line, 0, line, 80), message)]);
   },
@@ -51,7 +56,11 @@ const calls = {
   modelPrompts: () => modelPrompts,
   async tidy() {
     problems.clear();
-    await vscode.workspace.saveAll();
+    // Saving would be refused where a command has written the file since.
+    for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+      await vscode.window.showTextDocument(document);
+      await run('workbench.action.revertAndCloseActiveEditor');
+    }
     await vscode.window.tabGroups.close(tabs());
     await run('workbench.action.closePanel');
     await run('notifications.clearAll');

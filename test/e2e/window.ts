@@ -19,9 +19,16 @@ export async function openWindow(files) {
   const [folder, home, probeFile] = ['booking', 'home', 'probe-port'].map((name) => path.join(base, name));
   writeFiles(folder, files);
   initRepository(folder);
+  const firstCommit = runGit(folder, 'rev-parse', 'HEAD').trim();
   // First run looks for Ollama. This one has no models.
   const ollama = await serve((_request, response) => sendJson(response, 200, { models: [] }));
-  const variables = { FREECODE_HOME: home, PROBE_FILE: probeFile, OLLAMA_HOST: ollama.url, TEST_KEY: KEY };
+  const variables = {
+    FREECODE_HOME: home,
+    PROBE_FILE: probeFile,
+    OLLAMA_HOST: ollama.url,
+    TEST_KEY: KEY,
+    GITHUB_TOKEN: 'test-token',
+  };
   const [server, browser] = await Promise.all([startCodeServer(base, variables), launchChromium()]);
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, colorScheme: 'dark' });
   page.setDefaultTimeout(PATIENCE);
@@ -83,6 +90,17 @@ export async function openWindow(files) {
     screenshot: (name) =>
       page.screenshot({ path: path.join(SCREENSHOTS, `${name.replace(/\W+/g, '-')}.png`) }),
 
+    /** Opens FreeCode's view, as wide as people keep it. */
+    async showPanel() {
+      await page.locator('.activitybar a.action-label[aria-label^="FreeCode"]').click();
+      await message.waitFor();
+      const sash = await page.locator('.part.sidebar').boundingBox();
+      await page.mouse.move(sash.x + sash.width, 400);
+      await page.mouse.down();
+      await page.mouse.move(450, 400, { steps: 3 });
+      await page.mouse.up();
+    },
+
     async send(text) {
       await message.fill(text);
       await message.press('Enter');
@@ -105,7 +123,7 @@ export async function openWindow(files) {
     async startAfresh() {
       await probe('command', 'freecode.newTask');
       await probe('tidy');
-      runGit(folder, 'reset', '-q', '--hard');
+      runGit(folder, 'reset', '-q', '--hard', firstCommit);
       runGit(folder, 'clean', '-qfd');
       await panel.getByRole('list', { name: /^(Examples|Providers)$/ }).waitFor();
     },

@@ -82,12 +82,13 @@ test('typing is stored once, after a pause or on demand, and a failure holds not
   expect(warn.mock.calls).toEqual([['The disk is full.']]);
 });
 
-test('a confirmation names the steps as they would run, and leaves out those unticked or allowed before', () => {
+test('a confirmation names the steps as they would run, and leaves out those that will not run or were allowed before', () => {
   const command = (id, allowed) => ({ id, kind: 'command', command: id, allowed });
   const items = [
     { id: 'file', kind: 'file' },
-    ...[command('asks'), command('unticked'), command('allowed', true), command('edited', true)],
+    ...[command('asks'), command('allowed', true), command('edited', true)],
     { id: 'tool', kind: 'other', title: 'Call\u202E' },
+    ...[command('unticked'), command('after an unticked one')],
   ];
   const revisions = { unticked: null, edited: 'as edited' };
   expect(stepsToConfirm({ items }, { revisions })).toEqual(['asks', 'as edited', 'Call\\u{202E}']);

@@ -2,22 +2,25 @@ import { expect, onTestFinished } from 'vitest';
 import { browserTest, eventually, sharePage, show } from './fixture';
 import {
   APPROVAL,
+  byCommand,
   command,
   cooldown,
   during,
-  FILES,
-  item,
+  INSTALLED,
   longChat,
   NOW,
   ready,
   reply,
   result,
+  standing,
+  UNSURE,
   user,
 } from './samples';
 
 sharePage();
 
 const idle = during({ kind: 'idle' });
+const withChanges = (more = {}) => during({ kind: 'idle' }, { changes: standing(more) });
 const approving = (approval = APPROVAL) => during({ kind: 'needs-you', what: 'approval' }, { approval });
 
 browserTest('markup from a model or a tool stays text', async () => {
@@ -120,23 +123,47 @@ browserTest(
   },
 );
 
-browserTest('only the latest closing card offers Undo and Commit', async () => {
-  const { button, put, asked } = await show({
-    state: idle,
+browserTest('Undo and Commit are offered once, also after a question, and not during work', async () => {
+  const { button, put, setState, asked } = await show({
+    state: withChanges(),
     chat: [result(), user('More'), result(), result()],
   });
   await button('Commit').click();
   await asked({ type: 'commit' });
+  await put(user('Why?'), reply('Because.'));
   await button('Undo').click();
   await asked({ type: 'undo' });
-  await put(user('And more'));
-  expect(await button('Undo').count()).toBe(0);
+  await setState(during(cooldown(), { changes: standing() }));
+  await button('Undo').waitFor({ state: 'detached' });
+});
+
+browserTest('a file of unknown writer is unticked on the closing card, and stays there', async () => {
+  const closing = (...files) => ({ ...result({ files }), id: 'closing' });
+  const { page, put, asked } = await show({
+    state: withChanges(),
+    chat: [byCommand(), closing(UNSURE, INSTALLED)],
+  });
+  const card = page.getByRole('article', { name: 'Result' });
+  const tick = card.getByRole('checkbox');
+  await tick.click();
+  await asked({ type: 'tickFile', path: UNSURE.path, ticked: false, changeSetId: 'install' });
+  await put(byCommand({ unticked: [UNSURE.path] }), closing(INSTALLED));
+  await card.locator('.left-out').getByRole('button').click();
+  await asked({ type: 'showChanges', path: UNSURE.path, changeSetId: 'install' });
+  await tick.click();
+  await asked({ type: 'tickFile', path: UNSURE.path, ticked: true, changeSetId: 'install' });
 });
 
 browserTest('the host hears the note, the scope, and whether the commands are in view', async () => {
   const { page, button, send, requests, asked } = await show({ state: approving(), chat: longChat(30) });
   const inView = (approvalId?: string) =>
-    eventually(() => expect(requests('stepsInView').at(-1)).toEqual({ type: 'stepsInView', approvalId }));
+    eventually(() =>
+      expect(requests('stepsInView').at(-1)).toEqual({
+        type: 'stepsInView',
+        approvalId,
+        taskId: expect.any(String),
+      }),
+    );
   await page.getByRole('textbox', { name: 'Note for the model' }).fill('Mind UTC');
   await page.getByRole('combobox', { name: 'Permission' }).selectOption('Always allow the commands');
   await asked({ type: 'reviseCard', choices: { note: 'Mind UTC', scope: 'project-commands' } });
@@ -152,20 +179,20 @@ browserTest('the host hears the note, the scope, and whether the commands are in
 browserTest(
   "a follow-up's changes are undone apart from the task's, and nothing is undone twice",
   async () => {
-    const changes = (id: string, state: 'ok' | 'undone') =>
-      item({ kind: 'changes', changeSetId: id, state, files: FILES, problems: [] }, id);
-    const chat = [changes('first', 'ok'), result(), user('More'), changes('second', 'ok'), result()];
-    const { page, button, put, requests, asked } = await show({ state: idle, chat });
+    const state = withChanges({ hasEarlier: true, lastSetId: 'second' });
+    const { page, button, setState, requests, asked } = await show({ state, chat: [result()] });
     const offered = (...labels: string[]) =>
       eventually(async () => expect(await page.locator('vscode-button').allTextContents()).toEqual(labels));
     await button('Undo last change').click();
     await asked({ type: 'undo', changeSetId: 'second' });
-    await put(changes('second', 'undone'));
-    await offered('Commit', 'Undo whole task');
+    await setState(withChanges({ hasEarlier: true, canRedo: true }));
+    await offered('Commit', 'Undo whole task', 'Redo');
     await button('Undo whole task').click();
-    await eventually(() => expect(requests('undo').at(-1)).toEqual({ type: 'undo' }));
-    await put(changes('first', 'undone'));
-    await offered();
+    await eventually(() =>
+      expect(requests('undo').at(-1)).toEqual({ type: 'undo', taskId: expect.any(String) }),
+    );
+    await setState(withChanges({ any: false, canRedo: true }));
+    await offered('Redo');
   },
 );
 
@@ -177,7 +204,7 @@ browserTest('asking for the edits leaves Plan mode first', async () => {
   });
   await button('Carry out the plan').click();
   await asked({ type: 'takeOffer', offer: 'ask-for-edits' });
-  expect(requests('setMode')).toEqual([{ type: 'setMode', mode: 'ask' }]);
+  expect(requests('setMode')).toMatchObject([{ type: 'setMode', mode: 'ask' }]);
 });
 
 browserTest('a long message shows its two ends until it is unfolded', async () => {

@@ -3,7 +3,7 @@ import type { FileSummary } from '../../src/domain/changes';
 import type { Card, ChatItem } from '../../src/domain/chat';
 import type { PanelResponses, PanelState } from '../../src/domain/panel';
 import type { ProviderStatus } from '../../src/domain/providers';
-import type { Activity, SessionState, TaskSummary, TaskView } from '../../src/domain/session';
+import type { Activity, ChangeStanding, SessionState, TaskSummary, TaskView } from '../../src/domain/session';
 
 export const NOW = Date.UTC(2026, 0, 15, 14, 30);
 export const GOAL = 'The date range check rejects the last day. Fix it and make sure tests pass.';
@@ -47,6 +47,28 @@ export const FILES: FileSummary[] = [
   { path: 'src/dates/range.ts', kind: 'edit', added: 1, removed: 1, flags: [] },
   { path: 'test/range.test.ts', kind: 'create', added: 12, removed: 0, flags: [] },
 ];
+
+export const UNSURE: FileSummary = {
+  path: 'docs/notes.md',
+  kind: 'edit',
+  added: 2,
+  removed: 0,
+  flags: [{ kind: 'unsure', text: 'Changed while the command ran, perhaps by you or another program.' }],
+};
+export const INSTALLED: FileSummary = { path: 'package.json', kind: 'edit', added: 1, removed: 0, flags: [] };
+export const byCommand = (more = {}) =>
+  item(
+    {
+      kind: 'changes',
+      changeSetId: 'install',
+      state: 'ok',
+      command: 'npm install date-fns',
+      files: [UNSURE, INSTALLED],
+      problems: [],
+      ...more,
+    },
+    'install',
+  );
 
 export const APPROVAL: Approval = {
   id: 'approval-1',
@@ -117,8 +139,16 @@ export function ready(session: Partial<SessionState> = {}, reviewed = {}): Panel
   return { kind: 'ready', session: { ...base, ...session }, reviewed };
 }
 
+export const standing = (more: Partial<ChangeStanding> = {}): ChangeStanding => ({
+  any: true,
+  canRedo: false,
+  hasEarlier: false,
+  ...more,
+});
+
 export function during(activity: Activity, task: Partial<TaskView> = {}, session = {}, reviewed = {}) {
   const base = {
+    changes: standing({ any: false }),
     plan: [],
     queued: [],
     spend: { requests: 1, tokens: 7420, dollars: 0 },

@@ -2,18 +2,22 @@ import type { Page } from 'playwright-core';
 import {
   APPROVAL,
   budget,
+  byCommand,
   command,
   cooldown,
   during,
   FILES,
   GOAL,
+  INSTALLED,
   item,
   NOW,
   provider,
   ready,
   reply,
   result,
+  standing,
   summary,
+  UNSURE,
   user,
   VERIFIED,
 } from './samples';
@@ -71,7 +75,13 @@ const wait = (kind: 'backoff' | 'quota', seconds: number, cause: string) =>
     kind: 'waiting',
     wait: { kind, providerId: 'apifreellm', since: NOW - 20_000, until: NOW + seconds * 1000, cause },
   }) as const;
-const idle = during({ kind: 'idle', result: VERIFIED });
+const idle = during({ kind: 'idle', result: VERIFIED }, { changes: standing() });
+const UNDONE = {
+  ...VERIFIED,
+  verified: false,
+  reason: 'These changes were taken back.',
+  undone: true,
+} as const;
 const click = (name: string | RegExp) => (page: Page) => page.getByRole('button', { name }).click();
 const type = (text: string) => (page: Page) => page.getByRole('textbox', { name: 'Message' }).fill(text);
 
@@ -255,6 +265,26 @@ export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page
     state: idle,
     chat: [...asked, changed, command({ check: checked('passed', []) }), result()],
     shows: 'A failing test now passes',
+  },
+  'unknown-writer': {
+    state: idle,
+    chat: [
+      changed,
+      command({ command: 'npm install date-fns', output: 'added 1 package' }),
+      byCommand(),
+      result({ files: [...FILES, UNSURE, INSTALLED] }),
+    ],
+    shows: 'perhaps by you',
+  },
+  undone: {
+    state: during({ kind: 'idle', result: UNDONE }, { changes: standing({ any: false, canRedo: true }) }),
+    chat: [...asked, { ...changed, state: 'undone' }, result({ result: UNDONE, files: [] })],
+    shows: 'taken back',
+  },
+  'typed-text': {
+    state: during({ kind: 'idle' }),
+    chat: [...asked, { ...changed, state: 'kept' }],
+    shows: 'What you typed',
   },
   unverified: {
     state: during({ kind: 'idle' }, { sandboxed: true }),

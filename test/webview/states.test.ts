@@ -26,6 +26,8 @@ const ACTIONS = {
   paste: ['Copy prompt', { type: 'copyPrompt' }],
   asking: ['Answer', { type: 'typeIntoCommand', id: 'live', text: '\n' }],
   verified: ['Undo these changes', { type: 'undo', changeSetId: 'set-1' }],
+  undone: ['Redo', { type: 'redo' }],
+  'typed-text': ['Write my version', { type: 'applyTyped', changeSetId: 'set-1' }],
   unverified: ['Apply to project', { type: 'takeOffer', offer: 'apply-sandbox' }],
   'several-tasks': ['Stop npm run dev', { type: 'stopCommand', id: 'dev' }],
   permissions: ['Revoke npm test', { type: 'revokeGrant', key: 'a' }],

@@ -41,35 +41,38 @@ export function FileRow({ file, onOpen }: { file: FileSummary; onOpen?(): void }
   );
 }
 
+export interface ListedFile {
+  file: FileSummary;
+  /** Where the writer is in doubt: whether the file counts as the task's, and the commands' sets that hold it. */
+  tick?: { ticked: boolean; setIds: string[] };
+}
+
 interface ChangedFilesProps {
-  files: FileSummary[];
+  files: ListedFile[];
   /** Without one, the changes are the whole task's. */
   changeSetId?: string;
   /** Only what was written has a diff to open. */
   written?: boolean;
-  /** Set where a command wrote them. Those whose writer is in doubt get a tick. */
-  unticked?: string[];
 }
 
-export function ChangedFiles({ files, changeSetId, written = true, unticked }: ChangedFilesProps) {
+export function ChangedFiles({ files, changeSetId, written = true }: ChangedFilesProps) {
   if (files.length === 0) return null;
-  const hasTick = ({ path, flags }: FileSummary) =>
-    unticked?.includes(path) || (unticked && flags.some(({ kind }) => kind === 'unsure'));
-  const listed = files.filter((file, index) => index < MAX_FILES || (hasTick(file) && index < MAX_TICKS));
-  const show = (path?: string) => act({ type: 'showChanges', changeSetId, path });
+  const ticks = new Set(files.filter(({ tick }) => tick).slice(0, MAX_TICKS));
+  const listed = files.filter((each, index) => index < MAX_FILES || ticks.has(each));
+  const show = (path?: string, setId = changeSetId) => act({ type: 'showChanges', changeSetId: setId, path });
   return (
     <ul class="files">
-      {listed.map((file) => {
-        const row = <FileRow file={file} onOpen={written ? () => show(file.path) : undefined} />;
-        if (!hasTick(file)) return <li key={file.path}>{row}</li>;
-        const ticked = !unticked?.includes(file.path);
+      {listed.map(({ file, tick }) => {
+        const { path } = file;
+        const open = () => show(path, tick?.ticked === false ? tick.setIds.at(-1) : undefined);
+        const row = <FileRow file={file} onOpen={written ? open : undefined} />;
+        if (!tick) return <li key={path}>{row}</li>;
+        const change = (ticked: boolean) => {
+          for (const setId of tick.setIds) act({ type: 'tickFile', path, ticked, changeSetId: setId });
+        };
         return (
-          <li key={file.path} class={`line top ${ticked ? '' : 'left-out'}`}>
-            <Checkbox
-              label={`${makeVisible(file.path)} is the task's`}
-              checked={ticked}
-              onChange={(now) => act({ type: 'tickFile', path: file.path, ticked: now, changeSetId })}
-            />
+          <li key={`tick:${path}`} class={`line top ${tick.ticked ? '' : 'left-out'}`}>
+            <Checkbox label={`${makeVisible(path)} is the task's`} checked={tick.ticked} onChange={change} />
             <div class="grow">{row}</div>
           </li>
         );

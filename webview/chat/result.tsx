@@ -7,6 +7,8 @@ import { withFileLinks } from '../markdown/links';
 import { ChangeActions } from './change-actions';
 import { Failures } from './command';
 import { ChangedFiles } from './files';
+import { filesOfTask } from './ticks';
+import { chat } from './window';
 
 export function ResultCard(card: Extract<ChatItem, { kind: 'result' }> & { current: boolean }) {
   const { result, files, filesAreEarlier, remaining, spend, milliseconds, offers, current } = card;
@@ -36,7 +38,7 @@ export function ResultCard(card: Extract<ChatItem, { kind: 'result' }> & { curre
       {remaining.length > 0 && <p class="small muted">Failing before this task, and still failing:</p>}
       <Failures names={remaining} />
       {filesAreEarlier && files.length > 0 && <p class="small muted">Changed earlier in this task:</p>}
-      <ChangedFiles files={files} />
+      <ChangedFiles files={filesOfTask(files, current ? chat.value.items : [])} />
       <p class="small muted">{cost}</p>
       {current && <ChangeActions offers={result.undone ? [] : offers} urgesCommit={result.verified} />}
     </div>

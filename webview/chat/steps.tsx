@@ -6,6 +6,7 @@ import { dotted, lineRange, plural } from '../format';
 import { act } from '../host';
 import { FileLink } from '../markdown/links';
 import { ChangedFiles } from './files';
+import { filesOfSet } from './ticks';
 
 const MAX_PLACES = 30;
 
@@ -46,14 +47,8 @@ export function ToolCard({ title, state, detail, places }: Extract<ChatItem, { k
   );
 }
 
-export function ChangesCard({
-  changeSetId,
-  state,
-  files,
-  problems,
-  command,
-  unticked,
-}: Extract<ChatItem, { kind: 'changes' }>) {
+export function ChangesCard(card: Extract<ChatItem, { kind: 'changes' }>) {
+  const { changeSetId, state, files, problems, command } = card;
   const { icon, tone, label } = STEP_LOOKS[state];
   const count = plural(files.length, 'file');
   const title =
@@ -83,10 +78,9 @@ export function ChangesCard({
         )}
       </div>
       <ChangedFiles
-        files={files}
+        files={filesOfSet(card)}
         changeSetId={changeSetId}
         written={state === 'ok' || state === 'kept'}
-        unticked={state === 'ok' && command ? (unticked ?? []) : undefined}
       />
       {state === 'kept' && (
         <div class="buttons indented">
