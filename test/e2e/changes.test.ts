@@ -30,7 +30,9 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
   const finished = () => code.heading('Done, not verified').waitFor();
 
   async function propose(...actions) {
-    await code.useModel(() => done('Here it is.', ...actions), { settings: NO_CHECKS });
+    await code.useModel((_prompt, index) => (index === 0 ? done('Here it is.', ...actions) : 'Noted.'), {
+      settings: NO_CHECKS,
+    });
     await code.send('Change it.');
     await code.card.waitFor();
     await code.page.locator('.monaco-diff-editor').waitFor();
@@ -38,6 +40,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
 
   const closingCard = () => code.panel.getByRole('article', { name: 'Result' }).last();
   const status = () => runGit(code.folder, 'status', '--porcelain');
+  const atRest = () => code.panel.getByLabel('Agent status').waitFor({ state: 'detached' });
   const says = (text) => code.panel.getByText(text).last().waitFor();
 
   async function typeInDiff(text) {
@@ -171,6 +174,18 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
     expect(code.read(file)).toBe(FILES[PRICES]);
   });
 
+  test('deciding the last file answers a card whose command went with a rejected file', async () => {
+    await propose(FIX, edit(PRICES, '= 80', '= 90'), command('git add -A'));
+    await proposed('day <= range.end').click();
+    await press('Shift+Alt+N');
+    await proposed('NIGHT = 90').click();
+    await press('Shift+Alt+Y');
+    await code.card.waitFor({ state: 'hidden' });
+    await eventually(() => expect(status()).toBe(` M ${PRICES}\n`));
+    await atRest();
+    expect(status()).toBe(` M ${PRICES}\n`);
+  });
+
   test('text typed in a diff survives a conflict', async () => {
     const model = await code.useModel((_prompt, index) => (index === 0 ? done('Fixed.', FIX) : 'It moved.'), {
       settings: NO_CHECKS,
@@ -182,7 +197,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
     await press(ACCEPT_ALL);
     await says('It moved.');
     expect(model.prompts[1]).toContain(`${FIXED} // inclusive`);
-    await code.status('idle').waitFor();
+    await atRest();
     await code.button('Write my version').click();
     await says('changed in the same place. Open your version');
     expect(code.read(RANGE)).toBe(theirs);
@@ -210,7 +225,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
     await says('Both ends.');
     expect(model.prompts[1]).toContain(`${FIXED} // inclusive`);
     expect(code.read(RANGE)).toBe(FILES[RANGE]);
-    await code.status('idle').waitFor();
+    await atRest();
     await code.button('Write my version').click();
     await code.button('Write my version').waitFor({ state: 'detached' });
     expect(code.read(RANGE)).toBe(FIXED_FILE.replace(FIXED, `${FIXED} // inclusive`));
@@ -336,13 +351,15 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
     const modeIs = (name) => eventually(async () => expect(await mode.inputValue()).toBe(name));
     let answer: () => void;
     const answered = new Promise<void>((resolve) => (answer = resolve));
-    const model = await code.useModel(
-      () => answered.then(() => done('Here is the plan.', FIX, command('git add -A'))),
+    await code.useModel(
+      (prompt) =>
+        prompt.includes('Plan the range fix')
+          ? answered.then(() => done('Here is the plan.', FIX, command('git add -A')))
+          : 'Rooms.',
       { settings: '[approval]\nmode = "accept-edits"' },
     );
     const dryRuns = (count) =>
       eventually(async () => {
-        expect(model.prompts).toHaveLength(count);
         const cards = code.panel.getByRole('article', { name: 'Result' }).filter({ hasText: 'Dry run' });
         expect(await cards.count()).toBe(count);
       });
@@ -353,8 +370,11 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
     await code.probe('command', 'freecode.newTask');
     await code.panel.getByRole('list', { name: 'Examples' }).waitFor();
     await mode.selectOption('auto');
-    await eventually(async () => expect(await mode.getAttribute('title')).not.toContain('changes nothing'));
+    await code.send('What is booked here?');
+    await code.status('queued').waitFor();
     answer();
+    await says('Rooms.');
+    await modeIs('auto');
     await code.viewButton('History').click();
     await code.panel.getByRole('list', { name: 'Tasks' }).getByText('Plan the range fix').click();
     await dryRuns(1);

@@ -205,7 +205,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       expect(model.prompts[1]).toContain(`The user changed your edit to ${RANGE}`);
     });
 
-    test('files are judged one by one or all together, and an unticked command stays out', async () => {
+    test('files are judged one by one or all together, and a command after a rejected one stays out', async () => {
       const note = { type: 'create', file: 'NOTES.md', content: '# Notes\n' };
       const command = { type: 'command', command: 'git add -A' };
       await code.useModel(() => done('Three files.', FIX, ...RAISES, note, command), { settings: NO_CHECKS });
@@ -215,14 +215,15 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await code.page.keyboard.press('Shift+Alt+N');
       await code.card.getByText('You rejected this file').waitFor();
       await hasTabs('prices.js (proposed)', 'NOTES.md (proposed)');
-      await code.card.getByRole('checkbox', { name: 'Include git add -A' }).click();
+      await code.card.getByRole('checkbox', { name: 'Include git add -A', disabled: true }).waitFor();
+      await code.card.getByRole('checkbox', { name: 'Include NOTES.md' }).click();
       await code.button('Review all files').click();
       await code.page.locator('.multiDiffEditor .view-line', { hasText: 'NIGHT = 90' }).waitFor();
       await code.screenshot('all files');
       await code.titleButton('Accept All').click();
       await code.heading('Done, not verified').waitFor();
       await hasTabs();
-      expect(runGit(code.folder, 'status', '--porcelain')).toBe(` M ${PRICES}\n?? NOTES.md\n`);
+      expect(runGit(code.folder, 'status', '--porcelain')).toBe(` M ${PRICES}\n`);
     });
 
     test("Accept All names commands that are out of view, and keeps the card's note and scope", async () => {

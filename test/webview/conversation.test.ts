@@ -157,13 +157,7 @@ browserTest('a file of unknown writer is unticked on the closing card, and stays
 browserTest('the host hears the note, the scope, and whether the commands are in view', async () => {
   const { page, button, send, requests, asked } = await show({ state: approving(), chat: longChat(30) });
   const inView = (approvalId?: string) =>
-    eventually(() =>
-      expect(requests('stepsInView').at(-1)).toEqual({
-        type: 'stepsInView',
-        approvalId,
-        taskId: expect.any(String),
-      }),
-    );
+    eventually(() => expect(requests('stepsInView').at(-1)).toEqual({ type: 'stepsInView', approvalId }));
   await page.getByRole('textbox', { name: 'Note for the model' }).fill('Mind UTC');
   await page.getByRole('combobox', { name: 'Permission' }).selectOption('Always allow the commands');
   await asked({ type: 'reviseCard', choices: { note: 'Mind UTC', scope: 'project-commands' } });

@@ -33,6 +33,12 @@ function revisionsOf(files: FileReview[]): [itemId: string, text: string | null]
   });
 }
 
+/** A file that is rejected in its diff takes the commands after it along, as one that is unticked does. */
+function stepsThatWouldRun({ approval, card, files }: Review): string[] {
+  const rejected = Object.fromEntries(revisionsOf(files).filter(([, text]) => text === null));
+  return stepsToConfirm(approval, { ...card, revisions: { ...card.revisions, ...rejected } });
+}
+
 /** Follows the approval on show with diffs, and brings what the user does in them into its answer. */
 export class Reviews implements Disposable {
   private readonly changed = new Emitter();
@@ -77,8 +83,8 @@ export class Reviews implements Disposable {
 
   /** The approval on show, with the steps in it that need the user's word. */
   unconfirmed(): { approvalId: string; steps: string[] } {
-    const { approval, card } = this.pending();
-    return { approvalId: approval.id, steps: stepsToConfirm(approval, card) };
+    const review = this.pending();
+    return { approvalId: review.approval.id, steps: stepsThatWouldRun(review) };
   }
 
   reviewed(): Record<string, 'accepted' | 'edited' | 'rejected'> {
@@ -142,14 +148,15 @@ export class Reviews implements Disposable {
     return this.owned.dispose();
   }
 
-  private async moveOn({ files, approval, card }: Review): Promise<void> {
+  private async moveOn(review: Review): Promise<void> {
+    const { files, approval } = review;
     const left = files.filter((file) => !file.decided);
     const [next] = left;
     if (next && !this.tabs.allFilesActive) await this.tabs.open(next);
     await this.tabs.closeExcept(left);
     if (next) return;
     if (files.every((file) => file.outcome() === 'rejected')) await this.answerAll(false, approval.id);
-    else if (stepsToConfirm(approval, card).length === 0) await this.answerAll(true, approval.id);
+    else if (stepsThatWouldRun(review).length === 0) await this.answerAll(true, approval.id);
     else this.cardNeeded.emit();
   }
 
