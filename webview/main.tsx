@@ -8,7 +8,7 @@ import { render } from 'preact';
 import { App } from './app';
 import { putItem, resetChat } from './chat/window';
 import { receiveDraft } from './composer/draft';
-import { act, listen } from './host';
+import { act, listen, post } from './host';
 import { panel, view } from './store';
 
 listen((message) => {
@@ -35,3 +35,7 @@ listen((message) => {
 const root = document.getElementById('root');
 if (root) render(<App />, root);
 act({ type: 'ready' });
+
+const reportFocus = () => post({ type: 'focus', focused: document.hasFocus() });
+for (const event of ['focus', 'blur']) window.addEventListener(event, reportFocus);
+reportFocus();

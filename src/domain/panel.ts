@@ -33,6 +33,7 @@ const editorRequestSchema = z.discriminatedUnion('type', [
   }),
   /** The approval whose commands are all on screen, if any. */
   only('stepsInView').extend({ approvalId: text.optional() }),
+  only('focus').extend({ focused: z.boolean() }),
   only('showChanges').extend({ changeSetId: text.optional(), path: text.optional() }),
   only('showOutput').extend({ id: text }),
   only('showTerminal').extend({ id: text }),

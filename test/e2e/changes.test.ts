@@ -116,12 +116,14 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
 
   test("no key answers the card from a diff's find box, or from another view beside the chat's tab", async () => {
     await propose(FIX);
-    await proposed('day <= range.end').click();
+    await proposed('const DAY').click();
+    await press('End');
+    await press('ArrowLeft');
     await code.probe('command', 'editor.actions.findWithArgs', {
       searchString: '1000',
       replaceString: '1e3',
     });
-    await code.page.locator('.find-widget .matchesCount', { hasText: 'of 1' }).waitFor();
+    await code.page.locator('.find-widget .matchesCount', { hasText: /of 1$/ }).waitFor();
     await press(ACCEPT_ALL);
     await proposed('1e3').waitFor();
     await press('Escape');
@@ -143,7 +145,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
       async () => {
         await code.probe('open', PRICES);
         await code.page.locator('.view-line', { hasText: 'NIGHT = 80' }).click();
-        await code.message.click({ delay: 500 });
+        await code.message.click();
       },
     ],
     ["the chat's tab", openChatTab],
@@ -157,7 +159,11 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
   ])('Ctrl+Alt+Enter accepts in %s', async (_place, focus) => {
     await propose(FIX);
     await focus();
-    await press(ACCEPT_ALL);
+    // The editor hears of the panel's focus a moment after the click.
+    await eventually(async () => {
+      await press(ACCEPT_ALL);
+      await code.card.waitFor({ state: 'hidden', timeout: 3_000 });
+    });
     await finished();
     expect(code.read(RANGE)).toBe(FIXED_FILE);
   });
@@ -176,8 +182,10 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
 
   test('deciding the last file answers a card whose command went with a rejected file', async () => {
     await propose(FIX, edit(PRICES, '= 80', '= 90'), command('git add -A'));
+    await eventually(async () => expect(await code.probe('tabs')).toHaveLength(2));
     await proposed('day <= range.end').click();
     await press('Shift+Alt+N');
+    await eventually(async () => expect(await code.probe('tabs')).toEqual(['prices.js (proposed)']));
     await proposed('NIGHT = 90').click();
     await press('Shift+Alt+Y');
     await code.card.waitFor({ state: 'hidden' });
@@ -244,7 +252,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
       writeFiles(code.folder, { 'TODO.md': 'From another program\n' });
     }, FIX);
     const listed = async () =>
-      (await closingCard().locator('li:not(.left-out) .list-button').allInnerTexts()).map((text) =>
+      (await closingCard().locator('.list-button:not(.left-out *)').allInnerTexts()).map((text) =>
         text.replace(/\s+/g, ' '),
       );
     const own = ['date-range.js src +1 -1', 'prices.js src +1', 'rates.json +1'];
@@ -256,6 +264,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
     await code.button('Undo').click();
     await says('Took back the changes');
     await code.screenshot('unknown writer undone');
+    expect(await code.panel.getByRole('button', { name: /TODO/ }).count()).toBe(0);
     expect(status()).toBe(` M ${PRICES}\n M test/date-range.test.js\n?? TODO.md\n`);
     expect(code.read(PRICES)).toBe(`// mine too\r\n${FILES[PRICES]}`);
   });
@@ -283,6 +292,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
     await propose(FIX, { type: 'create', file: 'NOTES.md', content: '# Notes\n' });
     await code.button('Accept').click();
     await finished();
+    await eventually(async () => expect(await code.probe('tabs')).toEqual([]));
     await code.probe('typeInto', RANGE, '// mine\n');
     await code.probe('typeInto', 'NOTES.md', 'Mine\n');
     await code.button('Undo').click();
@@ -331,6 +341,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
     await finished();
     await code.probe('typeInto', RANGE, '// after\n');
 
+    await code.probe('variable', 'GITHUB_TOKEN', 'test-token');
     await code.send('/pr ');
     await code.card.getByText('Your own lines').waitFor();
     await code.screenshot('pull request');

@@ -39,6 +39,8 @@ const calls = {
   problem(name, line, message) {
     problems.set(uriOf(name), [new vscode.Diagnostic(new vscode.Range(line, 0, line, 80), message)]);
   },
+  /** code-server keeps GITHUB_TOKEN from its extensions, so a test sets its own from inside. */
+  variable: (name, value) => void Object.assign(process.env, { [name]: value }),
   addRoot: (folder) => vscode.workspace.updateWorkspaceFolders(1, 0, { uri: vscode.Uri.file(folder) }),
   offerModel(reply) {
     const model = { id: 'echo', name: 'Echo', family: 'echo', version: '1', capabilities: {} };

@@ -22,13 +22,7 @@ export async function openWindow(files) {
   const firstCommit = runGit(folder, 'rev-parse', 'HEAD').trim();
   // First run looks for Ollama. This one has no models.
   const ollama = await serve((_request, response) => sendJson(response, 200, { models: [] }));
-  const variables = {
-    FREECODE_HOME: home,
-    PROBE_FILE: probeFile,
-    OLLAMA_HOST: ollama.url,
-    TEST_KEY: KEY,
-    GITHUB_TOKEN: 'test-token',
-  };
+  const variables = { FREECODE_HOME: home, PROBE_FILE: probeFile, OLLAMA_HOST: ollama.url, TEST_KEY: KEY };
   const [server, browser] = await Promise.all([startCodeServer(base, variables), launchChromium()]);
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, colorScheme: 'dark' });
   page.setDefaultTimeout(PATIENCE);

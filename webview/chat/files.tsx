@@ -10,6 +10,8 @@ const ICONS = { create: 'diff-added', edit: 'diff-modified', delete: 'diff-remov
 const VERBS = { create: 'Create', edit: 'Edit', delete: 'Delete', move: 'Move' };
 const MAX_FILES = 12;
 const MAX_TICKS = 100;
+const DOUBT =
+  'Changed while a command ran, perhaps by you or another program. Untick a file to keep it out of Undo and Commit.';
 
 /** The name first and the folder after it, as VS Code lists files. */
 export function PathLabel({ path }: { path: string }) {
@@ -59,6 +61,7 @@ export function ChangedFiles({ files, changeSetId, written = true }: ChangedFile
   if (files.length === 0) return null;
   const ticks = new Set(files.filter(({ tick }) => tick).slice(0, MAX_TICKS));
   const listed = files.filter((each, index) => index < MAX_FILES || ticks.has(each));
+  const firstTick = files.find(({ tick }) => tick)?.tick;
   const show = (path?: string, setId = changeSetId) => act({ type: 'showChanges', changeSetId: setId, path });
   return (
     <ul class="files">
@@ -71,9 +74,16 @@ export function ChangedFiles({ files, changeSetId, written = true }: ChangedFile
           for (const setId of tick.setIds) act({ type: 'tickFile', path, ticked, changeSetId: setId });
         };
         return (
-          <li key={`tick:${path}`} class={`line top ${tick.ticked ? '' : 'left-out'}`}>
-            <Checkbox label={`${makeVisible(path)} is the task's`} checked={tick.ticked} onChange={change} />
-            <div class="grow">{row}</div>
+          <li key={`tick:${path}`}>
+            {tick === firstTick && <Caution text={DOUBT} />}
+            <div class={`line top ${tick.ticked ? '' : 'left-out'}`}>
+              <Checkbox
+                label={`${makeVisible(path)} is the task's`}
+                checked={tick.ticked}
+                onChange={change}
+              />
+              <div class="grow">{row}</div>
+            </div>
           </li>
         );
       })}

@@ -48,12 +48,13 @@ export function ToolCard({ title, state, detail, places }: Extract<ChatItem, { k
 }
 
 export function ChangesCard(card: Extract<ChatItem, { kind: 'changes' }>) {
-  const { changeSetId, state, files, problems, command } = card;
+  const { changeSetId, state, problems, command } = card;
+  const files = filesOfSet(card);
   const { icon, tone, label } = STEP_LOOKS[state];
   const count = plural(files.length, 'file');
   const title =
     state === 'ok'
-      ? `${command ? 'That changed' : 'Changed'} ${count}`
+      ? `${command ? 'The command changed' : 'Changed'} ${count}`
       : dotted(state === 'failed' ? 'Edits failed' : label, files.length > 0 && count);
   return (
     <div class="card">
@@ -77,11 +78,7 @@ export function ChangesCard(card: Extract<ChatItem, { kind: 'changes' }>) {
           </span>
         )}
       </div>
-      <ChangedFiles
-        files={filesOfSet(card)}
-        changeSetId={changeSetId}
-        written={state === 'ok' || state === 'kept'}
-      />
+      <ChangedFiles files={files} changeSetId={changeSetId} written={state === 'ok' || state === 'kept'} />
       {state === 'kept' && (
         <div class="buttons indented">
           <Button onClick={() => act({ type: 'applyTyped', changeSetId })}>Write my version</Button>

@@ -14,7 +14,7 @@ const STATE_MILLISECONDS = 50;
 
 export type EditorRequest = Exclude<
   PanelRequest,
-  { type: 'ready' | 'chatPage' | 'saveDraft' | 'stepsInView' }
+  { type: 'ready' | 'chatPage' | 'saveDraft' | 'stepsInView' | 'focus' }
 >;
 
 export interface PanelSource {
@@ -36,6 +36,7 @@ function pageBefore(chat: readonly ChatItem[], wanted: number): ChatPage {
 export class Bridge implements Disposable {
   /** The approval whose commands the page has in full view. */
   stepsInView?: string;
+  focused = false;
   /** Holds messages until the page has loaded. */
   private held: HostMessage[] | undefined = [];
   private sentState = '';
@@ -98,6 +99,9 @@ export class Bridge implements Disposable {
         return this.source.saveDraft(request.text);
       case 'stepsInView':
         this.stepsInView = request.approvalId;
+        return undefined;
+      case 'focus':
+        this.focused = request.focused;
         return undefined;
       default:
         return this.source.answer(request);

@@ -22,6 +22,7 @@ export class Panels implements Disposable {
   private view?: vscode.WebviewView;
   private tab?: vscode.WebviewPanel;
   private badge?: vscode.ViewBadge;
+  private focused?: boolean;
   /** For the sidebar, until the editor has made it. */
   private readonly undelivered: HostMessage[] = [];
 
@@ -110,16 +111,27 @@ export class Panels implements Disposable {
     const bridge = new Bridge(this.source, (message) => {
       if (this.bridges.has(surface)) void webview.postMessage(message);
     });
-    const listening = webview.onDidReceiveMessage((data) => bridge.receive(data));
+    const listening = webview.onDidReceiveMessage((data) =>
+      bridge.receive(data).then(() => this.markFocus()),
+    );
     this.bridges.set(surface, bridge);
     surface.onDidDispose(() => {
       this.bridges.delete(surface);
       listening.dispose();
       bridge.dispose();
       forget();
+      this.markFocus();
     });
     loadPage(webview, this.extension);
     return bridge;
+  }
+
+  /** For the review keys. The editor's own `focusedView` does not follow the focus into a webview. */
+  private markFocus(): void {
+    const focused = [...this.bridges.values()].some((bridge) => bridge.focused);
+    if (focused !== this.focused)
+      void vscode.commands.executeCommand('setContext', 'freecode.chatFocus', focused);
+    this.focused = focused;
   }
 
   private forward(event: SessionEvent): void {

@@ -14,7 +14,7 @@ import { offerLenses } from './lenses';
 import { revisionOf } from './outcome';
 import { PROPOSAL_SCHEME, ProposalFiles } from './proposal-files';
 import { SavedProgress } from './saved-progress';
-import { ReviewTabs } from './tabs';
+import { proposalIn, ReviewTabs } from './tabs';
 
 interface Review {
   session: Pick<OpenSession, 'dispatch'>;
@@ -78,7 +78,13 @@ export class Reviews implements Disposable {
         if (this.fileAt(uri)) this.storing.now();
       }),
     );
-    this.queue.run(() => this.tabs.closeExcept([])).catch(project.warn);
+    this.owned.add(
+      // On a busy machine a diff may open only after its card was answered.
+      vscode.window.tabGroups.onDidChangeTabs(({ opened }) => {
+        if (opened.map(proposalIn).some((uri) => uri && !this.fileAt(uri))) this.closeStaleTabs();
+      }),
+    );
+    this.closeStaleTabs();
   }
 
   /** The approval on show, with the steps in it that need the user's word. */
@@ -146,6 +152,10 @@ export class Reviews implements Disposable {
 
   dispose(): Promise<void> {
     return this.owned.dispose();
+  }
+
+  private closeStaleTabs(): void {
+    this.queue.run(() => this.tabs.closeExcept(this.review?.files ?? [])).catch(this.project.warn);
   }
 
   private async moveOn(review: Review): Promise<void> {

@@ -16,7 +16,7 @@ const OPENING_MILLISECONDS = 5_000;
 const orGiveUp = (opening: Promise<void>) =>
   Promise.race([opening, setTimeout(OPENING_MILLISECONDS, undefined, { ref: false })]);
 
-function proposalIn({ input }: vscode.Tab): vscode.Uri | undefined {
+export function proposalIn({ input }: vscode.Tab): vscode.Uri | undefined {
   const uri =
     input instanceof vscode.TabInputTextDiff
       ? input.modified
