@@ -116,7 +116,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
 
   test("no key answers the card from a diff's find box, or from another view beside the chat's tab", async () => {
     await propose(FIX);
-    await proposed('const DAY').click();
+    await proposed('1000').click();
     await press('End');
     await press('ArrowLeft');
     await code.probe('command', 'editor.actions.findWithArgs', {
