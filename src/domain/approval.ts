@@ -24,6 +24,8 @@ export interface Approval {
   grantWarning?: string;
   /** It decides about the user's own work, so `--yes` does not answer it. */
   needsPerson?: boolean;
+  /** No model hears of the answer, so a note would be lost. */
+  takesNoNote?: boolean;
 }
 
 /** The texts behind a `file` item, or behind a change that was made. */

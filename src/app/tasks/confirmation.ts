@@ -25,7 +25,10 @@ export class Confirmation {
 
   ask({ about, choices = [], ...card }: Question, onAccept: Pending['onAccept']): void {
     const items = [{ ...about, id: 'question', kind: 'other', role: 'question' } as const, ...choices];
-    this.pending = { approval: { ...card, id: newId(), items, grantable: false }, onAccept };
+    this.pending = {
+      approval: { ...card, id: newId(), items, grantable: false, takesNoNote: true },
+      onAccept,
+    };
     this.onChange();
   }
 
