@@ -344,6 +344,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
     await code.probe('variable', 'GITHUB_TOKEN', 'test-token');
     await code.send('/pr ');
     await code.card.getByText('Your own lines').waitFor();
+    expect(await code.card.getByRole('textbox').count()).toBe(0);
     await code.screenshot('pull request');
     await code.button('Accept').click();
     await says('Opened');

@@ -13,7 +13,7 @@ import { scopesOf, warningFor } from './approval-scopes';
 import { useStepsInView } from './steps-in-view';
 
 export function ApprovalCard({ approval }: { approval: Approval }) {
-  const { id, title, items, grantable } = approval;
+  const { id, title, items, grantable, takesNoNote } = approval;
   const [choices, choose] = useApprovalChoices(id);
   const { commands, leftOut, scope, note } = choices;
   const list = useStepsInView(id);
@@ -68,12 +68,14 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
           />
         ))}
       </ul>
-      <TextField
-        label="Note for the model"
-        placeholder="Note for the model (optional)"
-        value={note}
-        onInput={(text) => choose({ note: text })}
-      />
+      {!takesNoNote && (
+        <TextField
+          label="Note for the model"
+          placeholder="Note for the model (optional)"
+          value={note}
+          onInput={(text) => choose({ note: text })}
+        />
+      )}
       {warning && <Caution text={warning} />}
       <div class="buttons">
         <Button

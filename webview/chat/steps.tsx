@@ -52,10 +52,9 @@ export function ChangesCard(card: Extract<ChatItem, { kind: 'changes' }>) {
   const files = filesOfSet(card);
   const { icon, tone, label } = STEP_LOOKS[state];
   const count = plural(files.length, 'file');
+  const changed = command ? `${count} changed during the command` : `Changed ${count}`;
   const title =
-    state === 'ok'
-      ? `${command ? 'The command changed' : 'Changed'} ${count}`
-      : dotted(state === 'failed' ? 'Edits failed' : label, files.length > 0 && count);
+    state === 'ok' ? changed : dotted(state === 'failed' ? 'Edits failed' : label, files.length > 0 && count);
   return (
     <div class="card">
       <div class="line card-head">
