@@ -14,7 +14,7 @@ import { offerLenses } from './lenses';
 import { revisionOf } from './outcome';
 import { PROPOSAL_SCHEME, ProposalFiles } from './proposal-files';
 import { SavedProgress } from './saved-progress';
-import { ReviewTabs } from './tabs';
+import { proposalIn, ReviewTabs } from './tabs';
 
 interface Review {
   session: Pick<OpenSession, 'dispatch'>;
@@ -31,6 +31,12 @@ function revisionsOf(files: FileReview[]): [itemId: string, text: string | null]
     const revision = revisionOf(file.proposal, file.progress());
     return revision === undefined ? [] : [[file.proposal.itemId, revision]];
   });
+}
+
+/** A file that is rejected in its diff takes the commands after it along, as one that is unticked does. */
+function stepsThatWouldRun({ approval, card, files }: Review): string[] {
+  const rejected = Object.fromEntries(revisionsOf(files).filter(([, text]) => text === null));
+  return stepsToConfirm(approval, { ...card, revisions: { ...card.revisions, ...rejected } });
 }
 
 /** Follows the approval on show with diffs, and brings what the user does in them into its answer. */
@@ -72,13 +78,19 @@ export class Reviews implements Disposable {
         if (this.fileAt(uri)) this.storing.now();
       }),
     );
-    this.queue.run(() => this.tabs.closeExcept([])).catch(project.warn);
+    this.owned.add(
+      // On a busy machine a diff may open only after its card was answered.
+      vscode.window.tabGroups.onDidChangeTabs(({ opened }) => {
+        if (opened.map(proposalIn).some((uri) => uri && !this.fileAt(uri))) this.closeStaleTabs();
+      }),
+    );
+    this.closeStaleTabs();
   }
 
   /** The approval on show, with the steps in it that need the user's word. */
   unconfirmed(): { approvalId: string; steps: string[] } {
-    const { approval, card } = this.pending();
-    return { approvalId: approval.id, steps: stepsToConfirm(approval, card) };
+    const review = this.pending();
+    return { approvalId: review.approval.id, steps: stepsThatWouldRun(review) };
   }
 
   reviewed(): Record<string, 'accepted' | 'edited' | 'rejected'> {
@@ -142,14 +154,19 @@ export class Reviews implements Disposable {
     return this.owned.dispose();
   }
 
-  private async moveOn({ files, approval, card }: Review): Promise<void> {
+  private closeStaleTabs(): void {
+    this.queue.run(() => this.tabs.closeExcept(this.review?.files ?? [])).catch(this.project.warn);
+  }
+
+  private async moveOn(review: Review): Promise<void> {
+    const { files, approval } = review;
     const left = files.filter((file) => !file.decided);
     const [next] = left;
     if (next && !this.tabs.allFilesActive) await this.tabs.open(next);
     await this.tabs.closeExcept(left);
     if (next) return;
     if (files.every((file) => file.outcome() === 'rejected')) await this.answerAll(false, approval.id);
-    else if (stepsToConfirm(approval, card).length === 0) await this.answerAll(true, approval.id);
+    else if (stepsThatWouldRun(review).length === 0) await this.answerAll(true, approval.id);
     else this.cardNeeded.emit();
   }
 
