@@ -27,7 +27,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
   const press = (key) => code.page.keyboard.press(key);
   const proposed = (text) =>
     code.page.locator('.monaco-diff-editor .editor.modified .view-line', { hasText: text });
-  const finished = () => code.heading('Done, not verified').waitFor();
+  const finished = () => code.heading(/^Done(, not \w+)?$/).waitFor();
 
   async function propose(...actions) {
     await code.useModel((_prompt, index) => (index === 0 ? done('Here it is.', ...actions) : 'Noted.'), {

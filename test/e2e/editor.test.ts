@@ -22,7 +22,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
   const terminal = (text) => code.page.locator('.terminal-wrapper.active .xterm-rows', { hasText: text });
   const hasTabs = (...labels) => eventually(async () => expect(await code.probe('tabs')).toEqual(labels));
   const endsWith = async (name, text) => {
-    await code.heading('Done, not verified').waitFor();
+    await code.heading(/^Done(, not \w+)?$/).waitFor();
     expect(code.read(name)).toBe(text);
   };
   const filesHolding = (text) =>
@@ -139,6 +139,25 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       expect([model.prompts.length, model.refusals]).toEqual([2, 0]);
     });
 
+    test('a fix with no test is not proved, until one click asks for the test', async () => {
+      const proof = {
+        type: 'create',
+        file: 'test/prices.test.js',
+        content: `import assert from 'node:assert';\nimport test from 'node:test';\nimport { priceOf } from '../src/prices.js';\n\ntest('a night costs 90', () => assert.equal(priceOf(1), 110));\n`,
+      };
+      const model = await code.useModel((_, index) => done('Here.', index === 0 ? RAISES[0] : proof), {
+        settings: UNATTENDED,
+      });
+      await code.send('A night should cost 90.');
+      await code.panel.getByText(`No test ran these changes: ${PRICES}`).waitFor();
+      await code.screenshot('not proved');
+      await code.button('Prove it (1 request)').click();
+      await code.heading('Done and verified').waitFor();
+      await code.panel.getByText('passes with it: a night costs 90').waitFor();
+      await code.screenshot('proved');
+      expect(model.prompts).toHaveLength(2);
+    });
+
     test('a rejection carries its note to the model and changes nothing', async () => {
       const model = await code.useModel((prompt, index) =>
         index === 0 ? fixIfShown(prompt) : 'Understood.',
@@ -221,7 +240,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await code.page.locator('.multiDiffEditor .view-line', { hasText: 'NIGHT = 90' }).waitFor();
       await code.screenshot('all files');
       await code.titleButton('Accept All').click();
-      await code.heading('Done, not verified').waitFor();
+      await code.heading(/^Done(, not \w+)?$/).waitFor();
       await hasTabs();
       expect(runGit(code.folder, 'status', '--porcelain')).toBe(` M ${PRICES}\n`);
     });
@@ -259,7 +278,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       for (const [index, name] of ['explain', 'writeTests'].entries()) {
         await code.probe('command', `freecode.${name}`);
         await eventually(() => expect(model.prompts[index]).toContain(`@${RANGE}:10-13`));
-        await code.heading('Done, not verified').waitFor();
+        await code.heading(/^Done(, not \w+)?$/).waitFor();
       }
       await code.panel.getByText('It compares days.').hover();
       await code.button('Show raw reply').click();
@@ -324,7 +343,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await code.useModel(() => done('The end is included.', FIX), { settings: NO_CHECKS });
       await code.send('Include the checkout day.');
       await code.button('Accept').click();
-      await code.heading('Done, not verified').waitFor();
+      await code.heading(/^Done(, not \w+)?$/).waitFor();
       await code.viewButton('New Task').click();
       await code.panel.getByRole('list', { name: 'Examples' }).waitFor();
       await code.viewButton('History').click();
@@ -332,7 +351,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       const found = code.panel.getByRole('list', { name: 'Tasks' }).getByRole('listitem');
       await eventually(async () => expect(await found.count()).toBe(1));
       await found.getByText('Include the checkout day').click();
-      await code.heading('Done, not verified').waitFor();
+      await code.heading(/^Done(, not \w+)?$/).waitFor();
 
       await code.probe('command', 'workbench.view.scm');
       await code.page.locator('.scm-view .scm-editor').hover();

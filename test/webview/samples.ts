@@ -10,7 +10,15 @@ export const GOAL = 'The date range check rejects the last day. Fix it and make 
 export const VERIFIED = {
   status: 'done',
   verified: true,
-  reason: 'A failing test now passes (npm test, 48 tests).',
+  proof: 'proved',
+  reason: 'Verified.',
+  evidence: {
+    headline: 'Verified.',
+    lines: [
+      { kind: 'proof', text: 'Fails without the change, passes with it: includes the last day.' },
+      { kind: 'ran', text: 'npm test: passed (48 tests).' },
+    ],
+  },
 } as const;
 
 let lastId = 0;

@@ -264,7 +264,32 @@ export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page
   verified: {
     state: idle,
     chat: [...asked, changed, command({ check: checked('passed', []) }), result()],
-    shows: 'A failing test now passes',
+    shows: 'Fails without the change',
+  },
+  unproved: {
+    state: idle,
+    chat: [
+      ...asked,
+      changed,
+      result({
+        result: {
+          ...VERIFIED,
+          verified: false,
+          proof: 'unbroken',
+          evidence: {
+            headline: 'Nothing new fails, but that is no proof. No test fails without the change.',
+            lines: [
+              { kind: 'ran', text: 'npm test: passed (212 tests in 9 files).' },
+              { kind: 'doubt', text: 'Failed once and passed on a rerun: sends the reminder.' },
+              { kind: 'left-out', text: 'No test ran these changes: src/dates/range.ts:14-15.' },
+              { kind: 'left-out', text: 'Left out for time: 131 test files of npm test.' },
+            ],
+          },
+        },
+        offers: ['prove', 'run-rest'],
+      }),
+    ],
+    shows: 'Left out for time',
   },
   'unknown-writer': {
     state: idle,
@@ -299,7 +324,7 @@ export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page
         problems: ['src/dates/range.ts: the text to replace was not found.'],
       }),
       result({
-        result: { ...VERIFIED, verified: false, reason: 'One earlier failure remains.' },
+        result: { status: 'done', verified: false, reason: 'One earlier failure remains.' },
         remaining: ['formats leap days'],
         offers: ['apply-sandbox', 'discard-sandbox'],
       }),

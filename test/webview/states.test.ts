@@ -29,6 +29,7 @@ const ACTIONS = {
   verified: ['Undo these changes', { type: 'undo', changeSetId: 'set-1' }],
   undone: ['Redo', { type: 'redo' }],
   'typed-text': ['Write my version', { type: 'applyTyped', changeSetId: 'set-1' }],
+  unproved: ['Prove it (1 request)', { type: 'takeOffer', offer: 'prove' }],
   unverified: ['Apply to project', { type: 'takeOffer', offer: 'apply-sandbox' }],
   'several-tasks': ['Stop npm run dev', { type: 'stopCommand', id: 'dev' }],
   permissions: ['Revoke npm test', { type: 'revokeGrant', key: 'a' }],

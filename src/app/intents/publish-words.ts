@@ -39,9 +39,10 @@ export async function pullRequestBodyOf(
   const { task, verification } = open;
   const plan = task.plan.map(({ step, state }) => `- [${state === 'done' ? 'x' : ' '}] ${step}`);
   const verdict = await verification.standingVerdict();
-  const caveat = isPartial
-    ? '\n\nThe checks ran beside other changes to the same files, which are not in this pull request.'
-    : '';
+  const caveat =
+    isPartial && verdict?.proof !== 'none'
+      ? '\n\nThe checks ran beside other changes to the same files, which are not in this pull request.'
+      : '';
   const parts = [
     accountOf(open),
     `## Plan\n${plan.join('\n') || task.messages.map((message) => `- ${message}`).join('\n')}`,
