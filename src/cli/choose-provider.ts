@@ -1,42 +1,63 @@
 import path from 'node:path';
+import { type Asker, ProviderWizard } from '../app/project/provider-wizard';
 import type { OpenSession } from '../app/session';
-import { messageOf } from '../domain/errors';
-import type { ProviderOffer, ProviderSettings } from '../domain/providers';
+import type { ProviderOffer } from '../domain/providers';
 import { diagnoseProvider } from '../llm/diagnosis';
-import { listModels } from '../llm/models';
-import { offerProviders } from '../llm/offers';
+import { localOffers, offerProviders } from '../llm/offers';
 import { plain } from './render';
 import type { Terminal } from './terminal';
 
-async function pick<T>(terminal: Terminal, question: string, choices: T[], label: (choice: T) => string) {
-  terminal.print(plain(choices.map((choice, index) => `${index + 1}. ${label(choice)}`).join('\n')));
-  return choices[Number(await terminal.ask(`${question} (Enter to skip): `)) - 1];
+function askerAt(terminal: Terminal): Asker {
+  const say = (text = '') => terminal.print(plain(text));
+  return {
+    async text({ title, hint, value, problem }) {
+      say(problem ?? hint);
+      const typed = await terminal.ask(plain(`${title}${value ? ` (Enter for ${value})` : ''}: `));
+      return typed === '' ? value || undefined : typed;
+    },
+    async pick(title, options, problem) {
+      say(problem);
+      const lines = options.map(({ label, description }) => [label, description].filter(Boolean).join(': '));
+      say(lines.map((line, index) => `${index + 1}. ${line}`).join('\n'));
+      for (;;) {
+        const typed = (await terminal.ask(`${title} (Enter to skip): `))?.trim();
+        const picked = options[Number(typed) - 1];
+        if (!typed || picked) return picked?.value;
+        say(`Type a number from 1 to ${options.length}.`);
+      }
+    },
+    busy: (_what, work) => work,
+  };
 }
 
 /** The terminal has no secret store and no panel: keys come from the environment, and pasting goes through a folder. */
-function forTerminal(settings: ProviderSettings, home: string): ProviderSettings {
-  return settings.kind === 'paste' ? { ...settings, folder: path.join(home, 'exchange') } : settings;
+function forTerminal(offer: ProviderOffer, home: string): ProviderOffer {
+  if (offer.settings.kind !== 'paste') return offer;
+  return { ...offer, settings: { ...offer.settings, folder: path.join(home, 'exchange') } };
 }
 
 export async function chooseProvider(session: OpenSession, terminal: Terminal): Promise<void> {
   const { providers, access, home } = session.parts.core;
-  const offers = await offerProviders(access);
-  const offer = await pick<ProviderOffer>(
-    terminal,
-    'Provider',
-    offers,
-    ({ label, detail }) => `${label}: ${detail}`,
-  );
-  if (!offer) return;
-  const settings = forTerminal(offer.settings, home);
-  try {
-    const model = offer.picksModel
-      ? await pick(terminal, 'Model', await listModels(settings, access), String)
-      : settings.model;
-    await providers.add({ ...settings, model: model ?? settings.model });
-    await session.reload();
-    terminal.print(plain((await diagnoseProvider(providers.find(settings.id), access)).text));
-  } catch (error) {
-    terminal.print(plain(messageOf(error)));
-  }
+  const asker = askerAt(terminal);
+  const wizard = new ProviderWizard(providers, access, asker);
+  const optionOf = (offer: ProviderOffer) => ({
+    label: offer.label,
+    description: offer.detail,
+    value: () => wizard.add(forTerminal(offer, home)),
+  });
+  const others = [
+    ...localOffers().map(optionOf),
+    { label: 'Another service', value: () => wizard.addEndpoint() },
+  ];
+  const add = await asker.pick('Provider', [
+    ...(await offerProviders(access)).map(optionOf),
+    {
+      label: 'A local server or another service',
+      value: async () => (await asker.pick('Server', others))?.(),
+    },
+  ]);
+  const added = await add?.();
+  if (!added) return;
+  await session.reload();
+  terminal.print(plain((await diagnoseProvider(added, access)).text));
 }

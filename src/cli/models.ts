@@ -1,7 +1,7 @@
 import { assertReady } from '../app/intents/send';
 import { messageOf } from '../domain/errors';
 import { makeVisible } from '../domain/visible';
-import { listModels } from '../llm/models';
+import { describeModel, listModels } from '../llm/models';
 import { EXIT } from './exit-codes';
 import { type CommonOptions, withSession } from './open';
 import { warn } from './output';
@@ -13,8 +13,11 @@ export function models(options: CommonOptions): Promise<number> {
     let exitCode: number = EXIT.done;
     for (const provider of providers.active()) {
       try {
-        for (const model of await listModels(provider, access))
-          console.log(makeVisible(`${provider.id}\t${model}`));
+        for (const model of await listModels(provider, access)) {
+          // Programs read exactly two columns.
+          const facts = process.stdout.isTTY ? describeModel(model) : '';
+          console.log(makeVisible([provider.id, model.id, facts].filter(Boolean).join('\t')));
+        }
       } catch (error) {
         warn(`${provider.id}: ${messageOf(error)}`);
         exitCode = EXIT.failed;

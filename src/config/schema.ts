@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MODES } from '../domain/policy';
-import { PROVIDER_KINDS } from '../domain/providers';
+import { EFFORTS, PROVIDER_KINDS } from '../domain/providers';
 import { HOOK_EVENTS, type Settings } from '../domain/settings';
 
 const DAY_SECONDS = 86_400;
@@ -19,10 +19,13 @@ const variableName = z
 const providerSchema = z.object({
   id: text.describe('A name of your choice, as `--provider` takes it.'),
   kind: z.enum(PROVIDER_KINDS).describe('The protocol that the provider speaks.'),
-  preset: text.optional().describe('A known service, whose endpoint and limits fill in what is missing.'),
+  preset: text
+    .optional()
+    .describe('A known service, whose endpoint and limits fill in what is missing. For `cli`, the tool.'),
   endpoint: url.optional().describe('Where requests go. For `openai` and `ollama`, the base URL.'),
   model: text.optional().describe('The model to ask for.'),
   apiKeyEnv: variableName.optional().describe('The environment variable that holds the key.'),
+  accountId: text.optional().describe('For the `cloudflare` preset: the id of your account.'),
   role: z.enum(['reasoning', 'fast']).optional().describe('The kind of request that it is preferred for.'),
   cooldownSeconds: amount
     .max(DAY_SECONDS)
@@ -31,10 +34,17 @@ const providerSchema = z.object({
   requestsPerMinute: count.optional().describe('Most requests in a minute.'),
   requestsPerDay: count.optional().describe('Most requests in a day.'),
   tokensPerMinute: count.optional().describe('Most tokens in a minute.'),
-  timeoutSeconds: seconds.optional().describe('How long to wait for a reply.'),
+  tokensPerDay: count.optional().describe('The daily token allowance, for the count of what is left today.'),
+  timeoutSeconds: seconds
+    .optional()
+    .describe('How long the model may stay silent. A whole reply may take five times that.'),
   promptTokens: count.optional().describe('Most that a prompt may hold, safety margin included.'),
   replyTokens: count.optional().describe('Most that a reply may hold.'),
   replyFormat: z.enum(['json', 'blocks']).optional().describe('The form of reply that prompts ask for.'),
+  effort: z
+    .enum(EFFORTS)
+    .optional()
+    .describe('How much a thinking model thinks, where the service lets it be set.'),
   temperature: amount.max(2).optional().describe('Sampling temperature.'),
   topP: amount.max(1).optional().describe('Nucleus sampling threshold.'),
   inputPrice: amount.optional().describe('Dollars for a million prompt tokens, if no cost is reported.'),

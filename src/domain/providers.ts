@@ -1,8 +1,18 @@
 import type { ReplyFormat } from './reply';
 
-export const PROVIDER_KINDS = ['apifreellm', 'openai', 'ollama', 'vscode-lm', 'flat', 'paste'] as const;
+export const PROVIDER_KINDS = [
+  'apifreellm',
+  'openai',
+  'ollama',
+  'vscode-lm',
+  'flat',
+  'paste',
+  'cli',
+] as const;
 export type ProviderKind = (typeof PROVIDER_KINDS)[number];
 export type Role = 'reasoning' | 'fast';
+export const EFFORTS = ['off', 'low', 'medium', 'high'] as const;
+export type Effort = (typeof EFFORTS)[number];
 
 /** As the user wrote it. What is missing comes from the preset or the kind. */
 export interface ProviderSettings {
@@ -12,15 +22,18 @@ export interface ProviderSettings {
   endpoint?: string;
   model?: string;
   apiKeyEnv?: string;
+  accountId?: string;
   role?: Role;
   cooldownSeconds?: number;
   requestsPerMinute?: number;
   requestsPerDay?: number;
   tokensPerMinute?: number;
+  tokensPerDay?: number;
   timeoutSeconds?: number;
   promptTokens?: number;
   replyTokens?: number;
   replyFormat?: ReplyFormat;
+  effort?: Effort;
   temperature?: number;
   topP?: number;
   /** Dollars for a million tokens, where the service reports no cost. */
@@ -53,7 +66,7 @@ export interface Usage {
 export interface ModelReply {
   text: string;
   reasoning?: string;
-  /** The service said that it stopped at the length limit. */
+  /** It was stopped before its end: by a length limit, or by FreeCode when it would not end. */
   cutOff: boolean;
   /** Estimated where the service reports none. */
   usage: Usage;
@@ -65,6 +78,8 @@ export interface ProviderFailure {
   message: string;
   providerId?: string;
   resumesAt?: number;
+  /** The service named no such time, so trying sooner may work. */
+  guessed?: boolean;
 }
 
 export type Wait =
@@ -72,7 +87,7 @@ export type Wait =
   | { kind: 'queued'; place: number }
   | { kind: 'cooldown'; providerId: string; since: number; until: number }
   | { kind: 'backoff'; providerId: string; since: number; until: number; cause: string }
-  | { kind: 'quota'; providerId: string; since: number; until: number; cause: string }
+  | { kind: 'quota'; providerId: string; since: number; until: number; cause: string; guessed?: boolean }
   | { kind: 'model'; providerId: string; since: number };
 
 export const PRIORITIES = ['user', 'tool-result', 'continuation', 'background'] as const;
@@ -90,12 +105,15 @@ export interface ModelRequest {
   /** Called when the slot opens, and again for each retry. If it throws, so does `send`, and no slot is spent. */
   compile(profile: ProviderProfile): Promise<{ prompt: string; tokens: number }>;
   onWait(wait: Wait): void;
+  /** Called before the very first request to a hosted service, with what the user should know about it. */
+  onFirstUse?(text: string): void;
   /** All that has streamed in so far. */
   onStream(partial: { text: string; reasoning: string }): void;
 }
 
 export type RequestOutcome =
-  | { kind: 'reply'; reply: ModelReply; profile: ProviderProfile }
+  /** `passedOver` says why the providers and models that come first did not answer. */
+  | { kind: 'reply'; reply: ModelReply; profile: ProviderProfile; passedOver: ProviderFailure[] }
   | { kind: 'failed'; failure: ProviderFailure };
 
 export interface ProviderStatus {
@@ -112,16 +130,30 @@ export interface Scheduler {
   send(request: ModelRequest, signal: AbortSignal): Promise<RequestOutcome>;
   /** In order of preference. Needs no key. */
   status(): Promise<ProviderStatus[]>;
-  /** Learns the provider's reply limit from a reply that broke off after this many tokens. */
+  /** Learns the provider's reply limit from a reply that broke off unannounced after this many tokens. */
   noteCutOff(providerId: string, replyTokens: number): Promise<void>;
-  /** Ends FreeCode's own backoff. A wait that the server asked for stands. */
+  /** Ends FreeCode's own backoff and its guess at a quota's end. A wait that the server asked for stands. */
   retryNow(): Promise<void>;
+}
+
+export interface ModelInfo {
+  id: string;
+  /** The most tokens that it holds, where the service says so. */
+  window?: number;
+  /** Absent where it is not known. */
+  free?: boolean;
+}
+
+/** Several vendors may list one id. */
+export interface EditorModel {
+  vendor: string;
+  id: string;
 }
 
 /** The editor's language models, for the `vscode-lm` kind. Errors keep VS Code's `name` and `code`. */
 export interface EditorModels {
-  list(): Promise<{ id: string; name: string; maxInputTokens: number }[]>;
-  stream(modelId: string, prompt: string, signal: AbortSignal): AsyncIterable<string>;
+  list(): Promise<(EditorModel & { name: string; maxInputTokens: number })[]>;
+  stream(model: EditorModel, prompt: string, signal: AbortSignal): AsyncIterable<string>;
 }
 
 /** The panel's Copy prompt and Paste reply, for the `paste` kind without a folder. */
@@ -137,8 +169,8 @@ export interface ProviderOffer {
   picksModel: boolean;
 }
 
-/** Keys that the user typed in, by the origin of the endpoint they belong to. */
+/** Keys that the user typed in, by the address that they belong to. An empty one says that it takes none. */
 export interface KeyStore {
-  get(origin: string): Promise<string | undefined>;
-  set(origin: string, key: string): Promise<void>;
+  get(address: string): Promise<string | undefined>;
+  set(address: string, key: string): Promise<void>;
 }

@@ -1,8 +1,9 @@
 import type { ProviderProfile, ProviderSettings } from '../domain/providers';
 import type { Environment } from '../domain/runtime';
-import { KIND_PRESETS, PRESETS } from './presets';
-import { budgetOf, readLessons } from './scheduler/lessons';
-import { resolveService } from './service';
+import { PRESET_KEY_VARIABLES } from './presets';
+import { budgetOf } from './scheduler/budget';
+import { readLessons } from './scheduler/lessons';
+import { isLoopback, resolveService, type Service } from './service';
 
 export const APIFREELLM: ProviderSettings = { id: 'apifreellm', kind: 'apifreellm' };
 
@@ -22,17 +23,24 @@ export function defaultProviders(env: Environment): ProviderSettings[] {
   return env.APIFREELLM_API_KEY?.trim() ? [APIFREELLM] : [];
 }
 
-/** The name under which a KeyStore holds this provider's key. Absent if it takes none. */
-export function keyOrigin(settings: ProviderSettings): string | undefined {
-  const { endpoint, needsKey, preset } = resolveService(settings);
-  const mayNeedKey = preset === KIND_PRESETS.openai || preset === KIND_PRESETS.flat;
-  return needsKey || mayNeedKey ? endpoint?.origin : undefined;
+/** A preset as a provider of its own, with all its defaults. */
+export function presetProvider(name: string): ProviderSettings {
+  return { id: name, kind: 'openai', preset: name };
+}
+
+/** What to say before a service first gets the user's code. Absent where the code stays on this machine. */
+export function firstUseNotice({ preset, presetName, endpoint }: Service): string | undefined {
+  const isElsewhere = endpoint && !isLoopback(endpoint) && presetName === 'openai';
+  const receiver = preset.allowance ? preset.label : isElsewhere ? endpoint.host : undefined;
+  const others = preset.gateway ? ', and so may the companies that serve its models' : '';
+  const behind = preset.signIn ? 'The service behind ' : '';
+  return (
+    receiver &&
+    `${behind}${receiver} receives your task and the code that FreeCode picks for it. It may keep them or train on them${others}.`
+  );
 }
 
 /** The environment variables that may hold a provider's key, whether or not that provider is in use. */
 export function keyVariables(providers: ProviderSettings[]): string[] {
-  const known = [KIND_PRESETS.apifreellm, ...PRESETS.values()].map(({ keyVariable }) => keyVariable);
-  return [
-    ...new Set([...known, ...providers.map(({ apiKeyEnv }) => apiKeyEnv)].flatMap((name) => name || [])),
-  ];
+  return [...new Set([...PRESET_KEY_VARIABLES, ...providers.flatMap(({ apiKeyEnv }) => apiKeyEnv || [])])];
 }

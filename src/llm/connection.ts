@@ -12,6 +12,8 @@ export interface ProviderAccess {
   guide?(text: string): void;
   /** A relative paste folder resolves here. */
   cwd: string;
+  /** FreeCode's own folder. */
+  home: string;
 }
 
 export interface Connection extends Service {
@@ -20,6 +22,7 @@ export interface Connection extends Service {
 }
 
 export function keyAdvice({ preset, keyVariable, access }: Connection): string {
+  if (preset.signIn) return `To go on, ${preset.signIn}.`;
   const ways = [
     access.keys && 'enter the key in FreeCode',
     keyVariable ? `set ${keyVariable}` : 'name the variable that holds it with apiKeyEnv',
@@ -37,11 +40,20 @@ export function keyProblem(connection: Connection): Service['problem'] {
   return { kind: 'key', message: `${cause} ${keyAdvice(connection)}` };
 }
 
+/** An earlier version filed every key under its origin. */
+export async function typedKey(
+  { keyAddress, endpoint }: Service,
+  keys?: KeyStore,
+): Promise<string | undefined> {
+  if (!keys || !endpoint) return undefined;
+  return (keyAddress ? await keys.get(keyAddress) : undefined) ?? keys.get(endpoint.origin);
+}
+
 /** A typed key comes before the environment's, so that typing one always mends a refused key. */
 export async function connect(settings: ProviderSettings, access: ProviderAccess): Promise<Connection> {
   const service = resolveService(settings, access.env);
   const { endpoint, keyVariable } = service;
-  const typed = endpoint && (await access.keys?.get(endpoint.origin));
+  const typed = await typedKey(service, access.keys);
   const inherited =
     endpoint && keyVariable && Object.hasOwn(access.env, keyVariable) && access.env[keyVariable];
   const connection = { ...service, access, key: (typed || inherited || '').trim() || undefined };

@@ -1,21 +1,26 @@
 import type { ProviderFailure, ProviderSettings } from '../domain/providers';
 import type { Environment } from '../domain/runtime';
-import { KIND_PRESETS, PRESETS, type Preset } from './presets';
+import { KIND_PRESETS, PRESETS, PROMPT_TOKENS, type Preset, TOOL_PRESETS } from './presets';
 
-const DEFAULT_PROMPT_TOKENS = 26_000;
 const DEFAULT_TIMEOUT_SECONDS = 180;
 const OLLAMA_PORT = 11434;
+const ACCOUNT = '{account}';
 
 /** A provider's settings with every gap filled from its preset. */
 export interface Service {
   id: string;
   settings: ProviderSettings;
+  /** That of the kind where no other applies. */
+  presetName: string;
+  /** As it holds for the model. */
   preset: Preset;
   /** Absent for kinds that do not speak HTTP, and when the setting is not a URL. */
   endpoint?: URL;
   model: string;
   keyVariable?: string;
   needsKey: boolean;
+  /** The name of its key in a KeyStore. Absent if it takes none. */
+  keyAddress?: string;
   promptTokens: number;
   replyTokens?: number;
   cooldownSeconds: number;
@@ -27,10 +32,10 @@ export interface Service {
   problem?: Pick<ProviderFailure, 'kind' | 'message'>;
 }
 
-const speaksHttp = ({ kind }: ProviderSettings) => kind !== 'paste' && kind !== 'vscode-lm';
-const isLoopback = (url: URL) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+const speaksHttp = ({ kind }: ProviderSettings) => !['paste', 'vscode-lm', 'cli'].includes(kind);
+export const isLoopback = (url: URL) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
 
-function parseEndpoint(text = ''): URL | undefined {
+export function parseEndpoint(text = ''): URL | undefined {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   return url && /^https?:$/.test(url.protocol) ? url : undefined;
 }
@@ -45,24 +50,38 @@ function ollamaHost(env: Environment): string | undefined {
   return url.replace('//0.0.0.0', '//127.0.0.1');
 }
 
-function findPreset({ kind, preset, endpoint }: ProviderSettings): Preset | undefined {
-  if (preset !== undefined) {
-    const name = preset.toLowerCase().replace(/[^a-z]/g, '');
-    if (name === kind) return KIND_PRESETS[kind];
-    return kind === 'openai' ? PRESETS.get(name) : undefined;
-  }
-  const origin = kind === 'openai' ? parseEndpoint(endpoint)?.origin : undefined;
-  const hosted = [...PRESETS.values()].filter((known) => known.keyUrl);
-  return hosted.find((known) => parseEndpoint(known.endpoint)?.origin === origin) ?? KIND_PRESETS[kind];
+const presetsOf = ({ kind }: ProviderSettings) => (kind === 'cli' ? TOOL_PRESETS : PRESETS);
+
+function findPreset(settings: ProviderSettings): [name: string, Preset] | undefined {
+  const { kind, preset, endpoint } = settings;
+  const name = preset?.toLowerCase().replace(/[^a-z]/g, '');
+  const known = kind === 'openai' || kind === 'cli' ? [...presetsOf(settings)] : [];
+  if (kind === 'cli' || (name !== undefined && name !== kind)) return known.find(([each]) => each === name);
+  const origin = name === undefined ? parseEndpoint(endpoint)?.origin : undefined;
+  const atOrigin = known.find(([, each]) => each.keyUrl && parseEndpoint(each.endpoint)?.origin === origin);
+  return atOrigin ?? [kind, KIND_PRESETS[kind]];
 }
 
-function withoutFreeLimits(preset: Preset): Preset {
-  return { ...preset, requestsPerMinute: undefined, usualRequestsPerDay: undefined, costsMoney: true };
+function forModel(preset: Preset, model: string, paid: boolean): Preset {
+  const particular = { ...preset, ...preset.byModel?.find(([pattern]) => pattern.test(model))?.[1] };
+  if (!paid) return particular;
+  const unlimited = { requestsPerMinute: undefined, usualRequestsPerDay: undefined };
+  return { ...particular, ...unlimited, promptTokens: undefined, keyless: false, costsMoney: true };
+}
+
+/** Still holds `{account}` if that is needed and unknown. */
+function addressOf(settings: ProviderSettings, name: string, preset: Preset, env: Environment) {
+  const inherited = settings.kind === 'ollama' ? ollamaHost(env) : undefined;
+  const address =
+    settings.endpoint ?? (env[`FREECODE_${name.toUpperCase()}_URL`] || inherited || preset.endpoint);
+  const account = (settings.accountId ?? (preset.accountVariable && env[preset.accountVariable]))?.trim();
+  return account ? address?.replace(ACCOUNT, encodeURIComponent(account)) : address;
 }
 
 function findProblem(
   settings: ProviderSettings,
-  endpoint: URL | undefined,
+  preset: Preset,
+  address: string | undefined,
   model: string,
 ): Service['problem'] {
   const problem = (kind: ProviderFailure['kind'], text: string) => ({
@@ -70,15 +89,20 @@ function findProblem(
     message: `Provider "${settings.id}" ${text}`,
   });
   if (!findPreset(settings)) {
-    const known = [...PRESETS.keys()].join(', ');
+    const known = [...presetsOf(settings).keys()].join(', ');
     return problem(
       'no-provider',
-      `has the unknown preset "${settings.preset}". Presets need kind = "openai" and are: ${known}.`,
+      settings.kind === 'cli'
+        ? `names no tool that FreeCode knows. Set preset to one of: ${known}.`
+        : `has the unknown preset "${settings.preset}". Presets need kind = "openai" and are: ${known}.`,
     );
   }
-  if (speaksHttp(settings) && !endpoint) {
+  if (speaksHttp(settings) && !parseEndpoint(address)) {
     const or = settings.kind === 'openai' ? ', or name a preset' : '';
     return problem('no-provider', `has no usable endpoint. Set endpoint to an http:// or https:// URL${or}.`);
+  }
+  if (preset.accountVariable && address?.includes(ACCOUNT)) {
+    return problem('no-provider', `has no account id. Set accountId, or ${preset.accountVariable}.`);
   }
   if (model) return undefined;
   const lister =
@@ -93,34 +117,45 @@ function presetVariable(preset: Preset, endpoint: URL | undefined): string | und
   return own ? preset.keyVariable : undefined;
 }
 
+/** A known service has one key. Any other host may hold several services, each at its own path. */
+function keyAddressOf({ kind, apiKeyEnv }: ProviderSettings, preset: Preset, endpoint: URL) {
+  if (preset.keyUrl) return endpoint.origin;
+  const takesKey = apiKeyEnv || (!preset.endpoint && (kind === 'openai' || kind === 'flat'));
+  return takesKey ? endpoint.origin + endpoint.pathname.replace(/\/?$/, '/') : undefined;
+}
+
 export function resolveService(settings: ProviderSettings, env: Environment = {}): Service {
-  const found = findPreset(settings) ?? KIND_PRESETS[settings.kind];
-  const model = settings.model?.trim() || found.model || '';
+  const { id, kind } = settings;
+  const [presetName, found] = findPreset(settings) ?? [kind, KIND_PRESETS[kind]];
+  const model = settings.model?.trim() || found.models?.[0] || '';
   const paid = found.freeModels?.test(model) === false;
-  const preset = paid ? withoutFreeLimits(found) : found;
-  const address = settings.endpoint ?? (settings.kind === 'ollama' ? ollamaHost(env) : undefined);
-  const endpoint = speaksHttp(settings) ? parseEndpoint(address ?? preset.endpoint) : undefined;
-  const unknownHost = preset === KIND_PRESETS.openai && endpoint !== undefined && !isLoopback(endpoint);
+  const preset = forModel(found, model, paid);
+  const address = speaksHttp(settings) ? addressOf(settings, presetName, preset, env) : undefined;
+  const endpoint = parseEndpoint(address);
+  const unknownHost = presetName === 'openai' && endpoint !== undefined && !isLoopback(endpoint);
   const price = settings.inputPrice ?? settings.outputPrice;
+  const costsMoney =
+    price === undefined ? (preset.costsMoney ?? unknownHost) : Boolean(price || settings.outputPrice);
+  const usualTokens = costsMoney ? PROMPT_TOKENS.scarceTokens : (preset.promptTokens ?? PROMPT_TOKENS.usual);
   return {
-    id: settings.id,
+    id,
     settings,
+    presetName,
     preset,
     endpoint,
     model,
     keyVariable: settings.apiKeyEnv ?? presetVariable(preset, endpoint),
-    needsKey: speaksHttp(settings) && Boolean(preset.keyUrl ?? settings.apiKeyEnv),
-    promptTokens: settings.promptTokens ?? preset.promptTokens ?? DEFAULT_PROMPT_TOKENS,
+    needsKey: speaksHttp(settings) && Boolean((preset.keyUrl && !preset.keyless) || settings.apiKeyEnv),
+    keyAddress: endpoint && keyAddressOf(settings, preset, endpoint),
+    promptTokens: settings.promptTokens ?? Math.min(usualTokens, preset.promptTokens ?? usualTokens),
     replyTokens: settings.replyTokens ?? preset.replyTokens,
-    cooldownSeconds:
-      settings.kind === 'paste' ? 0 : (settings.cooldownSeconds ?? preset.cooldownSeconds ?? 0),
+    cooldownSeconds: kind === 'paste' ? 0 : (settings.cooldownSeconds ?? preset.cooldownSeconds ?? 0),
     timeoutSeconds:
-      (settings.kind === 'paste' ? undefined : settings.timeoutSeconds) ??
+      (kind === 'paste' ? undefined : settings.timeoutSeconds) ??
       preset.timeoutSeconds ??
       DEFAULT_TIMEOUT_SECONDS,
-    costsMoney:
-      price === undefined ? (preset.costsMoney ?? unknownHost) : Boolean(price || settings.outputPrice),
-    limitScope: endpoint ? (preset.limitsPerModel ? model : String(paid)) : settings.id,
-    problem: findProblem(settings, endpoint, model),
+    costsMoney,
+    limitScope: endpoint ? (preset.limitsPerModel ? model : String(paid)) : id,
+    problem: findProblem(settings, preset, address, model),
   };
 }

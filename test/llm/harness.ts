@@ -30,7 +30,7 @@ export function setUp(providers, options = {}) {
     providers: () => providers,
     strategy: () => strategy,
     slots: options.slots ?? (shared ? openProviderDatabase(home).slots : cachedSlots(home)),
-    access: { env: { TEST_KEY: KEY }, cwd: home, ...access },
+    access: { env: { TEST_KEY: KEY }, cwd: home, home, ...access },
     clock,
     log: silentLog,
     random: () => 0.5,

@@ -34,7 +34,7 @@ function FirstRun() {
           </li>
         ))}
       </ul>
-      <LinkButton onClick={() => act({ type: 'setUpProvider' })}>
+      <LinkButton onClick={() => act({ type: 'setUpProvider', offerId: 'other' })}>
         A local server or another service
       </LinkButton>
     </Intro>

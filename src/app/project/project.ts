@@ -65,6 +65,7 @@ async function assemble(host: Host, owned: DisposableStore, onDamage: (message: 
     paste: host.attendance === 'panel' ? paste.exchange : undefined,
     guide: (text: string) => guidance.emit(text),
     cwd: folder,
+    home,
   };
   const commandEnv = () => commandEnvironment(env, providers.keyVariables());
   const switches: Switches = { pinned: [], excluded: [] };

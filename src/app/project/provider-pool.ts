@@ -1,7 +1,10 @@
 import { FreeCodeError } from '../../domain/errors';
 import type { KeyStore, ProviderSettings } from '../../domain/providers';
 import type { Records } from '../../domain/runtime';
-import { defaultProviders, keyOrigin, keyVariables } from '../../llm/catalog';
+import { defaultProviders, keyVariables, presetProvider } from '../../llm/catalog';
+import { typedKey } from '../../llm/connection';
+import { PRESETS } from '../../llm/presets';
+import { resolveService } from '../../llm/service';
 import type { ProviderChoice } from '../../storage/provider-database';
 import type { Host } from '../host';
 
@@ -22,14 +25,14 @@ export class ProviderPool {
   ) {
     const { keys } = host;
     this.keys = keys && {
-      get: async (origin) => this.noteKey(await keys.get(origin)),
-      set: (origin, key) => keys.set(origin, this.noteKey(key)),
+      get: async (address) => this.noteKey(await keys.get(address)),
+      set: (address, key) => keys.set(address, this.noteKey(key)),
     };
   }
 
   async reload(): Promise<void> {
     this.choice = (await this.choices.get(KEY)) ?? NO_CHOICE;
-    for (const origin of this.all().map(keyOrigin)) if (origin) await this.keys?.get(origin);
+    for (const provider of this.all()) await typedKey(resolveService(provider, this.host.env), this.keys);
   }
 
   all(): ProviderSettings[] {
@@ -46,7 +49,7 @@ export class ProviderPool {
   /** Those that this run may send to. */
   active(): ProviderSettings[] {
     const { providerId, model } = this.host.only ?? {};
-    const providers = providerId === undefined ? this.all() : [this.find(providerId)];
+    const providers = providerId === undefined ? this.all() : [this.findOrPreset(providerId)];
     if (!model) return providers;
     const serving = providers.find((provider) => provider.model === model) ?? providers[0];
     return serving ? [{ ...serving, model }] : [];
@@ -100,6 +103,11 @@ export class ProviderPool {
 
   secrets(): string[] {
     return [...this.typedKeys, ...this.keyVariables().flatMap((name) => this.host.env[name] || [])];
+  }
+
+  /** `--provider kilo` needs no settings. */
+  private findOrPreset(id: string): ProviderSettings {
+    return PRESETS.has(id) && !this.all().some((each) => each.id === id) ? presetProvider(id) : this.find(id);
   }
 
   private noteKey<T extends string | undefined>(key: T): T {

@@ -2,8 +2,10 @@ import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http'
 import https from 'node:https';
 import { hasCode, messageOf } from '../../domain/errors';
 import type { Connection } from '../connection';
+import { parseEndpoint } from '../service';
 import { parseJson } from './json-fields';
 import { Refusal } from './provider';
+import { proxyAgent, proxyFor } from './proxy';
 
 const MAX_RESPONSE_BYTES = 32 * 1024 * 1024;
 const NOT_CONNECTED = [
@@ -29,7 +31,8 @@ export interface WholeResponse extends Omit<HttpResponse, 'chunks'> {
 function networkRefusal({ id, endpoint, settings }: Connection, error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   const code = error instanceof Error && 'code' in error ? String(error.code) : '';
-  const place = `provider "${id}" at ${endpoint?.origin}`;
+  const proxy = endpoint && parseEndpoint(proxyFor(endpoint));
+  const place = `provider "${id}" at ${endpoint?.origin}${proxy ? ` through the proxy ${proxy.host}` : ''}`;
   if (hasCode(error, ...NOT_CONNECTED)) {
     const running =
       settings.kind === 'ollama' ? 'Ollama is running (`ollama serve`)' : 'the server is running';
@@ -83,9 +86,10 @@ export async function request(
     ...(body && { 'content-type': 'application/json' }),
     ...(connection.key && { authorization: `Bearer ${connection.key}` }),
   };
+  const agent = await proxyAgent(url);
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     (url.protocol === 'https:' ? https : http)
-      .request(url, { method: body ? 'POST' : 'GET', headers, signal }, resolve)
+      .request(url, { method: body ? 'POST' : 'GET', headers, signal, agent }, resolve)
       .on('error', (error) => reject(networkRefusal(connection, error)))
       .end(body && JSON.stringify(body));
   });

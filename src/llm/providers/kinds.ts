@@ -1,5 +1,6 @@
 import type { ProviderKind } from '../../domain/providers';
 import { apifreellm } from './apifreellm';
+import { cli } from './cli/cli';
 import { flat } from './flat';
 import { ollama } from './ollama';
 import { openai } from './openai';
@@ -14,4 +15,5 @@ export const PROVIDERS: Record<ProviderKind, Provider> = {
   'vscode-lm': vscodeLm,
   flat,
   paste,
+  cli,
 };

@@ -61,8 +61,8 @@ export function limitsInHeaders(headers: object, daily: boolean, now: number): S
   const left = named.left ?? bare.left;
   return {
     requestsPerDay: daily ? (named.limit ?? bare.limit) : undefined,
-    requestsPerMinute: daily ? undefined : named.limit,
-    tokensPerMinute: tokens.limit,
+    requestsPerMinute: (daily ? undefined : named.limit) ?? read('-req-minute').limit,
+    tokensPerMinute: tokens.limit ?? read('-tokens-minute').limit,
     requestsLeft: left && { ...left, daily },
     tokensLeft: tokens.left,
   };
@@ -73,6 +73,9 @@ export function limitsInWords(words: string): StatedLimits {
   return {
     requestsPerDay: find(/(\d{1,9}) requests ?(?:\/|per|a) ?(?:24 ?h|day)/i) ?? find(/\(RPD\): Limit (\d+)/),
     requestsPerMinute: find(/\(RPM\): Limit (\d+)/),
-    tokensPerMinute: find(/\(TPM\): Limit (\d+)/),
+    tokensPerMinute:
+      find(/\(I?TPM\): Limit (\d+)/) ??
+      (/Tokens\w{0,20}PerDay/.test(words) ? undefined : find(/input_token_count, limit: (\d+)/)),
+    tokensPerDay: find(/\(TPD\): Limit (\d+)/),
   };
 }

@@ -1,26 +1,34 @@
 import { createParser } from 'eventsource-parser';
 import type { Connection } from '../connection';
+import { EFFORT_FIELDS } from '../effort';
 import { replyJsonSchema } from '../reply/json-schema';
 import { type HttpResponse, isOk, readWhole, request } from './http';
 import { listAt, numberAt, parseJson, textAt, valueAt } from './json-fields';
 import { limitsInHeaders } from './limits';
+import { listServed } from './model-list';
 import { type Answer, type Call, type Provider, Refusal } from './provider';
 import { brokenStream, refusalOf } from './refusals';
+import { ToolCalls, withheldAnswer } from './stray-answers';
 
 const STREAM_END = '[DONE]';
+const LENGTH_ENDS = ['length', 'model_length'];
+const FILTER_ENDS = ['content_filter', 'sensitive'];
+const PLAIN_ENDS = ['stop', 'tool_calls', ...LENGTH_ENDS];
 
 type Draft = Answer & { reasoning: string; finished: boolean; fromOllama?: boolean };
 
-function requestBody({ model, preset, settings }: Connection, call: Call): object {
+function requestBody({ model, preset, settings }: Connection, call: Call) {
   const uses = (field: 'response_format' | 'stream_options') => call.extras && !preset.omit?.includes(field);
   const wantsSchema = uses('response_format') && settings.replyFormat !== 'blocks';
+  const limitField = call.renamesLimit ? 'max_completion_tokens' : (preset.outputLimitField ?? 'max_tokens');
   return {
     model,
     messages: [{ role: 'user', content: call.prompt }],
     stream: true,
     temperature: settings.temperature,
     top_p: settings.topP,
-    [preset.outputLimitField ?? 'max_tokens']: call.replyTokens,
+    [limitField]: call.replyTokens,
+    ...(call.effort && EFFORT_FIELDS[preset.effortDialect ?? 'levels'](call.effort)),
     ...(uses('stream_options') && { stream_options: { include_usage: true } }),
     ...(wantsSchema && {
       response_format: { type: 'json_schema', json_schema: { name: 'reply', schema: replyJsonSchema() } },
@@ -50,23 +58,27 @@ const joinText = (value: unknown) =>
     .map((part) => textAt(part, 'text') ?? '')
     .join('');
 
-function absorb(draft: Draft, json: unknown): void {
+function absorb(draft: Draft, calls: ToolCalls, json: unknown): void {
   const choice = valueAt(json, 'choices', 0);
   const message = valueAt(choice, 'delta') ?? valueAt(choice, 'message');
   const thinking = listAt(message, 'content').map((part) => joinText(valueAt(part, 'thinking')));
   draft.text += joinText(valueAt(message, 'content'));
+  calls.absorb(message);
   draft.reasoning +=
     textAt(message, 'reasoning') ||
     textAt(message, 'reasoning_content') ||
     joinText(valueAt(message, 'reasoning_details')) ||
     thinking.join('');
-  const finish = textAt(choice, 'finish_reason');
+  const finish = textAt(choice, 'finish_reason') ?? '';
   draft.finished ||= Boolean(finish);
-  draft.cutOff ||= finish === 'length' || finish === 'model_length' || finish === 'content_filter';
+  draft.cutOff ||= LENGTH_ENDS.includes(finish) || FILTER_ENDS.includes(finish);
+  if (finish && !PLAIN_ENDS.includes(finish))
+    draft.stopped = `ended with ${JSON.stringify(finish.slice(0, 80))}`;
   draft.fromOllama ||= textAt(json, 'system_fingerprint') === 'fp_ollama';
   const usage = valueAt(json, 'usage') ?? valueAt(json, 'x_groq', 'usage');
   draft.inputTokens = numberAt(usage, 'prompt_tokens') ?? draft.inputTokens;
   draft.outputTokens = numberAt(usage, 'completion_tokens') ?? draft.outputTokens;
+  draft.thought ||= Boolean(numberAt(usage, 'completion_tokens_details', 'reasoning_tokens'));
   draft.dollars = numberAt(usage, 'cost') ?? draft.dollars;
 }
 
@@ -82,24 +94,35 @@ function errorIn(json: unknown): unknown {
 
 async function readDraft(connection: Connection, response: HttpResponse, call: Call): Promise<Draft> {
   const draft: Draft = { text: '', reasoning: '', cutOff: false, finished: false };
+  const calls = new ToolCalls();
+  let shown = 0;
   for await (const text of payloads(response)) {
-    if (text === STREAM_END) return { ...draft, finished: draft.finished || draft.text !== '' };
+    if (text === STREAM_END) {
+      draft.finished ||= Boolean(calls.after(draft.text) || draft.reasoning);
+      break;
+    }
     const json = parseJson(text);
-    // Groq refuses to pass on output that it dislikes, but the request is spent and the text may be usable.
-    const withheld = textAt(json, 'error', 'failed_generation');
-    if (withheld) return { ...draft, text: withheld, finished: true };
+    const withheld = withheldAnswer(json);
+    if (withheld) return { ...draft, ...withheld, finished: true };
     if (!isOk(response) || (text && json === undefined)) {
       throw refusalOf(connection, { ...response, text, json }, call);
     }
     const error = errorIn(json);
     if (error) throw refusalOf(connection, { ...response, text: JSON.stringify(error), json: error }, call);
-    const before = draft.text.length + draft.reasoning.length;
-    absorb(draft, json);
-    if (draft.text.length + draft.reasoning.length > before) {
-      call.onStream({ text: draft.text, reasoning: draft.reasoning });
-    }
+    absorb(draft, calls, json);
+    const partial = { text: calls.after(draft.text), reasoning: draft.reasoning };
+    if (partial.text.length + partial.reasoning.length !== shown) call.onStream(partial);
+    shown = partial.text.length + partial.reasoning.length;
   }
-  return draft;
+  return { ...draft, text: calls.after(draft.text) };
+}
+
+async function servedModel(connection: Connection, signal: AbortSignal): Promise<string> {
+  const { id, model, preset } = connection;
+  if (!preset.defaultsToFirst || model !== 'default') return model;
+  const [first] = await listServed(connection, signal);
+  if (first) return first.id;
+  throw new Refusal('model', `Provider "${id}" has no chat model. Download one in ${preset.label}.`);
 }
 
 /** Ollama's /v1 cuts a long prompt silently. Its count then falls short of ours, at a window's round size. */
@@ -115,7 +138,7 @@ export const openai: Provider = {
 
   async send(connection, call) {
     const { id, preset } = connection;
-    const body = requestBody(connection, call);
+    const body = requestBody({ ...connection, model: await servedModel(connection, call.signal) }, call);
     const response = await request(connection, { path: '/chat/completions', body, signal: call.signal });
     const limits = limitsInHeaders(
       response.headers,
@@ -123,24 +146,16 @@ export const openai: Provider = {
       call.clock.now(),
     );
     const { finished, fromOllama, ...answer } = await readDraft(connection, response, call);
-    if (preset.emptyMeansTooLarge && !answer.text && !answer.reasoning) {
+    if (preset.emptyMeansTooLarge && !answer.text && !answer.reasoning && !answer.outputTokens) {
       throw new Refusal(
         'too-large',
         `Provider "${id}" answered nothing, as it does when a prompt is too large.`,
       );
     }
     if (!finished) throw brokenStream(connection);
-    if (fromOllama) refuseCutPrompt(connection, call, answer.inputTokens);
-    return { ...answer, limits };
+    if (fromOllama && !preset.allowance) refuseCutPrompt(connection, call, answer.inputTokens);
+    return { ...answer, hadSchema: 'response_format' in body, limits };
   },
 
-  async models(connection, signal) {
-    const response = await readWhole(await request(connection, { path: '/models', signal }));
-    if (!isOk(response) || response.json === undefined) throw refusalOf(connection, response);
-    const ids = listAt(response.json, 'data').flatMap(
-      (model) => textAt(model, 'id')?.replace(/^models\//, '') ?? [],
-    );
-    const isFree = (id: string) => Number(connection.preset.freeModels?.test(id) ?? false);
-    return ids.sort((a, b) => isFree(b) - isFree(a) || a.localeCompare(b));
-  },
+  models: listServed,
 };

@@ -1,60 +1,49 @@
 import { makeVisible } from '../../domain/visible';
 import { type Connection, keyAdvice } from '../connection';
+import { classify, DAILY, NO_ALLOWANCE, NO_CREDIT, NOT_IN_PLAN, REGION } from './classify';
 import type { WholeResponse } from './http';
-import { numberAt, textAt, valueAt } from './json-fields';
+import { numberAt, parseJson, textAt, valueAt } from './json-fields';
 import { limitsInHeaders, limitsInWords, retryTime } from './limits';
-import { type Call, Refusal } from './provider';
+import { type Call, Refusal, type RefusalDetails } from './provider';
+import { replyLimitThatFits, sizeThatFits } from './sizes';
 
 const MAX_SCANNED_CHARS = 8_000;
-const MAX_QUOTED_CHARS = 300;
-const SHRINK_MARGIN = 0.92;
-
-const DAILY = /daily|per[ -]?day|\/ ?24 ?h|\b[RT]PD\b|insufficient_quota/i;
-const TOO_LARGE =
-  /exceed_context_size|context[ _](length|size|window)|trying to keep the first|exceeds token limit|(prompt|message|input|request) (is )?too (long|large)|input token count/i;
-const BAD_KEY =
-  /(invalid|incorrect|valid|missing)[ _]api[ _]?key|api[ _]?key (is )?(not valid|invalid|expired)|API_KEY_INVALID/i;
-const BAD_MODEL =
-  /model_not_(found|supported)|model_decommissioned|invalid[ _]model|not a valid model|model.{0,100}(not found|does not exist)/i;
+const MAX_QUOTED_CHARS = 400;
+const MESSAGE_PATHS = [['error', 'message'], ['error'], ['errors', 0, 'message'], ['message'], ['detail']];
 
 /** Gemini wraps its errors in an array. */
 const unwrap = (json: unknown) => (Array.isArray(json) ? json[0] : json);
 
-function quote({ key }: Connection, { json, text }: WholeResponse): string {
+/** A gateway's own message says little. The upstream's answer is in `metadata.raw`. */
+function messageIn({ json, text }: Pick<WholeResponse, 'json' | 'text'>): string {
   const body = unwrap(json);
-  const said =
-    [['error', 'message'], ['error'], ['message'], ['detail'], ['title']]
-      .map((path) => textAt(body, ...path))
-      .find(Boolean) ?? (/^\s*</.test(text) ? 'a web page' : text);
+  const raw = valueAt(body, 'error', 'metadata', 'raw');
+  const rawText = typeof raw === 'string' ? raw : JSON.stringify(raw);
+  const parts = [
+    ...MESSAGE_PATHS.map((path) => textAt(body, ...path)),
+    rawText && messageIn({ json: parseJson(rawText), text: rawText }),
+  ];
+  const said = [...new Set(parts.filter(Boolean))].join(': ') || textAt(body, 'title');
+  return (said ?? (/^\s*</.test(text) ? 'a web page' : text)).slice(0, MAX_SCANNED_CHARS);
+}
+
+function quote({ key }: Connection, response: WholeResponse): string {
+  const said = messageIn(response);
   const line = (key ? said.replaceAll(key, '[key]') : said).replace(/\s+/g, ' ').trim();
   return makeVisible(line.slice(0, MAX_QUOTED_CHARS)).replace(/\.$/, '');
 }
 
-function classify(status: number, words: string): Refusal['kind'] {
-  if (status >= 300 && status < 400) return 'blocked';
-  if (status === 401) return 'key';
-  if (status === 402 || status === 410) return 'blocked';
-  if (/^\s*</.test(words)) return classifyPage(status);
-  if (/\blimit: 0\b/.test(words)) return 'model';
-  if (status === 413) return 'too-large';
-  if (status < 500 && DAILY.test(words) && /limit|quota|exceed/i.test(words)) return 'quota';
-  if (TOO_LARGE.test(words)) return 'too-large';
-  if (status === 429 || /rate[ _]?limit|too many requests/i.test(words)) return 'busy';
-  if (BAD_KEY.test(words)) return 'key';
-  if (BAD_MODEL.test(words) || status === 404) return 'model';
-  if (status === 403) return 'blocked';
-  return status >= 400 && status < 500 && status !== 408 ? 'rejected' : 'outage';
+/** Mistral says it only in a header. */
+function hasNoAllowance({ status, headers, text }: WholeResponse): boolean {
+  const isZero = ([name, value]: [string, unknown]) => name.startsWith('x-ratelimit-limit') && value === '0';
+  return NO_ALLOWANCE.test(text) || (status === 429 && Object.entries(headers).some(isZero));
 }
 
-/** A web page's words are a proxy's or a site's, and say nothing about the request. */
-function classifyPage(status: number): Refusal['kind'] {
-  if (status === 413) return 'too-large';
-  if (status === 429) return 'busy';
-  return status >= 500 || status === 408 ? 'outage' : 'blocked';
-}
-
-function blockAdvice({ settings }: Connection, { status, json }: WholeResponse): string {
-  if (status === 402) return 'The account has no credit. Add some, or choose a free model.';
+function blockAdvice({ settings }: Connection, { status, json, text }: WholeResponse): string {
+  if (status === 402 || NO_CREDIT.test(text))
+    return 'The account has no credit. Add some, or choose a free model.';
+  if (REGION.test(text)) return 'Choose another model or provider.';
+  if (status === 407) return 'The proxy wants a password. Put it in the URL in HTTPS_PROXY.';
   if (status === 410) return 'The service has been retired. Choose another provider.';
   if (status >= 300 && status < 400) return 'Redirects are not followed. Set endpoint to the final address.';
   if (status !== 403) return 'Check its endpoint.';
@@ -68,7 +57,7 @@ function blockAdvice({ settings }: Connection, { status, json }: WholeResponse):
 function modelAdvice({ settings, model, preset }: Connection): string {
   if (settings.kind === 'ollama')
     return `Run \`ollama pull ${model}\`, or choose one from \`freecode models\`.`;
-  const privacy = preset.freeModels ? " The account's privacy settings can also rule a model out." : '';
+  const privacy = preset.keyPath ? " The account's privacy settings can also rule a model out." : '';
   return `Check its endpoint and model; \`freecode models\` lists the models.${privacy}`;
 }
 
@@ -80,13 +69,21 @@ function explain(kind: Refusal['kind'], connection: Connection, response: WholeR
     case 'key':
       return tell('refused the API key', keyAdvice(connection));
     case 'model':
+      if (hasNoAllowance(response) || NOT_IN_PLAN.test(response.text)) {
+        return tell(`has no allowance for "${connection.model}" in this plan`, 'Choose another model.');
+      }
       return tell(`does not offer the model "${connection.model}"`, modelAdvice(connection));
     case 'blocked':
       return tell('did not take the request', blockAdvice(connection, response));
     case 'quota':
-      return tell('has spent its daily quota');
+      return tell(`has spent its ${DAILY.test(response.text) ? 'daily ' : ''}quota`);
     case 'too-large':
       return tell('found the prompt too large');
+    case 'reply-limit':
+    case 'limit-field':
+      return tell('refused the reply limit');
+    case 'memory':
+      return tell('has too little memory');
     case 'busy':
       return tell('is limiting requests');
     case 'rejected':
@@ -96,36 +93,41 @@ function explain(kind: Refusal['kind'], connection: Connection, response: WholeR
   }
 }
 
-/** Scales the prompt by the service's own count of what it got and what it takes. */
-function tokensThatFit(words: string, { tokens, replyTokens = 0 }: Call): number | undefined {
-  const find = (pattern: RegExp) => numberAt(pattern.exec(words)?.slice(1).find(Boolean));
-  const requested = find(/requested (?:about )?(\d+)/i);
-  const got = requested ? requested - replyTokens : find(/n_prompt_tokens\W+(\d+)|keep the first (\d+)/);
-  const limit = find(/n_ctx\W+(\d+)|Limit (\d+)|context length (?:is|of)(?: only)? (\d+)/i);
-  if (!got || !limit || got <= 0) return undefined;
-  const room = limit - (replyTokens || Math.min(2_000, limit / 4));
-  return Math.floor((tokens * room * SHRINK_MARGIN) / got);
+function kindOf(connection: Connection, response: WholeResponse, words: string, outgrowsRate: boolean) {
+  const kind = hasNoAllowance(response) ? 'model' : classify(response.status, words, messageIn(response));
+  if (kind === 'busy' && outgrowsRate) return 'too-large';
+  // Only Ollama lets a request choose its window. Elsewhere it is the server's trouble.
+  return kind === 'memory' && connection.settings.kind !== 'ollama' ? 'outage' : kind;
+}
+
+function cureIn(kind: Refusal['kind'], response: WholeResponse, call: Call, rate?: number): RefusalDetails {
+  if (kind === 'too-large') return sizeThatFits(response.text.slice(0, MAX_SCANNED_CHARS), call, rate);
+  return kind === 'reply-limit' ? { replyCap: replyLimitThatFits(messageIn(response), call) } : {};
 }
 
 /** Makes sense of any service's error, also one that came under HTTP 200 or inside a stream. */
-export function refusalOf(connection: Connection, response: WholeResponse, call?: Call): Refusal {
+export function refusalOf(connection: Connection, given: WholeResponse, call?: Call): Refusal {
   const now = call?.clock.now() ?? 0;
-  const error = valueAt(unwrap(response.json), 'error');
-  const words = response.text.slice(0, MAX_SCANNED_CHARS);
+  const error = valueAt(unwrap(given.json), 'error');
+  const words = given.text.slice(0, MAX_SCANNED_CHARS);
   const inner = numberAt(error, 'code') ?? 0;
-  const status = response.status === 200 && inner >= 400 && inner < 600 ? inner : response.status;
-  const kind = classify(status, words);
-  const headers = { ...response.headers, ...Object(valueAt(error, 'metadata', 'headers')) };
+  const status = given.status === 200 && inner >= 400 && inner < 600 ? inner : given.status;
+  const headers = { ...given.headers, ...Object(valueAt(error, 'metadata', 'headers')) };
+  const response = { ...given, status };
+  const inWords = limitsInWords(words);
+  const rate = inWords.tokensPerMinute ?? limitsInHeaders(headers, false, now).tokensPerMinute;
+  const outgrowsRate = (call?.tokens ?? 0) > (rate ?? Infinity);
+  const kind = kindOf(connection, response, words, outgrowsRate);
   const daily = connection.preset.requestHeadersCountDays ?? kind === 'quota';
   const inHeaders = limitsInHeaders(headers, daily, now);
-  const inWords = Object.entries(limitsInWords(words)).filter(([, limit]) => limit);
   const reset = inHeaders.requestsLeft?.count === 0 ? inHeaders.requestsLeft.until : undefined;
   // Gemini names a wait of seconds even when the day's quota is gone.
   const asked = kind === 'quota' && /PerDay/.test(words) ? undefined : retryTime(response, words, now);
-  return new Refusal(kind, explain(kind, connection, { ...response, status }), {
+  return new Refusal(kind, explain(kind, connection, response), {
     retryAt: Math.max(asked ?? 0, reset ?? 0) || undefined,
-    limits: { ...inHeaders, ...Object.fromEntries(inWords) },
-    fits: call && tokensThatFit(words, call),
+    limits: { ...inHeaders, ...Object.fromEntries(Object.entries(inWords).filter(([, limit]) => limit)) },
+    upstream: valueAt(error, 'metadata', 'provider_name') !== undefined || /upstream/i.test(words),
+    ...(call && cureIn(kind, response, call, outgrowsRate ? rate : inWords.tokensPerMinute)),
   });
 }
 

@@ -1,10 +1,25 @@
 import { hasCode, messageOf } from '../../domain/errors';
-import type { EditorModels } from '../../domain/providers';
+import type { EditorModel, EditorModels } from '../../domain/providers';
 import type { Connection } from '../connection';
 import { type Provider, Refusal } from './provider';
 
 /** The editor counts with the model's own tokenizer. */
 const WINDOW_SHARE = 0.9;
+
+/** These list the models of the editor's own agents, and answer anyone else with an empty stream. */
+const MUTE_VENDORS = ['copilotcli', 'claude-code'];
+
+const fullName = ({ vendor, id }: EditorModel) => `${vendor}/${id}`;
+
+async function usableModels(editor: EditorModels) {
+  return (await editor.list()).filter(({ vendor }) => !MUTE_VENDORS.includes(vendor));
+}
+
+/** Takes `vendor/id`, or an id alone for the first vendor that has it. */
+export async function findEditorModel(editor: EditorModels, name: string) {
+  const models = await usableModels(editor);
+  return models.find((model) => fullName(model) === name) ?? models.find(({ id }) => id === name);
+}
 
 function editorOf({ id, access }: Connection): EditorModels {
   if (access.editorModels) return access.editorModels;
@@ -36,7 +51,7 @@ function editorRefusal({ model }: Connection, error: unknown): Refusal {
 export const vscodeLm: Provider = {
   async send(connection, call) {
     const editor = editorOf(connection);
-    const model = (await editor.list()).find(({ id }) => id === connection.model);
+    const model = await findEditorModel(editor, connection.model);
     if (!model) {
       throw new Refusal(
         'model',
@@ -49,7 +64,7 @@ export const vscodeLm: Provider = {
     }
     let text = '';
     try {
-      for await (const part of editor.stream(model.id, call.prompt, call.signal)) {
+      for await (const part of editor.stream(model, call.prompt, call.signal)) {
         text += part;
         call.onStream({ text, reasoning: '' });
       }
@@ -61,5 +76,9 @@ export const vscodeLm: Provider = {
     return { text, cutOff: false };
   },
 
-  models: async (connection) => (await editorOf(connection).list()).map(({ id }) => id),
+  models: async (connection) =>
+    (await usableModels(editorOf(connection))).map((model) => ({
+      id: fullName(model),
+      window: model.maxInputTokens,
+    })),
 };

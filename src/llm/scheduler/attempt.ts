@@ -1,48 +1,54 @@
 import { messageOf } from '../../domain/errors';
-import type { ModelReply } from '../../domain/providers';
+import type { ModelReply, Usage } from '../../domain/providers';
 import type { Clock } from '../../domain/runtime';
 import type { Connection } from '../connection';
 import { PROVIDERS } from '../providers/kinds';
 import { type Answer, type Call, Refusal } from '../providers/provider';
+import { estimateTokens } from './answers';
+import { type Streamed, watchStream, withoutLoop } from './runaway';
 
-const CHARS_PER_TOKEN = 4;
 const MAX_SLEEP = 2 ** 31 - 1;
+/** A whole reply may take this many times the limit on silence. */
+const TOTAL_TIME = 5;
 
-export const estimateTokens = (text: string) => Math.ceil(text.length / CHARS_PER_TOKEN);
-
-/** Returns after `limit` milliseconds without a sign of life. */
-async function silence(
-  clock: Clock,
-  limit: number,
-  lastSign: () => number,
-  signal: AbortSignal,
-): Promise<void> {
-  for (let left = limit; left > 0; left = lastSign() + limit - clock.now()) {
-    await clock.sleep(Math.min(left, MAX_SLEEP), signal);
-  }
+/** Returns when a deadline that may move has come. */
+async function reach(clock: Clock, deadline: () => number, signal: AbortSignal): Promise<void> {
+  while (clock.now() < deadline()) await clock.sleep(Math.min(deadline() - clock.now(), MAX_SLEEP), signal);
 }
 
-/** Sends once, within the time limit. Gives nothing if the caller cancelled. */
+/** Sends once, and sees to it that the request ends. Gives nothing if the caller cancelled. */
 export async function attempt(connection: Connection, call: Call): Promise<Answer | Refusal | undefined> {
   const { id, timeoutSeconds, settings } = connection;
+  const { clock } = call;
   const ended = new AbortController();
   const end = () => ended.abort();
   call.signal.addEventListener('abort', end);
-  let lastSign = call.clock.now();
-  silence(call.clock, timeoutSeconds * 1000, () => lastSign, ended.signal).then(end, () => {});
+  let lastSign = clock.now();
+  const latest = lastSign + timeoutSeconds * 1000 * TOTAL_TIME;
+  reach(clock, () => Math.min(lastSign + timeoutSeconds * 1000, latest), ended.signal).then(end, () => {});
+  const runsAway = watchStream(call.replyTokens);
+  let streamed: Streamed | undefined;
+  let stopped: string | undefined;
   try {
-    return await PROVIDERS[settings.kind].send(connection, {
+    const answer = await PROVIDERS[settings.kind].send(connection, {
       ...call,
       signal: ended.signal,
       onStream(partial) {
-        lastSign = call.clock.now();
+        ended.signal.throwIfAborted();
+        lastSign = clock.now();
+        streamed = partial;
         call.onStream(partial);
+        stopped = runsAway(partial);
+        if (stopped) end();
       },
     });
+    return withoutLoop(answer);
   } catch (error) {
     if (call.signal.aborted) return undefined;
+    if (clock.now() >= latest) stopped ??= `was not over after ${timeoutSeconds * TOTAL_TIME} s`;
+    if (stopped && streamed) return withoutLoop({ ...streamed, cutOff: true, stopped });
     if (ended.signal.aborted) {
-      const advice = 'Check its endpoint, or raise timeoutSeconds.';
+      const advice = `${settings.kind === 'cli' ? 'Check that the tool works' : 'Check its endpoint'}, or raise timeoutSeconds.`;
       return new Refusal('timeout', `Provider "${id}" said nothing for ${timeoutSeconds} s. ${advice}`);
     }
     return error instanceof Refusal
@@ -54,16 +60,25 @@ export async function attempt(connection: Connection, call: Call): Promise<Answe
   }
 }
 
-export function replyOf({ settings }: Connection, answer: Answer, promptTokens: number): ModelReply {
-  const { text, reasoning = '', cutOff } = answer;
+export function usageOf({ settings }: Connection, answer: Answer, promptTokens: number): Usage {
   const inputTokens = answer.inputTokens || promptTokens;
-  const outputTokens = answer.outputTokens || estimateTokens(text + reasoning);
+  const outputTokens = answer.outputTokens || estimateTokens(answer.text + (answer.reasoning ?? ''));
   const priced =
     (inputTokens * (settings.inputPrice ?? 0) + outputTokens * (settings.outputPrice ?? 0)) / 1e6;
+  return { inputTokens, outputTokens, dollars: answer.dollars ?? priced };
+}
+
+/** `spent` holds the usage of every try, the empty ones too. */
+export function replyOf({ text, reasoning, cutOff }: Answer, spent: Usage[]): ModelReply {
+  const total = (field: keyof Usage) => spent.reduce((sum, usage) => sum + usage[field], 0);
   return {
     text,
     ...(reasoning && { reasoning }),
     cutOff,
-    usage: { inputTokens, outputTokens, dollars: answer.dollars ?? priced },
+    usage: {
+      inputTokens: total('inputTokens'),
+      outputTokens: total('outputTokens'),
+      dollars: total('dollars'),
+    },
   };
 }

@@ -7,14 +7,21 @@ export type Closure =
   | { kind: 'backoff'; since: number; until: number; cause: string }
   | QuotaClosure;
 
-type QuotaClosure = { kind: 'quota'; since: number; until: number; cause: string };
+type QuotaClosure = { kind: 'quota'; since: number; until: number; cause: string; guessed?: boolean };
 
-type LimitName = 'requestsPerMinute' | 'requestsPerDay' | 'tokensPerMinute';
+type LimitName = 'requestsPerMinute' | 'requestsPerDay' | 'tokensPerMinute' | 'tokensPerDay';
+
+/** A quota whose end is unknown is tried again after this long, and after twice as long each further time. */
+const PROBE = { first: 15 * MINUTE, longest: 2 * HOUR };
 
 /** The user's figure, else the service's own, else the preset's. */
 export function limitOf(name: LimitName, service: Service, slot: Slot, now: number): number | undefined {
   const stated = slot[name] && slot[name].until > now ? slot[name].value : undefined;
-  return service.settings[name] || stated || (name === 'requestsPerDay' ? undefined : service.preset[name]);
+  return (
+    service.settings[name] ||
+    stated ||
+    (name === 'requestsPerDay' || name === 'tokensPerDay' ? undefined : service.preset[name])
+  );
 }
 
 export function gapOf(service: Service, slot: Slot): number {
@@ -38,19 +45,27 @@ function sentSince(start: number, slot: Slot, now: number): Slot['sent'] {
   return [...slot.sent.filter(({ at }) => at > start), ...underWay];
 }
 
-/** When a spent day gives a request back. Without any of our own to go by, it is tried again in an hour. */
-export function quotaRenewal(service: Service, slot: Slot, now: number, limit?: number): number {
+/** When a spent day gives a request back, by our own count. */
+function quotaRenewal(service: Service, slot: Slot, now: number, limit?: number): number {
   const start = dayStart(service, now);
   if (service.preset.dayZone) return start + 1 + DAY;
-  const oldest = sentSince(start, slot, now).at(limit ? -limit : 0);
-  return oldest ? oldest.at + DAY : now + HOUR;
+  return (sentSince(start, slot, now).at(limit ? -limit : 0)?.at ?? now) + DAY;
+}
+
+/** When to ask again after the `guesses`-th refusal in a row that named no time. */
+export function guessedRenewal(service: Service, slot: Slot, now: number, guesses: number): number {
+  const renewal = quotaRenewal(service, slot, now);
+  if (service.preset.dayZone) return renewal;
+  return Math.min(renewal, now + Math.min(PROBE.longest, PROBE.first * 2 ** (guesses - 1)));
 }
 
 export function quotaClosure(service: Service, slot: Slot, now: number): QuotaClosure | undefined {
   const { quota, requestsLeft } = slot;
   const setting = service.settings.requestsPerDay;
-  if (quota && quota.until > now && quota.setting === setting) {
-    return { kind: 'quota', since: quota.since, until: quota.until, cause: quota.cause };
+  if (quota && quota.setting === setting) {
+    const { since, cause, guesses } = quota;
+    const until = guesses === undefined ? Math.min(quota.until, since + PROBE.first) : quota.until;
+    if (until > now) return { kind: 'quota', since, until, cause, ...(guesses !== 0 && { guessed: true }) };
   }
   const spent = (until: number, what: string): QuotaClosure => ({
     kind: 'quota',
@@ -60,26 +75,43 @@ export function quotaClosure(service: Service, slot: Slot, now: number): QuotaCl
   });
   const counted = requestsLeft?.daily && requestsLeft.until > now ? requestsLeft : undefined;
   if (counted && counted.count <= slot.leases.length) return spent(counted.until, '');
-  const limit = counted ? setting : limitOf('requestsPerDay', service, slot, now);
-  if (!limit || sentSince(dayStart(service, now), slot, now).length < limit) return undefined;
-  return spent(quotaRenewal(service, slot, now, limit), ` of ${limit} requests`);
+  // Only the user's figure is enforced by count: when a service's own day ends is a guess, which one request settles.
+  if (!setting || sentSince(dayStart(service, now), slot, now).length < setting) return undefined;
+  return spent(quotaRenewal(service, slot, now, setting), ` of ${setting} requests`);
+}
+
+function requestsLeftToday(service: Service, slot: Slot, used: number, now: number): number | undefined {
+  const limit = limitOf('requestsPerDay', service, slot, now) ?? service.preset.usualRequestsPerDay ?? 0;
+  const counted =
+    slot.requestsLeft?.daily && slot.requestsLeft.until > now ? slot.requestsLeft.count : undefined;
+  if (counted !== undefined && !service.settings.requestsPerDay) return counted;
+  return limit > used ? Math.min(limit - used, counted ?? limit) : undefined;
+}
+
+/** How many more requests like today's the day's tokens allow. Before the first, full ones are assumed. */
+function leftByTokens(service: Service, slot: Slot, today: Slot['sent'], need: number, now: number) {
+  const { tokensPerMinute = Infinity, usualTokensPerDay } = service.preset;
+  const hasLargerPlan = (limitOf('tokensPerMinute', service, slot, now) ?? 0) > tokensPerMinute;
+  const limit =
+    limitOf('tokensPerDay', service, slot, now) ?? (hasLargerPlan ? undefined : usualTokensPerDay);
+  const used = today.reduce((sum, { tokens }) => sum + tokens, 0);
+  if (!limit || used > limit) return undefined;
+  return Math.floor((limit - used) / (used > 0 ? used / today.length : need));
 }
 
 export function usageToday(
   service: Service,
   slot: Slot,
+  need: number,
   now: number,
 ): { usedToday: number; leftToday?: number } {
-  const usedToday = sentSince(dayStart(service, now), slot, now).length;
-  if (quotaClosure(service, slot, now)) return { usedToday, leftToday: 0 };
-  const limit = limitOf('requestsPerDay', service, slot, now) ?? service.preset.usualRequestsPerDay ?? 0;
-  const counted =
-    slot.requestsLeft?.daily && slot.requestsLeft.until > now ? slot.requestsLeft.count : undefined;
-  if (counted !== undefined && !service.settings.requestsPerDay) return { usedToday, leftToday: counted };
-  return {
-    usedToday,
-    leftToday: limit > usedToday ? Math.min(limit - usedToday, counted ?? limit) : undefined,
-  };
+  const today = sentSince(dayStart(service, now), slot, now);
+  if (quotaClosure(service, slot, now)) return { usedToday: today.length, leftToday: 0 };
+  const counts = [
+    requestsLeftToday(service, slot, today.length, now),
+    leftByTokens(service, slot, today, need, now),
+  ].filter((count) => count !== undefined);
+  return { usedToday: today.length, leftToday: counts.length > 0 ? Math.min(...counts) : undefined };
 }
 
 function requestsFreeAt(service: Service, slot: Slot, now: number): number {

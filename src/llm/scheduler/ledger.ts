@@ -2,8 +2,9 @@ import type { ProviderSettings } from '../../domain/providers';
 import type { Clock, Records } from '../../domain/runtime';
 import { hashOf } from '../../platform/hash';
 import { type Connection, connect, type ProviderAccess } from '../connection';
+import { type Budget, budgetOf } from './budget';
 import { limitOf } from './closures';
-import { type Budget, budgetOf, type Lessons, readLessons } from './lessons';
+import { type Lessons, readLessons } from './lessons';
 import { hasLostLease, readSlot, type Slot } from './slot';
 
 /** A provider with the shared state as it was just read. */
@@ -41,10 +42,13 @@ export class Ledger {
     private readonly clock: Clock,
   ) {}
 
-  async survey(providers: ProviderSettings[]): Promise<Member[]> {
+  /** `guesses` are lessons that one request is trying out, by provider id. */
+  async survey(providers: ProviderSettings[], guesses?: Map<string, Partial<Lessons>>): Promise<Member[]> {
     const connections = await Promise.all(providers.map((settings) => connect(settings, this.access)));
     const stored = await this.records.all();
-    return Promise.all(connections.map((connection) => this.member(connection, stored)));
+    return Promise.all(
+      connections.map((connection) => this.member(connection, stored, guesses?.get(connection.id))),
+    );
   }
 
   async changeSlot(connection: Connection, change: (slot: Slot, now: number) => Slot): Promise<Slot> {
@@ -61,12 +65,24 @@ export class Ledger {
     );
   }
 
-  private async member(connection: Connection, stored: Map<string, unknown>): Promise<Member> {
+  /** Whether this is the first time that the service is used, in any window or process. */
+  async markUsed({ endpoint, settings, presetName }: Connection): Promise<boolean> {
+    const name = recordName('used', settings.kind, presetName, endpoint?.origin);
+    if (await this.records.get(name)) return false;
+    await this.records.update(name, () => true);
+    return true;
+  }
+
+  private async member(
+    connection: Connection,
+    stored: Map<string, unknown>,
+    guess?: Partial<Lessons>,
+  ): Promise<Member> {
     const now = this.clock.now();
     const record = stored.get(slotName(connection));
     const read = readSlot(record, now);
     const slot = hasLostLease(record, read) ? await this.changeSlot(connection, (same) => same) : read;
-    const lessons = readLessons(stored.get(lessonsName(connection)), now);
+    const lessons = { ...readLessons(stored.get(lessonsName(connection)), now), ...guess };
     const budget = budgetOf(connection, lessons, {
       tokensPerMinute: limitOf('tokensPerMinute', connection, slot, now),
       requestsPerDay: limitOf('requestsPerDay', connection, slot, now),

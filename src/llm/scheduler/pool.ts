@@ -23,6 +23,18 @@ export function withOneKeyEach(members: Member[]): Member[] {
   });
 }
 
+const isDown = ({ slot: { backoff } }: Member, now: number) =>
+  backoff !== undefined && backoff.until > now && backoff.failures >= FAILURES_BEFORE_FAILOVER;
+
+/** What keeps a provider from taking any request, if it is more than a short wait. */
+export function whyClosed(member: Member, now: number): ProviderFailure | undefined {
+  const { connection, slot } = member;
+  if (connection.problem) return connection.problem;
+  const quota = quotaClosure(connection, slot, now);
+  if (quota) return { kind: 'quota', message: quota.cause, resumesAt: quota.until, guessed: quota.guessed };
+  return slot.backoff && isDown(member, now) ? { kind: 'outage', message: slot.backoff.cause } : undefined;
+}
+
 /** The providers that a request may go to at this moment. The first of them to be ready gets it. */
 export function contenders(
   usable: Member[],
@@ -31,9 +43,7 @@ export function contenders(
   now: number,
 ): Member[] {
   const open = usable.filter(({ connection, slot }) => !quotaClosure(connection, slot, now));
-  const isDown = ({ slot: { backoff } }: Member) =>
-    backoff !== undefined && backoff.until > now && backoff.failures >= FAILURES_BEFORE_FAILOVER;
-  const firstHealthy = open.findIndex((member) => !isDown(member));
+  const firstHealthy = open.findIndex((member) => !isDown(member, now));
   const races = ({ connection: { settings } }: Member) =>
     // Paste is always ready, but it puts a person to work.
     settings.kind !== 'paste' &&
@@ -45,7 +55,7 @@ export function contenders(
 export const NO_PROVIDER: ProviderFailure = {
   kind: 'no-provider',
   message:
-    'No provider is set up. Set APIFREELLM_API_KEY, choose a provider, or add [[providers]] to config.toml.',
+    'No provider is set up. Choose a provider, set APIFREELLM_API_KEY, or add [[providers]] to config.toml.',
 };
 
 /** One failure that tells of them all. A quota leads, since work can go on when it ends. */

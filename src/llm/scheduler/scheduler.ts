@@ -5,8 +5,9 @@ import { closureOf, usageToday } from './closures';
 import { Delivery } from './delivery';
 import { Ledger } from './ledger';
 import { withCut } from './lessons';
+import { Lineup } from './lineup';
 import { inRoleOrder, type Strategy } from './pool';
-import { withoutOwnBackoff } from './settle';
+import { withoutOwnWaits } from './settle';
 import { Turns } from './turns';
 
 export interface SchedulerOptions {
@@ -25,8 +26,8 @@ export function createScheduler(options: SchedulerOptions): Scheduler {
   const { providers, strategy, slots, access, clock, log, random = Math.random } = options;
   const ledger = new Ledger(slots, access, clock);
   const turns = new Turns(ledger, clock, log);
-  const refusedUntil = new Map<string, number>();
-  const parts = { providers, strategy, ledger, turns, clock, log, random, refusedUntil };
+  const lineup = new Lineup(providers, ledger, clock);
+  const parts = { strategy, lineup, ledger, turns, clock, log, random };
 
   return {
     async send(request, signal) {
@@ -39,25 +40,27 @@ export function createScheduler(options: SchedulerOptions): Scheduler {
     },
 
     async status() {
-      const members = await ledger.survey(inRoleOrder(providers()));
+      const members = await ledger.survey(inRoleOrder(lineup.providers()));
       const now = clock.now();
       return members.map(({ connection, slot, profile, need }) => ({
         profile,
-        ...usageToday(connection, slot, now),
+        ...usageToday(connection, slot, need, now),
         readyAt: closureOf(connection, slot, need, now)?.until ?? slot.cooldown?.until ?? 0,
       }));
     },
 
     async noteCutOff(providerId, replyTokens) {
-      for (const { connection } of await ledger.survey(providers().filter(({ id }) => id === providerId))) {
+      for (const { connection } of await ledger.survey(
+        lineup.providers().filter(({ id }) => id === providerId),
+      )) {
         await ledger.changeLessons(connection, (lessons) => withCut(lessons, replyTokens, clock.now()));
       }
     },
 
     async retryNow() {
-      refusedUntil.clear();
+      lineup.forget();
       for (const { connection, slot } of await ledger.survey(providers())) {
-        if (slot.backoff) await turns.record(connection, withoutOwnBackoff);
+        if (slot.backoff || slot.quota) await turns.record(connection, withoutOwnWaits);
       }
     },
   };

@@ -1,6 +1,6 @@
 import { type Answer, Refusal, type Setback, type StatedLimits } from '../providers/provider';
 import type { Service } from '../service';
-import { gapOf, quotaRenewal } from './closures';
+import { gapOf, guessedRenewal } from './closures';
 import { DAY, HOUR, MINUTE, type Slot, withCooldown, withSent } from './slot';
 
 const FIRST_BACKOFF = 2_000;
@@ -37,6 +37,7 @@ function withLimits(slot: Slot, limits: StatedLimits, now: number): Slot {
     requestsPerMinute: stated(limits.requestsPerMinute) ?? slot.requestsPerMinute,
     requestsPerDay: stated(limits.requestsPerDay) ?? slot.requestsPerDay,
     tokensPerMinute: stated(limits.tokensPerMinute) ?? slot.tokensPerMinute,
+    tokensPerDay: stated(limits.tokensPerDay) ?? slot.tokensPerDay,
     requestsLeft: requestsLeft && {
       count: requestsLeft.count,
       until: Math.min(requestsLeft.until, now + MAX_WAIT),
@@ -67,10 +68,11 @@ function afterRefusal(service: Service, slot: Slot, refusal: Refusal, ending: En
   const asked = Math.min(details.retryAt ?? 0, now + MAX_WAIT);
   if (kind === 'quota' || (kind === 'busy' && asked > now + LONG_WAIT)) {
     // A per-minute wait sent along with a daily refusal would only draw the next refusal.
-    const until = asked > now + MINUTE ? asked : quotaRenewal(service, slot, now);
+    const guesses = asked > now + MINUTE ? 0 : (slot.quota?.guesses ?? 0) + 1;
+    const until = guesses ? guessedRenewal(service, slot, now, guesses) : asked;
     return {
       ...slot,
-      quota: { since: now, until, cause: message, setting: service.settings.requestsPerDay },
+      quota: { since: now, until, cause: message, setting: service.settings.requestsPerDay, guesses },
     };
   }
   if (!isSetback(kind)) return slot;
@@ -89,12 +91,17 @@ export function settle(service: Service, slot: Slot, ending: Ending): Slot {
   const namedGap = result.delaySeconds === undefined ? undefined : Math.min(result.delaySeconds * 1000, HOUR);
   // Another request may have been told to wait while this one was under way.
   const backoff = slot.backoff && slot.backoff.askedUntil > now ? slot.backoff : undefined;
-  const next = { ...withLimits(slot, result.limits ?? {}, now), namedGap, backoff };
+  const quota = slot.quota && slot.quota.until > now ? slot.quota : undefined;
+  const next = { ...withLimits(slot, result.limits ?? {}, now), namedGap, backoff, quota };
   return withCooldown(withSent(next, seenAt, tokens), now, gapOf(service, next));
 }
 
-export function withoutOwnBackoff(slot: Slot, now: number): Slot {
-  const { backoff } = slot;
-  if (!backoff || backoff.askedUntil <= now) return { ...slot, backoff: undefined };
-  return { ...slot, backoff: { ...backoff, until: backoff.askedUntil } };
+/** Leaves only the waits that the service asked for. */
+export function withoutOwnWaits(slot: Slot, now: number): Slot {
+  const { backoff, quota } = slot;
+  return {
+    ...slot,
+    backoff: backoff && backoff.askedUntil > now ? { ...backoff, until: backoff.askedUntil } : undefined,
+    quota: quota?.guesses === 0 ? quota : undefined,
+  };
 }

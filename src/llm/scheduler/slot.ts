@@ -24,10 +24,18 @@ const slotSchema = z.object({
   /** `askedUntil` is the part of the wait that the server asked for. */
   backoff: span.extend({ cause: z.string(), askedUntil: number, failures: number }).optional(),
   /** Holds until it ends, or until the user changes `requestsPerDay` from `setting`. */
-  quota: span.extend({ cause: z.string(), setting: number.optional() }).optional(),
+  quota: span
+    .extend({
+      cause: z.string(),
+      setting: number.optional(),
+      /** How many refusals in a row have named no end. An earlier version did not say whether its end was named. */
+      guesses: number.optional(),
+    })
+    .optional(),
   requestsPerMinute: stated,
   requestsPerDay: stated,
   tokensPerMinute: stated,
+  tokensPerDay: stated,
   requestsLeft: z.object({ count: number, until: number, daily: z.boolean() }).optional(),
   tokensLeft: z.object({ count: number, until: number }).optional(),
 });

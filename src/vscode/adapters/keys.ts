@@ -2,7 +2,7 @@ import type * as vscode from 'vscode';
 import type { Disposable } from '../../domain/lifecycle';
 import type { KeyStore } from '../../domain/providers';
 
-const nameOf = (origin: string) => `key:${origin}`;
+const nameOf = (address: string) => `key:${address}`;
 
 /**
  * The scheduler asks for keys all through a cooldown. A window that is reloading refuses such a call, which would
@@ -13,13 +13,13 @@ export function openKeyStore(secrets: vscode.SecretStorage): KeyStore & Disposab
   const forget = () => (known = new Map());
   const following = secrets.onDidChange(forget);
   return {
-    async get(origin) {
+    async get(address) {
       const keys = known;
-      if (!keys.has(origin)) keys.set(origin, await secrets.get(nameOf(origin)));
-      return keys.get(origin);
+      if (!keys.has(address)) keys.set(address, await secrets.get(nameOf(address)));
+      return keys.get(address);
     },
-    async set(origin, key) {
-      await secrets.store(nameOf(origin), key);
+    async set(address, key) {
+      await secrets.store(nameOf(address), key);
       forget();
     },
     dispose: () => following.dispose(),

@@ -1,7 +1,7 @@
 import { displayName, version } from '../../../../package.json';
 import { FreeCodeError } from '../../../domain/errors';
 import type { Reveal } from '../../../domain/session';
-import { listModels } from '../../../llm/models';
+import { describeModel, listModels } from '../../../llm/models';
 import type { SessionParts } from '../../parts';
 import { withSources } from '../../views/preview';
 import { findTaskId, renameTask, showTask } from '../history';
@@ -36,7 +36,11 @@ async function chooseModel({ core, desk }: SessionParts, argument: string): Prom
 
 async function showModels({ core, desk }: SessionParts): Promise<void> {
   const lines = core.providers.all().map(async (provider) => {
-    const models = await listModels(provider, core.access).catch((error: Error) => [error.message]);
+    const models = await listModels(provider, core.access).then(
+      (all) =>
+        all.map((model) => (describeModel(model) ? `${model.id} (${describeModel(model)})` : model.id)),
+      (error: Error) => [error.message],
+    );
     return `- **${provider.id}**: ${models.join(', ')}`;
   });
   desk.notify((await Promise.all(lines)).join('\n') || 'No provider is set up.');

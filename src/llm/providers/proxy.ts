@@ -1,0 +1,23 @@
+import type { Agent } from 'node:http';
+import { getProxyForUrl } from 'proxy-from-env';
+import { isLoopback, parseEndpoint } from '../service';
+import { Refusal } from './provider';
+
+/** From HTTPS_PROXY, HTTP_PROXY and NO_PROXY. What is meant for this machine never leaves it. */
+export function proxyFor(url: URL): string {
+  return isLoopback(url) ? '' : getProxyForUrl(url.href);
+}
+
+export async function proxyAgent(url: URL): Promise<Agent | undefined> {
+  const named = proxyFor(url);
+  if (!named) return undefined;
+  const proxy = parseEndpoint(named);
+  if (!proxy) {
+    throw new Refusal(
+      'blocked',
+      'The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not an http:// or https:// URL.',
+    );
+  }
+  if (url.protocol === 'http:') return new (await import('http-proxy-agent')).HttpProxyAgent(proxy);
+  return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy);
+}
