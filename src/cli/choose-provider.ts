@@ -1,13 +1,7 @@
 import path from 'node:path';
-<<<<<<< HEAD
 import { type Asker, ProviderWizard } from '../app/project/provider-wizard';
-import type { OpenSession } from '../app/session';
-import type { ProviderOffer } from '../domain/providers';
-=======
 import type { OpenSession } from '../app/open-session';
-import { messageOf } from '../domain/errors';
-import type { ProviderOffer, ProviderSettings } from '../domain/providers';
->>>>>>> main
+import type { ProviderOffer } from '../domain/providers';
 import { diagnoseProvider } from '../llm/diagnosis';
 import { localOffers, offerProviders } from '../llm/offers';
 import { plain } from './render';
@@ -43,14 +37,13 @@ function forTerminal(offer: ProviderOffer, home: string): ProviderOffer {
 }
 
 export async function chooseProvider(session: OpenSession, terminal: Terminal): Promise<void> {
-<<<<<<< HEAD
-  const { providers, access, home } = session.parts.core;
+  const { providers, access, folders } = session;
   const asker = askerAt(terminal);
   const wizard = new ProviderWizard(providers, access, asker);
   const optionOf = (offer: ProviderOffer) => ({
     label: offer.label,
     description: offer.detail,
-    value: () => wizard.add(forTerminal(offer, home)),
+    value: () => wizard.add(forTerminal(offer, folders.home)),
   });
   const others = [
     ...localOffers().map(optionOf),
@@ -67,26 +60,4 @@ export async function chooseProvider(session: OpenSession, terminal: Terminal): 
   if (!added) return;
   await session.reload();
   terminal.print(plain((await diagnoseProvider(added, access)).text));
-=======
-  const { providers, access, folders } = session;
-  const offers = await offerProviders(access);
-  const offer = await pick<ProviderOffer>(
-    terminal,
-    'Provider',
-    offers,
-    ({ label, detail }) => `${label}: ${detail}`,
-  );
-  if (!offer) return;
-  const settings = forTerminal(offer.settings, folders.home);
-  try {
-    const model = offer.picksModel
-      ? await pick(terminal, 'Model', await listModels(settings, access), String)
-      : settings.model;
-    await providers.add({ ...settings, model: model ?? settings.model });
-    await session.reload();
-    terminal.print(plain((await diagnoseProvider(providers.find(settings.id), access)).text));
-  } catch (error) {
-    terminal.print(plain(messageOf(error)));
-  }
->>>>>>> main
 }

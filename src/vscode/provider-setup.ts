@@ -1,10 +1,6 @@
 import * as vscode from 'vscode';
-<<<<<<< HEAD
 import { type Asker, ProviderWizard } from '../app/project/provider-wizard';
-import type { OpenSession } from '../app/session';
-=======
 import type { OpenSession } from '../app/open-session';
->>>>>>> main
 import type { ProviderOffer, ProviderSettings } from '../domain/providers';
 import { connect } from '../llm/connection';
 import { localOffers, offerProviders } from '../llm/offers';
@@ -33,79 +29,27 @@ const asker: Asker = {
     vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, () => work),
 };
 
-const wizardOf = ({ parts: { core } }: OpenSession) => new ProviderWizard(core.providers, core.access, asker);
+const wizardOf = ({ providers, access }: OpenSession) => new ProviderWizard(providers, access, asker);
 
 async function choose(title: string, choices: Choice[]): Promise<void> {
   await (await vscode.window.showQuickPick(choices, { title, ignoreFocusOut: true }))?.run();
 }
 
-<<<<<<< HEAD
-=======
-/** False if the user gave up. */
-async function askKey(session: OpenSession, settings: ProviderSettings): Promise<boolean> {
-  const origin = keyOrigin(settings);
-  if (!origin) return true;
-  const { key: known, needsKey, preset } = await connect(settings, session.access);
-  const source = preset.keyUrl ? ` [Get a free key](${preset.keyUrl}).` : '';
-  const key = await vscode.window.showInputBox({
-    title: `${preset.label}: API key`,
-    prompt: `It is kept in the editor's secret storage, and sent only to ${origin}.${source}`,
-    placeHolder: known
-      ? 'Leave empty to keep the present key'
-      : needsKey
-        ? 'Paste the key'
-        : 'Leave empty if none is needed',
-    password: true,
-    ignoreFocusOut: true,
-    validateInput(typed) {
-      if (!typed.trim()) return known || !needsKey ? undefined : 'Paste the key, or press Escape.';
-      return /^[!-~]+$/.test(typed.trim()) ? undefined : 'A key has no spaces or accents. Copy it again.';
-    },
-  });
-  if (key?.trim()) await session.providers.keys?.set(origin, key.trim());
-  return key !== undefined;
-}
-
-async function askModel(session: OpenSession, settings: ProviderSettings) {
-  const { model: present, preset } = resolveService(settings);
-  const models = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Window, title: `Listing the models of ${settings.id}` },
-    () => listModels(settings, session.access),
-  );
-  const isFree = (model: string) => preset.freeModels?.test(model) === true;
-  const rank = (model: string) => (model === present ? 0 : isFree(model) ? 1 : 2);
-  const items = models
-    .toSorted((a, b) => rank(a) - rank(b))
-    .map((label) => ({ label, description: preset.freeModels && (isFree(label) ? 'free' : 'costs money') }));
-  const title = `${preset.label}: model`;
-  const picked =
-    items.length === 1 ? items[0] : await vscode.window.showQuickPick(items, { title, ignoreFocusOut: true });
-  if (picked && settings.kind === 'vscode-lm') await askConsent(picked.label);
-  return picked?.label;
-}
-
->>>>>>> main
 /** A task that was waiting for just this goes on, and one that waits for a paste turns to the new provider. */
 async function finish(session: OpenSession, changed: ProviderSettings | undefined): Promise<void> {
   if (!changed) return;
   await session.reload();
-<<<<<<< HEAD
   if (changed.kind === 'vscode-lm' && changed.model) await askConsent(changed.model);
-  const { core, desk } = session.parts;
-  const phase = desk.current?.task.phase;
-=======
   const phase = session.shownTask()?.phase;
->>>>>>> main
   const wasMissing = phase?.kind === 'paused' && ['no-provider', 'key', 'model'].includes(phase.cause);
   const leavesPaste = session.promptToPaste() !== undefined && session.providers.all()[0]?.kind !== 'paste';
   if (leavesPaste) await session.dispatch({ type: 'stop' });
   if (wasMissing || leavesPaste) await session.dispatch({ type: 'takeOffer', offer: 'resume' });
 }
 
-<<<<<<< HEAD
 /** `offerId` names an offer, or is `other` for a local server or another service. Without it, all are offered. */
 export async function setUpProvider(session: OpenSession, offerId?: string): Promise<void> {
-  const { access, providers } = session.parts.core;
+  const { access, providers } = session;
   const wizard = wizardOf(session);
   const choiceOf = (offer: ProviderOffer): Choice => ({
     label: offer.label,
@@ -132,51 +76,6 @@ export async function setUpProvider(session: OpenSession, offerId?: string): Pro
       label: `$(key) Enter the key of "${settings.id}"`,
       detail,
       run: async () => finish(session, (await wizard.enterKey(settings)) ? settings : undefined),
-=======
-async function addProvider(
-  session: OpenSession,
-  { settings, picksModel }: Pick<ProviderOffer, 'settings' | 'picksModel'>,
-) {
-  if (!(await askKey(session, settings))) return;
-  const model = picksModel ? await askModel(session, settings) : undefined;
-  if (picksModel && !model) return;
-  await session.providers.add({ ...settings, ...(model && { model }) });
-  await finish(session);
-}
-
-async function addEndpoint(session: OpenSession): Promise<void> {
-  const typed = await vscode.window.showInputBox({
-    title: 'OpenAI-compatible service: base URL',
-    placeHolder: 'https://example.com/v1',
-    ignoreFocusOut: true,
-    validateInput: (text) =>
-      URL.canParse(text) && /^https?:\/\/[^@?]+$/.test(text.trim())
-        ? undefined
-        : 'Give a URL that begins with http:// or https:// and holds no key.',
-  });
-  if (!typed) return;
-  const settings: ProviderSettings = { id: new URL(typed).host, kind: 'openai', endpoint: typed.trim() };
-  await addProvider(session, { settings, picksModel: true });
-}
-
-/** Without `offerId` it offers every provider, and a new key for those that are set up. */
-export async function setUpProvider(session: OpenSession, offerId?: string) {
-  const offers = [...(await offerProviders(session.access)), ...LOCAL_SERVERS];
-  const wanted = offers.find(({ settings }) => settings.id === offerId);
-  if (wanted) return addProvider(session, wanted);
-  const present = session.providers.all();
-  const keys = present.filter(keyOrigin).map((settings) => ({
-    label: `$(key) Enter the key of "${settings.id}"`,
-    detail: keyOrigin(settings),
-    run: async () => ((await askKey(session, settings)) ? finish(session) : undefined),
-  }));
-  const additions = offers
-    .filter(({ settings }) => !present.some(({ id }) => id === settings.id))
-    .map((offer) => ({
-      label: offer.label,
-      detail: offer.detail,
-      run: () => addProvider(session, offer),
->>>>>>> main
     }));
   const additions = offers.filter(({ settings }) => !present.some(({ id }) => id === settings.id));
   await choose('Set up a provider', [...keys, ...additions.map(choiceOf), another]);
@@ -196,27 +95,16 @@ function removeProvider(session: OpenSession): Promise<void> {
 }
 
 export async function chooseModel(session: OpenSession): Promise<void> {
-<<<<<<< HEAD
-  const { providers: pool, access } = session.parts.core;
-=======
-  const pool = session.providers;
->>>>>>> main
+  const { providers: pool, access } = session;
   const providers = pool.all();
   if (providers.length === 0) return setUpProvider(session);
   const wizard = wizardOf(session);
   const use = async (settings: ProviderSettings) => {
     // Without its key, the next provider would answer in its place.
-<<<<<<< HEAD
     const hasKey = async (wanted: ProviderSettings) =>
       (await connect(wanted, access)).problem?.kind !== 'key' || wizard.enterKey(wanted);
     const model = (await hasKey(settings)) && (await wizard.pickModel(settings));
     if (!model || !(await hasKey({ ...settings, model }))) return;
-=======
-    const { problem } = await connect(settings, session.access);
-    if (problem?.kind === 'key' && !(await askKey(session, settings))) return;
-    const model = await askModel(session, settings);
-    if (!model) return;
->>>>>>> main
     await session.dispatch({ type: 'chooseProvider', id: settings.id, model });
     await finish(session, { ...settings, model });
   };

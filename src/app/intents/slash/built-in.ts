@@ -1,15 +1,10 @@
 import { displayName, version } from '../../../../package.json';
 import { FreeCodeError } from '../../../domain/errors';
 import type { Reveal } from '../../../domain/session';
-<<<<<<< HEAD
 import { describeModel, listModels } from '../../../llm/models';
-import type { SessionParts } from '../../parts';
-=======
-import { listModels } from '../../../llm/models';
 import type { AnyAsking, Asking } from '../../services';
 import { taskOf } from '../../services';
 import { modeOf } from '../../tasks/mode';
->>>>>>> main
 import { withSources } from '../../views/preview';
 import { setMode } from '../choices';
 import { findTaskId, nameTask, showTask } from '../history';
@@ -45,19 +40,13 @@ async function chooseModel(
   notify(`Now using ${id}${model ? ` with ${model}` : ''}.`);
 }
 
-<<<<<<< HEAD
-async function showModels({ core, desk }: SessionParts): Promise<void> {
-  const lines = core.providers.all().map(async (provider) => {
-    const models = await listModels(provider, core.access).then(
+async function showModels({ providers, access, notify }: Asking<'providers' | 'access'>): Promise<void> {
+  const lines = providers.all().map(async (provider) => {
+    const models = await listModels(provider, access).then(
       (all) =>
         all.map((model) => (describeModel(model) ? `${model.id} (${describeModel(model)})` : model.id)),
       (error: Error) => [error.message],
     );
-=======
-async function showModels({ providers, access, notify }: Asking<'providers' | 'access'>): Promise<void> {
-  const lines = providers.all().map(async (provider) => {
-    const models = await listModels(provider, access).catch((error: Error) => [error.message]);
->>>>>>> main
     return `- **${provider.id}**: ${models.join(', ')}`;
   });
   notify((await Promise.all(lines)).join('\n') || 'No provider is set up.');
