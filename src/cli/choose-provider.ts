@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { type Asker, ProviderWizard } from '../app/project/provider-wizard';
 import type { OpenSession } from '../app/open-session';
+import { type Asker, ProviderWizard } from '../app/project/provider-wizard';
 import type { ProviderOffer } from '../domain/providers';
 import { diagnoseProvider } from '../llm/diagnosis';
 import { localOffers, offerProviders } from '../llm/offers';

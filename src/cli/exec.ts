@@ -93,6 +93,7 @@ export async function exec(words: string[], options: ExecOptions): Promise<numbe
   let taskId: string | undefined;
   const report = (event: TaskEvent) => {
     if (event.type === 'answered') requests += 1;
+    else if (options.json && event.type === 'first-use') warn(event.text);
     else if (options.json && (event.type === 'request' || event.type === 'reply'))
       printJson(eventLine(event));
   };

@@ -21,6 +21,8 @@ export interface TaskResult {
 export type Offer =
   | 'resume'
   | 'set-up-provider'
+  | 'choose-model'
+  | 'try-again'
   | 'open-settings'
   | 'ask-for-edits'
   | 'mark-known'

@@ -1,6 +1,6 @@
 import type { ChangeSet } from './changes';
 import type { Offer, Spend, TaskResult } from './chat';
-import type { ProviderProfile } from './providers';
+import type { ProviderFailure, ProviderProfile } from './providers';
 import type { ParsedReply } from './reply';
 import type { StepEvent } from './step-event';
 import type { PauseCause, RequestCause, StoredReply } from './task';
@@ -9,7 +9,9 @@ import type { PauseCause, RequestCause, StoredReply } from './task';
 export type TaskEvent =
   | { type: 'message'; id: string; text: string }
   | { type: 'request'; tokens: number; cause: RequestCause }
-  | { type: 'answered'; by: ProviderProfile; preferred?: ProviderProfile }
+  /** A hosted service is about to get the user's code for the first time. */
+  | { type: 'first-use'; text: string }
+  | { type: 'answered'; by: ProviderProfile; preferred?: ProviderProfile; passedOver: ProviderFailure[] }
   | { type: 'reply'; stored: StoredReply; reply: ParsedReply }
   | StepEvent
   | { type: 'typed-text-kept'; set: ChangeSet }

@@ -68,7 +68,8 @@ export async function contact(connection: Connection): Promise<Contact> {
   const list = PROVIDERS[settings.kind].models;
   try {
     const isPublic = () => list?.({ ...connection, key: undefined }, signal).then(Boolean, () => false);
-    if (!list || (key && (preset.list || (!preset.keyUrl && (await isPublic()))))) await sendNothing(connection, signal);
+    if (!list || (key && (preset.list || (!preset.keyUrl && (await isPublic())))))
+      await sendNothing(connection, signal);
     else await list(connection, signal);
     return { kind: 'accepted' };
   } catch (error) {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { type Asker, ProviderWizard } from '../app/project/provider-wizard';
 import type { OpenSession } from '../app/open-session';
+import { type Asker, ProviderWizard } from '../app/project/provider-wizard';
 import type { ProviderOffer, ProviderSettings } from '../domain/providers';
 import { connect } from '../llm/connection';
 import { localOffers, offerProviders } from '../llm/offers';

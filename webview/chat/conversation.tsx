@@ -1,5 +1,5 @@
 import { useComputed } from '@preact/signals';
-import type { ChatItem } from '../../src/domain/chat';
+import type { ChatItem, Offer } from '../../src/domain/chat';
 import { IconButton, LinkButton } from '../controls/basics';
 import { session, task } from '../store';
 import { ProjectNotices } from '../views/project-notices';
@@ -30,8 +30,15 @@ function Present() {
   );
 }
 
-/** A command that is run again, or a result that is judged again. */
+const MENDS: Offer[] = ['set-up-provider', 'choose-model', 'try-again'];
+
+/** The stand-in's reply follows such a notice at once, and the provider that failed still needs its button. */
+const tellsOfTakeover = (item: ChatItem) =>
+  item.kind === 'notice' && item.offers.length > 0 && item.offers.every((offer) => MENDS.includes(offer));
+
+/** A command that is run again, a result that is judged again, or a newer takeover. */
 function replaces(later: ChatItem, item: ChatItem): boolean {
+  if (tellsOfTakeover(item)) return tellsOfTakeover(later);
   if (item.kind === 'command') return later.kind === 'command' && later.command === item.command;
   return item.kind === 'result' && later.kind === 'result';
 }
@@ -43,7 +50,8 @@ function Rows() {
     ? items.length
     : items.findLastIndex((item) => item.kind === 'user' || item.kind === 'reply');
   const isCurrent = (item: ChatItem, index: number) =>
-    index > lastTurn && !items.slice(index + 1).some((later) => replaces(later, item));
+    (index > lastTurn || tellsOfTakeover(item)) &&
+    !items.slice(index + 1).some((later) => replaces(later, item));
   return (
     <>
       {items.map((item, index) =>

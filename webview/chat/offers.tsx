@@ -8,6 +8,8 @@ import { isBusy, session } from '../store';
 const LABELS: Record<Offer, string> = {
   resume: 'Resume',
   'set-up-provider': 'Set up a provider',
+  'choose-model': 'Choose another model',
+  'try-again': 'Try it with the next request',
   'open-settings': 'Open settings',
   'ask-for-edits': 'Ask for the edits',
   'mark-known': 'Mark as known failures',
@@ -22,6 +24,8 @@ const NEVER_URGED: Offer[] = ['force-undo', 'force-redo', 'discard-sandbox', 'as
 
 function requestFor(offer: Offer): PanelRequest {
   if (offer === 'set-up-provider') return { type: 'setUpProvider' };
+  if (offer === 'choose-model') return { type: 'pickModel' };
+  if (offer === 'try-again') return { type: 'retryNow' };
   return offer === 'open-settings' ? { type: 'openSettings' } : { type: 'takeOffer', offer };
 }
 

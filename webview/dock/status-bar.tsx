@@ -47,8 +47,14 @@ function Action({ activity }: { activity: Activity }) {
   if (waitsFor === 'backoff' || pauseNotice.value?.level === 'error') {
     return <LinkButton onClick={() => act({ type: 'retryNow' })}>Retry now</LinkButton>;
   }
-  if (waitsFor === 'quota')
-    return <LinkButton onClick={() => act({ type: 'pickModel' })}>Switch model</LinkButton>;
+  if (activity.kind === 'waiting' && activity.wait.kind === 'quota') {
+    return (
+      <div class="line">
+        {activity.wait.guessed && <LinkButton onClick={() => act({ type: 'retryNow' })}>Try now</LinkButton>}
+        <LinkButton onClick={() => act({ type: 'pickModel' })}>Switch model</LinkButton>
+      </div>
+    );
+  }
   if (activity.kind === 'working' && activity.canSendNow) {
     return <LinkButton onClick={() => act({ type: 'sendNow' })}>Send now</LinkButton>;
   }

@@ -48,7 +48,9 @@ async function takeInMessage(
   task.plan = reply.plan ?? task.plan;
   task.summary = reply.summary ?? task.summary;
   if (!cutOff) return;
-  await services.scheduler.noteCutOff(stored.providerId, await services.compiler.countTokens(stored.text));
+  // The scheduler has judged the cuts that it knew of: its own, and those that thinking caused.
+  if (!stored.cutOff)
+    await services.scheduler.noteCutOff(stored.providerId, await services.compiler.countTokens(stored.text));
   tell(task, TOLD.cutOff(reply.cutAt, reply.actions.length));
 }
 

@@ -61,6 +61,7 @@ async function send(context: Context, cause: RequestCause): Promise<RequestOutco
       return compiled;
     },
     onWait: (wait) => progress.set({ wait, streaming: undefined }),
+    onFirstUse: (text) => services.emit({ type: 'first-use', text }),
     onStream: (streaming) => progress.set({ streaming }),
   };
   let outcome: RequestOutcome | undefined;
@@ -77,9 +78,10 @@ async function send(context: Context, cause: RequestCause): Promise<RequestOutco
   return outcome;
 }
 
-function explain({ kind, message, resumesAt }: ProviderFailure): string {
+function explain({ kind, message, resumesAt, guessed }: ProviderFailure): string {
   if (kind !== 'quota' || resumesAt === undefined) return message;
-  return `${message} Resume after ${new Date(resumesAt).toLocaleString()}, or add another provider.`;
+  const sooner = guessed ? ' That time is a guess, so resuming sooner tries at once.' : '';
+  return `${message} Resume after ${new Date(resumesAt).toLocaleString()}, or add another provider.${sooner}`;
 }
 
 /** Waits for a slot and sends one request with all that has gathered by then. */
@@ -99,7 +101,7 @@ export async function request(context: Context, phase: Ready): Promise<Phase> {
     const { text, reasoning, cutOff, usage } = outcome.reply;
     task.turn.spend = addUsage(task.turn.spend, usage);
     task.turn.requestsWithoutProgress += 1;
-    services.emit({ type: 'answered', by: outcome.profile, preferred });
+    services.emit({ type: 'answered', by: outcome.profile, preferred, passedOver: outcome.passedOver });
     return {
       kind: 'replied',
       reply: { id: newId(), text, reasoning, cutOff, providerId: outcome.profile.id },

@@ -4,6 +4,7 @@ import type { PauseCause } from '../../domain/task';
 import type { TaskEvent } from '../../domain/task-events';
 import { summarize } from '../../edits/summary';
 import type { ChatLog } from './chat-log';
+import { noteProvider } from './provider-notices';
 import type { RecordCards } from './record-cards';
 import { stepCard } from './step-cards';
 
@@ -29,12 +30,6 @@ function replyCard({ stored, reply }: Of<'reply'>): Card {
   };
 }
 
-/** Says so when the answers begin to come from another provider, which may be one that costs money. */
-function noteProvider(chat: ChatLog, { by, preferred }: Of<'answered'>): void {
-  const last = chat.items().findLast((item) => item.kind === 'reply');
-  if (by.id !== (last?.providerId ?? preferred?.id)) chat.notify(`Now answered by ${by.id} (${by.model}).`);
-}
-
 function notePause(chat: ChatLog, { cause, result }: Of<'paused'>): void {
   const level = cause === 'user' ? 'info' : result.status === 'stopped' ? 'warning' : 'error';
   chat.notify(
@@ -58,7 +53,10 @@ function drawMember(canvas: Canvas, { name, event }: Of<'member'>): void {
       detail: event.problems?.join('\n') ?? '',
       places: [],
     });
-  } else if (event.type === 'step' || event.type === 'reply' || event.type === 'message') draw(canvas, event);
+  } else if (event.type === 'answered') {
+    // Members take whichever provider is ready, so only a failure is news.
+    if (event.passedOver.length > 0) noteProvider(chat, event);
+  } else if (['step', 'reply', 'message', 'first-use'].includes(event.type)) draw(canvas, event);
 }
 
 /** Turns what the agent says of its work into cards. */
@@ -67,6 +65,9 @@ export function draw(canvas: Canvas, event: TaskEvent): void {
   switch (event.type) {
     case 'message':
       chat.put(event.id, { kind: 'user', text: event.text });
+      break;
+    case 'first-use':
+      chat.notify(event.text);
       break;
     case 'answered':
       noteProvider(chat, event);

@@ -11,7 +11,7 @@ import { chooseMode, holdPlanMode, modeOf } from '../tasks/mode';
 import type { OpenTask } from '../tasks/open-task';
 
 export const NO_PROVIDER =
-  'No model is set up. Choose a provider in the panel, set APIFREELLM_API_KEY, or add [[providers]] to the settings file.';
+  'No model is set up. Choose a provider in the panel, set APIFREELLM_API_KEY, or add [[providers]] to the settings file. In a terminal, `--provider kilo` needs no key.';
 
 type Readiness = 'reloadSettings' | 'settings' | 'providers';
 export type Sending = Readiness | 'tasks' | 'taskStore' | 'host' | 'folder';
@@ -45,10 +45,11 @@ export async function sendMessage(asking: Asking<Sending>, text: string, mode?: 
 }
 
 /** The settings are read again first: they are what the user mends while a task is paused. */
-export async function resumeTask(asking: Asking<Sending>): Promise<void> {
+export async function resumeTask(asking: Asking<Sending | 'scheduler'>): Promise<void> {
   await assertReady(asking);
   const { task, runner } = taskOf(asking);
   if (task.phase.kind !== 'ended') await asking.taskStore.makeNewest(task);
+  if (task.phase.kind === 'paused' && task.phase.cause === 'quota') await asking.scheduler.retryNow();
   await runner.resume();
 }
 

@@ -42,7 +42,8 @@ export async function listServed(connection: Connection, signal: AbortSignal): P
   const json = preset.list === 'none' ? [] : await getJson(connection, '/models', signal);
   const entries = Array.isArray(json) ? json : valueAt(json, 'data');
   // LM Studio answers 200 at any path.
-  if (!Array.isArray(entries)) throw new Refusal('model', `Provider "${id}" lists no models. Check its endpoint.`);
+  if (!Array.isArray(entries))
+    throw new Refusal('model', `Provider "${id}" lists no models. Check its endpoint.`);
   const listed = chatModels(entries);
   const unlisted = preset.list === 'none' || preset.list === 'incomplete' ? known : [];
   const models = new Map([...unlisted.map((id) => ({ id })), ...listed].map((model) => [model.id, model]));

@@ -133,9 +133,11 @@ export class Delivery {
       effort: PROVIDERS[connection.settings.kind].hasExtras ? member.effort : undefined,
       renamesLimit: lessons.renamesLimit,
     };
+    // By the time of the reply, the backoff that let this provider step in may be over.
+    const passedOver = this.passedOver(member);
     const { result, replaced } = await this.send(member, compiled, sent);
     if (!result) throw this.signal.reason;
-    if (!(result instanceof Refusal)) return this.accept(member, result, sent);
+    if (!(result instanceof Refusal)) return this.accept(member, result, sent, passedOver);
     this.parts.log.warn(result.message);
     if (!replaced) await this.cope(member, result, sent);
     return undefined;
@@ -233,7 +235,12 @@ export class Delivery {
   }
 
   /** Gives nothing for an empty answer, which is asked for once more. */
-  private async accept(member: Member, given: Answer, sent: Sent): Promise<RequestOutcome | undefined> {
+  private async accept(
+    member: Member,
+    given: Answer,
+    sent: Sent,
+    passedOver: ProviderFailure[],
+  ): Promise<RequestOutcome | undefined> {
     const { connection, profile } = member;
     const { clock, log } = this.parts;
     const misplaced = replyInReasoning(given);
@@ -257,7 +264,7 @@ export class Delivery {
         kind: 'reply',
         reply: replyOf(answer, this.spent),
         profile,
-        passedOver: this.passedOver(member),
+        passedOver,
       };
     }
     const message = `Provider "${connection.id}" sent an empty reply: ${whyEmpty(answer)}.`;
