@@ -1,4 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
+import { completion, free, json, scripted } from '../llm/harness';
 import { providerToml } from '../support/cli';
 import { BUG, done, edit, FIX, GOAL } from '../support/date-range';
 import { sendJson, serve } from '../support/model-server';
@@ -30,6 +31,31 @@ it('says once that another provider has taken over', async () => {
   await ask('What does it do?');
   await ask('And why?');
   expect(texts(cards('notice')).match(/Now answered by free/g)).toHaveLength(1);
+  expect(cards('notice').at(-1)).toMatchObject({
+    text: expect.stringMatching(/"spent" has spent its daily quota.*50 requests/),
+    offers: ['try-again'],
+  });
+});
+
+it('tries a quota whose end was a guess as soon as the user resumes', async () => {
+  const { ask, take, home } = await project({ replies: [], host: { attendance: 'nobody' } });
+  const { url } = await scripted([json(429, { error: 'Daily limit exceeded' }), free('It checks dates.')]);
+  writeFiles(home, { 'config.toml': providerToml(url) });
+  expect((await ask('What does it do?')).reason).toMatch(/is a guess/);
+  expect((await take('resume')).reason).not.toMatch(/quota/);
+});
+
+it('learns no reply limit from a reply that FreeCode itself cut', async () => {
+  const { ask, home, session } = await project({ replies: [] });
+  const lines = Array.from({ length: 400 }, (_, line) => `line ${line}`).join(' ');
+  const looping = `{"actions":[{"type":"create","file":"a","content":"${lines}${' again'.repeat(2_000)}`;
+  const { url, requests } = await scripted([completion(looping), completion(JSON.stringify(done()))]);
+  const provider = `[[providers]]\nid = "p"\nkind = "openai"\nmodel = "m"\nendpoint = "${url}"\n`;
+  writeFiles(home, { 'config.toml': provider });
+  await ask('Write the file a.');
+  await session.reload();
+  expect(requests.length).toBeGreaterThan(1);
+  expect(session.state().providers[0].profile.replyTokens).toBeUndefined();
 });
 
 it('sends a named model only to the provider that has it', async () => {

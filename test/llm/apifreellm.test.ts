@@ -91,15 +91,17 @@ describe('ApiFreeLLM', () => {
     });
   });
 
-  it('stops asking once the daily cap is hit, until the first request is a day old', async () => {
+  it('stops asking once the daily cap is hit, and probes again after a quarter of an hour', async () => {
     const { ask, clock, requests, scheduler } = await against(FREE, [free(), json(200, DAILY), free()]);
-    const resumesAt = clock.now() + DAY;
     await ask();
     clock.advance(HOUR);
+    const resumesAt = clock.now() + HOUR / 4;
     expect((await ask()).failure).toMatchObject({ kind: 'quota', resumesAt });
     expect((await ask()).failure).toMatchObject({ kind: 'quota', resumesAt });
     expect(requests).toHaveLength(2);
     expect(await scheduler.status()).toMatchObject([{ usedToday: 1, leftToday: 0, readyAt: resumesAt }]);
+    clock.advance(HOUR / 4);
+    expect((await ask()).kind).toBe('reply');
   });
 
   it('draws no refusal from a server that enforces its delay and cuts long prompts', async () => {

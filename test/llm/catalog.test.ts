@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { DEFAULT_PROFILE, defaultProviders, keyOrigin, keyVariables, profileOf } from '../../src/llm/catalog';
+import { DEFAULT_PROFILE, defaultProviders, keyVariables, profileOf } from '../../src/llm/catalog';
 import { connect } from '../../src/llm/connection';
 import { diagnoseProvider } from '../../src/llm/diagnosis';
 import { listModels } from '../../src/llm/models';
 import { offerProviders } from '../../src/llm/offers';
+import { resolveService } from '../../src/llm/service';
 import { json, scripted } from './harness';
 
 const access = (env = {}, more = {}) => ({ env, cwd: '.', ...more });
@@ -23,7 +24,17 @@ describe('profiles', () => {
       { preset: 'openrouter', model: 'a/b' },
       { hasDailyQuota: false, costsMoney: true },
     ],
-    [{ endpoint: 'https://llm.example/v1' }, { costsMoney: true }],
+    [{ preset: 'gemini' }, { promptTokens: 64_000 }],
+    [{ preset: 'gemini', model: 'gemma-4' }, { promptTokens: 13_300 }],
+    [
+      { preset: 'kilo', model: undefined },
+      { promptTokens: 26_000, costsMoney: false },
+    ],
+    [
+      { preset: 'kilo', model: 'a/b' },
+      { promptTokens: 16_000, costsMoney: true },
+    ],
+    [{ endpoint: 'https://llm.example/v1' }, { costsMoney: true, promptTokens: 16_000 }],
     [{ endpoint: 'https://llm.example/v1', inputPrice: 0 }, { costsMoney: false }],
     [
       { endpoint: 'http://localhost:9/v1', replyFormat: 'blocks' },
@@ -49,16 +60,16 @@ describe('keys', () => {
     expect(await keyFor({ endpoint: 'https://llm.example/v1', apiKeyEnv: 'GROQ_API_KEY' })).toBe('k');
   });
 
-  it('are filed by origin, where a provider takes one', () => {
+  it('are filed by service, where a provider takes one', () => {
     const providers = [
       { kind: 'apifreellm' },
       openai({ endpoint: 'https://llm.example/v1' }),
       { kind: 'ollama' },
       { kind: 'paste' },
     ];
-    expect(providers.map(keyOrigin)).toEqual([
+    expect(providers.map((settings) => resolveService(settings).keyAddress)).toEqual([
       'https://apifreellm.com',
-      'https://llm.example',
+      'https://llm.example/v1/',
       undefined,
       undefined,
     ]);
@@ -74,22 +85,22 @@ describe('keys', () => {
 describe('first run', () => {
   it("offers a running Ollama and the editor's models first", async () => {
     const { url } = await scripted([TAGS]);
-    const editorModels = { list: async () => [{ id: 'gpt' }] };
+    const editorModels = { list: async () => [{ vendor: 'copilot', id: 'gpt' }] };
     const offers = await offerProviders(
       access({ OLLAMA_HOST: new URL(url).host }, { editorModels, paste() {} }),
     );
-    expect(offers.slice(0, 2).map(({ settings }) => settings.model)).toEqual(['coder:latest', 'gpt']);
+    expect(offers.slice(0, 2).map(({ settings }) => settings.model)).toEqual(['coder:latest', 'copilot/gpt']);
     expect(offers.at(-1).settings).toEqual({ id: 'paste', kind: 'paste' });
   });
 
-  it('otherwise offers keys and paste', async () => {
+  it('otherwise offers what needs no key, then keys and paste', async () => {
     const { url, close } = await scripted([]);
     await close();
     const offers = await offerProviders(access({ OLLAMA_HOST: url }));
     expect(offers.map(({ settings }) => settings.id).join()).toBe(
-      'apifreellm,openrouter,groq,gemini,mistral,paste',
+      'kilo,apifreellm,openrouter,groq,gemini,mistral,zai,nvidia,cloudflare,ollamacloud,paste',
     );
-    expect(offers.filter(({ keyUrl }) => keyUrl)).toHaveLength(5);
+    expect(offers.filter(({ keyUrl }) => keyUrl)).toHaveLength(9);
     expect(offers.at(-1).settings.folder).toBe('exchange');
   });
 
@@ -103,15 +114,31 @@ describe('first run', () => {
 });
 
 describe('model lists', () => {
-  it('put free models first, and need no model to be set', async () => {
-    const { url } = await scripted([json(200, { data: [{ id: 'models/a' }, { id: 'z:free' }, {}] })]);
+  it('hold chat models only, free ones first, and need no model to be set', async () => {
+    const others = [
+      ...['whisper-large-v3', 'gemini-embedding-001', 'llama-guard-4', 'imagen-4', 'flash-tts'].map((id) => ({
+        id,
+      })),
+      { id: 'painter:free', architecture: { output_modalities: ['image', 'text'] } },
+      { id: 'scanner', capabilities: { completion_chat: false } },
+      {},
+    ];
+    const data = [
+      { id: 'models/a', context_window: 8_192 },
+      { id: 'z:free', context_length: 131_072 },
+      ...others,
+    ];
+    const { url } = await scripted([json(200, { data })]);
     const settings = openai({ preset: 'openrouter', model: undefined, endpoint: url });
-    expect(await listModels(settings, access({ OPENROUTER_API_KEY: 'k' }))).toEqual(['z:free', 'a']);
+    expect(await listModels(settings, access({ OPENROUTER_API_KEY: 'k' }))).toEqual([
+      { id: 'z:free', free: true, window: 131_072 },
+      { id: 'a', free: false, window: 8_192 },
+    ]);
     await expect(listModels(settings, access())).rejects.toThrow(/no API key/);
   });
 
   it('hold the one model of a service without a list', async () => {
-    expect(await listModels({ id: 'p', kind: 'apifreellm' }, access())).toEqual(['apifreellm']);
+    expect(await listModels({ id: 'p', kind: 'apifreellm' }, access())).toEqual([{ id: 'apifreellm' }]);
   });
 });
 
@@ -126,6 +153,6 @@ describe('a diagnosis', () => {
     const { url, requests } = await scripted([answer]);
     const diagnosis = await diagnoseProvider({ id: 'p', endpoint: url, ...settings }, access({ KEY: 'k' }));
     expect(diagnosis).toEqual({ ok, text: expect.stringMatching(text) });
-    expect(requests.filter(({ body }) => body)).toEqual([]);
+    expect(requests.filter(({ body, path }) => body && path !== '/api/show')).toEqual([]);
   });
 });

@@ -80,6 +80,9 @@ export async function against(settings, answers, options = {}) {
 
 export const json = (status, body, headers?) => (response) => sendJson(response, status, body, headers);
 
+export const error = (status, message, more = {}, headers?) =>
+  json(status, { error: { message, ...more } }, headers);
+
 export const page = (status, text) => (response) =>
   response.writeHead(status, { 'content-type': 'text/html' }).end(text);
 

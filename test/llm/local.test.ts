@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { listModels } from '../../src/llm/models';
+import { parseReply } from '../../src/llm/reply/parse';
 import { against, json, setUp, textOf } from './harness';
 
 const ndjson =
@@ -8,14 +10,14 @@ const ndjson =
 const say = (content, thinking?) => ({ message: { role: 'assistant', content, thinking }, done: false });
 const done = (more = {}) => ({ ...say(''), done: true, ...more });
 
-async function ollama(chats, contextLength = 131_072) {
+async function ollama(chats, contextLength = 131_072, capabilities = [], model = 'm') {
   const bodies = [];
   const answer = (response, { path, body }) => {
     if (path === '/api/show')
-      return json(200, { model_info: { 'llama.context_length': contextLength } })(response);
+      return json(200, { capabilities, model_info: { 'llama.context_length': contextLength } })(response);
     return chats[Math.min(bodies.push(body), chats.length) - 1](response);
   };
-  return { bodies, ...(await against({ kind: 'ollama', apiKeyEnv: undefined }, [answer])) };
+  return { bodies, ...(await against({ kind: 'ollama', model, apiKeyEnv: undefined }, [answer])) };
 }
 
 describe('Ollama', () => {
@@ -36,7 +38,7 @@ describe('Ollama', () => {
   });
 
   it("fits the prompt to a small model's window before sending it", async () => {
-    const { ask, bodies, profiles } = await ollama([ndjson(done())], 8_192);
+    const { ask, bodies, profiles } = await ollama([ndjson(say('ok'), done())], 8_192);
     await ask('q', { fills: true });
     expect(profiles.map(({ promptTokens }) => promptTokens)).toEqual([12_000, 4_915]);
     expect(bodies).toMatchObject([{ options: { num_ctx: 8_192, num_predict: 2_048 } }]);
@@ -50,6 +52,42 @@ describe('Ollama', () => {
   ])('tries again after %s', async (_name, broken) => {
     const { ask } = await ollama([broken, ndjson(say('whole'), done())]);
     expect(textOf(await ask())).toBe('whole');
+  });
+
+  it.each([
+    ['qwen3', ['thinking'], false],
+    ['gpt-oss:20b', ['thinking'], 'low'],
+    ['llama3', [], undefined],
+  ])('tells %s to think little, if it can think', async (model, capabilities, think) => {
+    const { ask, bodies } = await ollama([ndjson(say('ok'), done())], 131_072, capabilities, model);
+    await ask();
+    expect(bodies[0].think).toBe(think);
+  });
+
+  it('takes an answer from its tool calls, and from the error that quotes it', async () => {
+    const call = { message: { tool_calls: [{ function: { name: 'read', arguments: { file: 'a.js' } } }] } };
+    const raw = '{"actions":[{"type":"read","file":"b.js"}]}';
+    const quoted = json(500, { error: `error parsing tool call: raw='${raw}', err=invalid character` });
+    const { ask, bodies } = await ollama([ndjson(call, done()), quoted]);
+    const actions = [await ask(), await ask()].flatMap((outcome) => parseReply(textOf(outcome)).actions);
+    expect(actions).toMatchObject([{ file: 'a.js' }, { file: 'b.js' }]);
+    expect(bodies).toHaveLength(2);
+  });
+
+  const NO_MEMORY = json(500, { error: 'model requires more system memory (6.1 GiB) than is available' });
+
+  it('halves a window that there is no memory for, and keeps to it', async () => {
+    const { ask, bodies, gaps } = await ollama([NO_MEMORY, ndjson(say('ok'), done())]);
+    const full = { fills: true };
+    expect([await ask('q', full), await ask('q', full)].map(textOf)).toEqual(['ok', 'ok']);
+    expect(bodies.map(({ options }) => options.num_ctx)).toEqual([19_096, 9_548, 9_548]);
+    expect(Math.max(...gaps())).toBe(0);
+  });
+
+  it('stops when no window fits in memory', async () => {
+    const { ask, bodies } = await ollama([NO_MEMORY]);
+    expect((await ask()).failure.message).toMatch(/6\.1 GiB.*smaller model/);
+    expect(bodies).toHaveLength(3);
   });
 
   it('says how to get a missing model', async () => {
@@ -115,6 +153,23 @@ describe("the editor's models", () => {
       reply: { text: 'echo q' },
       profile: { promptTokens: 6_300 },
     });
+  });
+
+  it('are told apart by vendor, and those that answer nothing are left out', async () => {
+    const vendors = ['copilotcli', 'copilot', 'azure'];
+    const editorModels = {
+      list: async () => vendors.map((vendor) => ({ vendor, id: 'gpt', name: 'GPT', maxInputTokens: 9_000 })),
+      async *stream({ vendor }) {
+        yield vendor;
+      },
+    };
+    const answerOf = async (model) =>
+      textOf(await setUp([{ id: 'p', kind: 'vscode-lm', model }], { access: { editorModels } }).ask());
+    expect([await answerOf('gpt'), await answerOf('azure/gpt')]).toEqual(['copilot', 'azure']);
+    expect(await listModels({ id: 'p', kind: 'vscode-lm' }, { env: {}, editorModels })).toEqual([
+      { id: 'copilot/gpt', window: 9_000 },
+      { id: 'azure/gpt', window: 9_000 },
+    ]);
   });
 
   it('say so when the model or the editor is missing', async () => {

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { against, completion, delta, events, HOUR, json, stream, textOf } from './harness';
+import { against, completion, delta, error, events, HOUR, json, stream, textOf } from './harness';
 
 const OPENAI = { kind: 'openai' };
 const OPENROUTER = { ...OPENAI, preset: 'openrouter', model: 'a/b:free' };
@@ -9,8 +9,6 @@ const GEMINI = { ...OPENAI, preset: 'gemini' };
 const MISTRAL = { ...OPENAI, preset: 'mistral' };
 const LM_STUDIO = { ...OPENAI, preset: 'LM Studio' };
 
-const error = (status, message, more = {}, headers?) =>
-  json(status, { error: { message, ...more } }, headers);
 const geminiQuota = (quotaId, message = 'You exceeded your current quota.') =>
   json(429, [
     {
@@ -117,12 +115,12 @@ describe('an OpenAI-compatible stream', () => {
 
 describe('request fields', () => {
   it.each([
-    [GROQ, ['max_completion_tokens', 'response_format', 'stream_options']],
+    [GROQ, ['max_completion_tokens', 'stream_options']],
     [{ ...MISTRAL, replyTokens: 900 }, ['max_tokens', 'response_format']],
-    [GEMINI, ['stream_options']],
+    [GEMINI, ['max_tokens', 'reasoning_effort', 'stream_options']],
     [
       { ...OPENAI, replyFormat: 'blocks', temperature: 0, topP: 1 },
-      ['stream_options', 'temperature', 'top_p'],
+      ['max_tokens', 'stream_options', 'temperature', 'top_p'],
     ],
   ])('for %j are only those that it knows', async (settings, fields) => {
     const { ask, requests } = await against(settings, [completion()]);
@@ -233,7 +231,7 @@ describe('a prompt that is too large', () => {
   const overflow = { type: 'exceed_context_size_error', n_prompt_tokens: 13_000, n_ctx: 8_192 };
   it.each([
     [GROQ, error(413, tooManyTokens, { code: 'rate_limit_exceeded' }), 3_347],
-    [{ ...OPENAI, preset: 'llama.cpp' }, json(400, { error: overflow }), 5_258],
+    [{ ...OPENAI, preset: 'llama.cpp' }, json(400, { error: overflow }), 5_217],
     [
       LM_STUDIO,
       json(400, { error: 'Trying to keep the first 12500 tokens. Context length of only 4096' }),

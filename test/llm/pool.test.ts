@@ -59,12 +59,30 @@ describe('the pool', () => {
     expect(counts()).toEqual([tries, 2]);
   });
 
+  it.each([
+    [json(401, { error: 'Key revoked' }), { kind: 'key', message: expect.stringContaining('Key revoked') }],
+    [json(503, { error: 'Rebooting' }), { kind: 'outage', message: expect.stringContaining('Rebooting') }],
+    [SPENT, { kind: 'quota', guessed: true }],
+    [free(' '), { kind: 'model', message: expect.stringMatching(/empty reply.*Tried twice/) }],
+  ])('says whom it passed over and why, however long the next one takes (%#)', async (refusal, why) => {
+    const slowly = (response) => {
+      clock.advance(60_000);
+      free('b')(response);
+    };
+    const { ask, clock } = await pool([
+      [{ cooldownSeconds: 0 }, refusal],
+      [{}, slowly],
+    ]);
+    expect(await ask()).toMatchObject({ reply: { text: 'b' }, passedOver: [{ providerId: 'a', ...why }] });
+  });
+
   it('tells of every provider when none is left, and when work can resume', async () => {
     const { ask, clock } = await pool([[{ apiKeyEnv: 'UNSET' }], [{}, SPENT]]);
     expect((await ask()).failure).toEqual({
       kind: 'quota',
       providerId: 'b',
-      resumesAt: clock.now() + HOUR,
+      resumesAt: clock.now() + HOUR / 4,
+      guessed: true,
       message: expect.stringMatching(/"a" has no API key.*\n.*"b" has spent/),
     });
   });

@@ -9,7 +9,7 @@ async function main([home, providers, count = '1']: string[]) {
     providers: () => JSON.parse(providers),
     strategy: () => 'preferred',
     slots: openProviderDatabase(home).slots,
-    access: { env: process.env, cwd: home },
+    access: { env: process.env, cwd: home, home },
     clock: systemClock,
     log: silentLog,
   });

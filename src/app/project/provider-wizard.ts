@@ -28,10 +28,11 @@ export interface Asker {
   busy<T>(what: string, work: Promise<T>): Promise<T>;
 }
 
-/** `insist` lets the user go on in spite of the problem, with that label. */
-type Verdict = { problem: string; insist?: string } | undefined;
+/** `insist` lets the user go on in spite of the problem, with that label. With `forget`, what was typed is dropped. */
+type Verdict = { problem: string; insist?: string; forget?: boolean } | undefined;
 
 const TYPE_A_NAME = Symbol();
+const NO_KEY = '-';
 
 /** Sets providers up, the same way in the editor and the terminal. Nothing is stored before it has been checked. */
 export class ProviderWizard {
@@ -176,10 +177,30 @@ export class ProviderWizard {
     const { keyAddress, needsKey } = await connect(settings, this.access);
     if (keyAddress) await this.setApart(keyAddress);
     if (answer.kind === 'accepted' && !needsKey && isLocal(settings)) return settings;
+    if (!this.access.keys) return this.nameKeyVariable(base, settings, answer);
     if (!(await this.enterKey(settings))) return undefined;
     // A server that wants a key says so at any path, so only now can it show where its models are.
     const again = answer.kind === 'refused-key' && (await this.withKeyAtV1(base, settings));
     return again || settings;
+  }
+
+  /** Without a secret store, the key stays in the environment. */
+  private async nameKeyVariable(base: ProviderSettings, settings: ProviderSettings, answer: Contact) {
+    const hint = `The environment variable that holds the key, or ${NO_KEY} for none.`;
+    const apiKeyEnv = await this.askUntil({ title: 'Key variable', hint }, async (name) => {
+      if (name === NO_KEY) return undefined;
+      // What is not a known variable may be the key itself, so it is not repeated.
+      if (!Object.hasOwn(this.access.env, name))
+        return { problem: `No such variable is set. ${hint}`, forget: true };
+      const checked = await contact(await connect({ ...settings, apiKeyEnv: name }, this.access));
+      return checked.kind === 'refused-key' ? { problem: checked.message } : undefined;
+    });
+    if (apiKeyEnv === undefined) return undefined;
+    if (apiKeyEnv === NO_KEY) return settings;
+    const keyed = { ...settings, apiKeyEnv };
+    return (
+      (answer.kind === 'refused-key' && (await this.withKeyAtV1({ ...base, apiKeyEnv }, keyed))) || keyed
+    );
   }
 
   /** A new service gets no key that an earlier version filed for its whole host. */
@@ -235,13 +256,13 @@ export class ProviderWizard {
       const value = (await this.asker.text(question))?.trim();
       const verdict = value === undefined ? undefined : await judge(value);
       if (!verdict) return value;
-      const { problem, insist } = verdict;
+      const { problem, insist, forget } = verdict;
       const options = [
         { label: 'Change it', value: false },
         { label: insist ?? '', value: true },
       ];
       if (insist && (await this.asker.pick(first.title, options, problem))) return value;
-      question = { ...first, value, problem };
+      question = { ...first, value: forget ? undefined : value, problem };
     }
   }
 }

@@ -5,6 +5,7 @@ export const DAILY = /daily|per[ -]?day|\/ ?24 ?h|\b[RT]PD\b/i;
 const OTHER_QUOTA = /usage limit|(hourly|weekly|monthly|session) (\w+ )?(limit|quota)|LIMIT_REACHED/i;
 export const NO_CREDIT =
   /insufficient[ _](balance|credit|fund|quota)|(balance|credits?) (is |are )?(too low|exhausted|insufficient|depleted)|no (credit|balance)|out of credit|recharge|arrear|payment[ _](method[ _])?required|余额不足|欠费/i;
+export const SUSPENDED = /account[^."]{0,80}(suspended|deactivated|disabled|banned|locked)/i;
 export const REGION = /(your|this) (region|country|location)|location is not supported|unsupported_country/i;
 export const NO_ALLOWANCE = /\blimit:? 0(?![\d.])/i;
 export const NOT_IN_PLAN =
@@ -19,6 +20,9 @@ const TOO_LARGE = new RegExp(
     '(prompt|messages?|input|request|payload)[^."]{0,40}too[ _](long|large|big)',
     String.raw`(prompt|input)s?\W{1,2}(token|length|size)[^."]{0,60}(exceed|must|longer|greater|more than)`,
     String.raw`inputs\W{1,2}must have less|(prompt|input) (exceeds|is longer)`,
+    String.raw`\btokens\b[^."]{0,50}\b(exceed|over the|above the|beyond)|(长度|token).{0,12}超[过出]`,
+    // vLLM gives the reply what the prompt leaves of the window.
+    'must be at least 1, got -',
   ].join('|'),
   'i',
 );
@@ -57,7 +61,7 @@ export function classify(status: number, words: string, said: string): Refusal['
   if (NO_ALLOWANCE.test(words) || NOT_IN_PLAN.test(words)) return 'model';
   if (status < 500 && OTHER_QUOTA.test(words)) return 'quota';
   if (status === 401) return 'key';
-  if (status === 402 || NO_CREDIT.test(words) || REGION.test(words)) return 'blocked';
+  if (status === 402 || [NO_CREDIT, REGION, SUSPENDED].some((cause) => cause.test(words))) return 'blocked';
   if (status === 410) return BAD_MODEL.test(words) ? 'model' : 'blocked';
   if (NO_MEMORY.test(words)) return 'memory';
   if (status < 500 && status !== 413 && DAILY.test(words) && /limit|quota|exceed|used up/i.test(words))

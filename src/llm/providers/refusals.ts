@@ -1,6 +1,6 @@
 import { makeVisible } from '../../domain/visible';
 import { type Connection, keyAdvice } from '../connection';
-import { classify, DAILY, NO_ALLOWANCE, NO_CREDIT, NOT_IN_PLAN, REGION } from './classify';
+import { classify, DAILY, NO_ALLOWANCE, NO_CREDIT, NOT_IN_PLAN, REGION, SUSPENDED } from './classify';
 import type { WholeResponse } from './http';
 import { numberAt, parseJson, textAt, valueAt } from './json-fields';
 import { limitsInHeaders, limitsInWords, retryTime } from './limits';
@@ -43,6 +43,7 @@ function blockAdvice({ settings }: Connection, { status, json, text }: WholeResp
   if (status === 402 || NO_CREDIT.test(text))
     return 'The account has no credit. Add some, or choose a free model.';
   if (REGION.test(text)) return 'Choose another model or provider.';
+  if (SUSPENDED.test(text)) return 'See to the account, or choose another provider.';
   if (status === 407) return 'The proxy wants a password. Put it in the URL in HTTPS_PROXY.';
   if (status === 410) return 'The service has been retired. Choose another provider.';
   if (status >= 300 && status < 400) return 'Redirects are not followed. Set endpoint to the final address.';

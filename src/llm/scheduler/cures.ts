@@ -9,6 +9,10 @@ const MAX_SHRINKS = 6;
 const MAX_REPLY_CUTS = 3;
 const MIN_REPLY_CAP = 100;
 const MIN_WINDOW = 4_000;
+/** Fits a window of 8,192 tokens. */
+const SMALL_REQUEST = { promptCap: 5_500, replyCap: 2_048 };
+/** A smaller prompt might get past a filter by chance, and would then teach a limit that is not there. */
+const FILTERED = /inappropriate|sensitive|safety|unsafe|policy|moderat|filter/i;
 
 /** What to do about a refusal. With none of these, the request goes again as it was, after the wait in its slot. */
 export interface Cure {
@@ -32,16 +36,16 @@ function shrink({ message, details: { fits, replyCap } }: Refusal, sent: Sent, t
   return giveUp('too-large', `${message} It cannot be made small enough. Choose a model with more room.`);
 }
 
-/** Leaves out the optional field that the message names, or all of them. */
-function withoutOptions({ message }: Refusal, { effort, extras }: Sent): Cure {
+/** Leaves out the optional field that the message names, or all of them. After that, size is the one cause left to try. */
+function guessAt({ message }: Refusal, { effort, extras, tokens }: Sent): Cure {
   if (effort && /reasoning|thinking|\bthink\b|effort|chat_template/i.test(message)) {
     return { attempt: { refusesEffort: true } };
   }
   if (extras && /schema|grammar|format|stream_options/i.test(message))
     return { attempt: { refusesExtras: true } };
-  return extras || effort
-    ? { attempt: { refusesExtras: true, refusesEffort: true } }
-    : giveUp('rejected', message);
+  if (extras || effort) return { attempt: { refusesExtras: true, refusesEffort: true } };
+  const mayBeSize = tokens > SMALL_REQUEST.promptCap && !FILTERED.test(message);
+  return mayBeSize ? { attempt: SMALL_REQUEST } : giveUp('rejected', message);
 }
 
 /** `tries` counts this request's refusals of this kind by this provider, the present one included. */
@@ -75,7 +79,7 @@ export function cureFor(refusal: Refusal, sent: Sent, tries: number): Cure {
       );
     }
     case 'rejected':
-      return withoutOptions(refusal, sent);
+      return guessAt(refusal, sent);
     default:
       return giveUp(kind, message);
   }
