@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { completion, free, json, scripted } from '../llm/harness';
+import { completion, delta, events, free, json, scripted, stream } from '../llm/harness';
 import { providerToml } from '../support/cli';
 import { BUG, done, edit, FIX, GOAL } from '../support/date-range';
 import { sendJson, serve } from '../support/model-server';
@@ -49,7 +49,10 @@ it('learns no reply limit from a reply that FreeCode itself cut', async () => {
   const { ask, home, session } = await project({ replies: [] });
   const lines = Array.from({ length: 400 }, (_, line) => `line ${line}`).join(' ');
   const looping = `{"actions":[{"type":"create","file":"a","content":"${lines}${' again'.repeat(2_000)}`;
-  const { url, requests } = await scripted([completion(looping), completion(JSON.stringify(done()))]);
+  const { url, requests } = await scripted([
+    stream(events(delta({ content: looping }))),
+    completion(JSON.stringify(done())),
+  ]);
   const provider = `[[providers]]\nid = "p"\nkind = "openai"\nmodel = "m"\nendpoint = "${url}"\n`;
   writeFiles(home, { 'config.toml': provider });
   await ask('Write the file a.');

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { fakeClock } from '../support/clock';
 import { startModelServer } from '../support/model-server';
-import { against, DAY, free, HOUR, hurriedClock, json, KEY, page, scripted, setUp, textOf } from './harness';
+import { against, free, HOUR, hurriedClock, json, KEY, page, scripted, setUp, textOf } from './harness';
 
 const FREE = { kind: 'apifreellm', model: undefined, cooldownSeconds: 20 };
 const DAILY = { success: false, error: 'Community daily request limit (50 requests / 24h) exceeded.' };

@@ -85,7 +85,7 @@ it('needs no settings and no key for `--provider kilo`, and warns only the first
   const env = { FREECODE_KILO_URL: endpoint, KILO_API_KEY: '' };
   const args = ['exec', GOAL, '--provider', 'kilo', '--yes', '--json'];
   const run = () => startCli(args, { home, cwd: tempFolder(DATE_RANGE), env }).finished;
-  const result = { proof: 'proved' };
+  const result = { verified: true };
   expect(await run()).toMatchObject({ result, stderr: expect.stringMatching(/^Kilo receives .* may keep/) });
   expect(await run()).toMatchObject({ result, stderr: '' });
   expect(requests.filter(({ headers }) => headers.authorization)).toEqual([]);

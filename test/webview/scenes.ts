@@ -66,10 +66,17 @@ const plan = [
   { step: 'Compare dates without their time', state: 'doing' as const },
   { step: 'Run the tests', state: 'todo' as const },
 ];
-const wait = (kind: 'backoff' | 'quota', seconds: number, cause: string) =>
+const wait = (kind: 'backoff' | 'quota', seconds: number, cause: string, more = {}) =>
   ({
     kind: 'waiting',
-    wait: { kind, providerId: 'apifreellm', since: NOW - 20_000, until: NOW + seconds * 1000, cause },
+    wait: {
+      kind,
+      providerId: 'apifreellm',
+      since: NOW - 20_000,
+      until: NOW + seconds * 1000,
+      cause,
+      ...more,
+    },
   }) as const;
 const idle = during({ kind: 'idle', result: VERIFIED });
 const click = (name: string | RegExp) => (page: Page) => page.getByRole('button', { name }).click();
@@ -220,6 +227,25 @@ export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page
     ),
     chat: [user(GOAL)],
     shows: '9h 30m',
+  },
+  'guessed-quota': {
+    state: during(wait('quota', 900, 'The daily limit is reached.', { guessed: true })),
+    chat: [user(GOAL)],
+    shows: 'It named no reset',
+  },
+  takeover: {
+    state: idle,
+    chat: [
+      user(GOAL),
+      item({
+        kind: 'notice',
+        level: 'warning',
+        text: 'Provider "zai" has no credit.\n\nNow answered by kilo (kilo-auto/free).',
+        offers: ['choose-model'],
+      }),
+      item({ kind: 'reply', text: 'It is fixed.', repairs: [], cutOff: false, providerId: 'kilo' }),
+    ],
+    shows: 'Now answered by kilo',
   },
   paused: {
     state: during({ kind: 'paused', reason: 'The service has not answered for 10 minutes.' }),

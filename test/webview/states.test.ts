@@ -22,6 +22,8 @@ const ACTIONS = {
   thinking: ['Stop', { type: 'stop' }],
   approval: ['Edit range.ts src/dates +1 -1', { type: 'reviewProposal', itemId: 'src/dates/range.ts' }],
   backoff: ['Retry now', { type: 'retryNow' }],
+  'guessed-quota': ['Try now', { type: 'retryNow' }],
+  takeover: ['Choose another model', { type: 'pickModel' }],
   paused: ['Resume', { type: 'takeOffer', offer: 'resume' }],
   paste: ['Copy prompt', { type: 'copyPrompt' }],
   asking: ['Answer', { type: 'typeIntoCommand', id: 'live', text: '\n' }],

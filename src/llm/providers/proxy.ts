@@ -18,6 +18,6 @@ export async function proxyAgent(url: URL): Promise<Agent | undefined> {
       'The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not an http:// or https:// URL.',
     );
   }
-  if (url.protocol === 'http:') return new (await import('http-proxy-agent')).HttpProxyAgent(proxy);
-  return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy);
+  const { HttpProxyAgent, HttpsProxyAgent } = await import('./proxy-agents');
+  return url.protocol === 'http:' ? new HttpProxyAgent(proxy) : new HttpsProxyAgent(proxy);
 }
