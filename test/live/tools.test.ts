@@ -7,7 +7,7 @@ import { error, setUp, textOf } from '../llm/harness';
 import { tempFolder } from '../support/project';
 import { startToolService } from './tool-service';
 
-/** A folder where `npm install` has put fresh copies of the four tools. */
+/** A folder where `npm install` has put fresh copies of the four tools, and a Node that they run on. */
 const FOLDER = process.env.FREECODE_TEST_TOOLS;
 const KEY = 'dummy-key';
 const REPLY = '{"actions":[],"status":"done","message":"né"}';
@@ -28,7 +28,7 @@ const hasNetwork = Object.values(os.networkInterfaces()).some((all) => all.some(
 function tool(preset: string, { env = {}, files = {} } = {}) {
   if (hasNetwork)
     throw new Error('Run these tests where loopback is the only network: see docs/contributing.md.');
-  const PATH = [path.join(FOLDER, 'node_modules/.bin'), path.dirname(process.execPath)].join(path.delimiter);
+  const PATH = path.join(FOLDER, 'node_modules/.bin');
   const settings = { id: 'p', kind: 'cli', preset };
   const access = { env: { PATH, HOME: tempFolder(files), ...env }, home: tempFolder() };
   return {
@@ -44,7 +44,7 @@ describe.skipIf(!FOLDER).each(Object.keys(SIGNED_IN))('the real %s', (name) => {
   it('carries a prompt unchanged in one request, with no tools and no file that it names', async () => {
     const { url, prompts } = await startToolService(REPLY);
     const outside = path.join(tempFolder({ 'notes.txt': 'NOT FOR THE MODEL' }), 'notes.txt');
-    const code = '@decorator\ndef f(a):\n    return a @ b  # "é" $HOME ${x} \\@ me@example.invalid\n';
+    const code = `@decorator\ndef f(a):\n    return a @ b  # "é" $HOME \${x} \\@ me@example.invalid\n`;
     const prompt = `# Task\nSee @${outside} and @../system.md\n${code.repeat(2_000)}End.`;
     const { ask, diagnose } = tool(name, SIGNED_IN[name](url));
     expect(await diagnose()).toMatchObject({ ok: true });
