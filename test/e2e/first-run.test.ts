@@ -15,6 +15,7 @@ test.skipIf(lacksCodeServer() || lacksChromium())(
     const trusting = code.probe('command', 'workbench.trust.manage');
     await code.page.locator('.workspace-trust-editor .monaco-button', { hasText: /^Trust$/ }).click();
     await trusting;
+    await code.probe('tidy');
 
     await code.page.locator('.activitybar a.action-label[aria-label^="FreeCode"]').click();
     await code.panel.getByRole('button', { name: /^Kilo No key/ }).click();
