@@ -505,7 +505,7 @@ describe.skipIf(lacksCodeServer() || lacksChromium())('in VS Code', () => {
       await code.probe('offerModel', 'The editor speaking.');
       await addProvider("The editor's models");
       await code.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Allow' }).click();
-      await code.button('Model: echo').waitFor();
+      await code.button('Model: probe/echo').waitFor();
       await code.send('Who is there?');
       await code.panel.getByText('The editor speaking.').waitFor();
       expect(await code.probe('modelPrompts')).toEqual([expect.stringContaining('Who is there?')]);

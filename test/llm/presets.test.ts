@@ -51,7 +51,7 @@ async function start(name: string) {
 /** What the user types or picks, and how many prompts are sent until the fix is proved. */
 const FIRST_RUNS: Record<string, [answers: string[], prompts: number]> = {
   apifreellm: [KEYS, 1],
-  ollama: [['qwen3:8b'], 2],
+  ollama: [[], 2],
   kilo: [[], 2],
   openrouter: [KEYS, 2],
   groq: [KEYS, 1],
@@ -61,8 +61,8 @@ const FIRST_RUNS: Record<string, [answers: string[], prompts: number]> = {
   nvidia: [KEYS, 2],
   cloudflare: [[ACCOUNT, ...KEYS], 2],
   ollamacloud: [KEYS, 1],
-  llamacpp: [['coder.gguf'], 2],
-  lmstudio: [['qwen3.5-9b'], 2],
+  llamacpp: [[], 2],
+  lmstudio: [[], 2],
 };
 
 it.each(['apifreellm', 'ollama', ...PRESETS.keys()])('%s goes from nothing to a proved fix', async (name) => {

@@ -19,8 +19,8 @@ const LABELS: Record<Offer, string> = {
   'apply-sandbox': 'Apply to project',
   'discard-sandbox': 'Discard sandbox',
 };
-/** These lose work, or spend a request that the answer to a question does not need. */
-const NEVER_URGED: Offer[] = ['force-undo', 'force-redo', 'discard-sandbox', 'ask-for-edits'];
+/** These lose work, or spend a request that may not be needed. */
+const NEVER_URGED: Offer[] = ['force-undo', 'force-redo', 'discard-sandbox', 'ask-for-edits', 'try-again'];
 
 function requestFor(offer: Offer): PanelRequest {
   if (offer === 'set-up-provider') return { type: 'setUpProvider' };

@@ -89,7 +89,8 @@ export class ProviderWizard {
     return key !== undefined;
   }
 
-  async pickModel(settings: ProviderSettings): Promise<string | undefined> {
+  /** With `takesOnly`, a list of one model needs no question. */
+  async pickModel(settings: ProviderSettings, { takesOnly = false } = {}): Promise<string | undefined> {
     const { model: present, preset } = resolveService(settings, this.access.env);
     const title = `${preset.label}: model`;
     const listed = listModels(settings, this.access).catch(messageOf);
@@ -98,6 +99,7 @@ export class ProviderWizard {
       return this.typeModel(settings, { title, value: present, problem: models });
     if (models.length === 0)
       return this.typeModel(settings, { title, problem: 'It lists no chat models.' }, models);
+    if (takesOnly && models.length === 1) return models[0]?.id;
     const options = models
       .toSorted((a, b) => Number(b.id === present) - Number(a.id === present))
       .map((model) => ({ label: model.id, description: describeModel(model), value: model.id }));
@@ -118,7 +120,7 @@ export class ProviderWizard {
   }
 
   private async finish(settings: ProviderSettings, picksModel: boolean) {
-    const model = picksModel ? await this.pickModel(settings) : settings.model;
+    const model = picksModel ? await this.pickModel(settings, { takesOnly: true }) : settings.model;
     if (picksModel && !model) return undefined;
     const provider = { ...settings, ...(model && { model }) };
     await this.pool.add(provider);
