@@ -16,11 +16,13 @@ const queryField = upTo(/[^\s"'`\\;&#<)]{1,1000}/y);
 export const elementText = upTo(/[^<\]\r\n]{1,1000}(?=\s{0,80}(<\/|\]\]>))/y);
 export const inBraces = upTo(/[^{}\r\n]{1,500}(?=\})/y);
 
-const STARTS_LINE = /^[\s+#;>-]*((export|set|ENV|ARG) +|\S+:\d+: ?)?["']?$/;
+const STARTS_LINE = /^[\s+#;>%-]*((export|set|ENV|ARG) +|\S+:\d+: ?)?["']?$/;
 const COMMENT = /^[\s+-]*(\/\/|#|\*)|\s(\/\/|#) /;
 const EXPRESSION =
   /^[\w$@.:>&*!?-]*[([{<]|^(0x[\da-f]{1,16}|[A-Z\d]+(_[A-Z\d]+)+)$|^[$@&*!]{0,2}[A-Za-z_]\w*((\??\.|::|->)[A-Za-z_]\w*)+!?$|^[!&*$@:]+\w+$|^\/\W/;
 const YAML_MARK = /^([!&*][\w:-]+( |$)|[[{|>])/;
+/** `--set ` or `user=ann `: the arguments of a call would have commas between them. */
+const AFTER_OPTION = /(^| )(--[\w-]+|\w+=[^\s,;(]+) $/;
 const insideString = (before: string) =>
   ['"', "'", '`'].some((quote) => before.split(quote).length % 2 === 0);
 
@@ -43,13 +45,13 @@ export function afterSign(site: Site, at: number, link: string): Finding | undef
   if (!found) return undefined;
   const secret = found.secret.replace(/[.:)\]}]{1,9}$/, '');
   if (EXPRESSION.test(secret) && !(isVariable && looksRandom(secret))) return undefined;
-  if (/^\w+$/.test(secret) && namesASecret(secret) && !isVariable) return undefined;
+  if (/^\w+$/.test(secret) && namesASecret(secret) && !isVariable && !looksRandom(secret)) return undefined;
   const standsAlone =
     line?.secret === secret && dialect.syntax === 'unknown' && /^([a-z-]+|\d{6,})$/.test(secret);
   const isLiteral =
     isVariable ||
     (link === '=' &&
-      (insideString(before) || dialect.syntax === 'configuration' || /(^| )--[\w-]+ $/.test(before))) ||
+      (insideString(before) || dialect.syntax === 'configuration' || AFTER_OPTION.test(before))) ||
     (standsAlone && (/^[=:]/.test(link) || before === ''));
   return isLiteral || isMixed(secret) || looksRandom(secret) ? { start: at, secret } : undefined;
 }
