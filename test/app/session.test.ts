@@ -79,8 +79,8 @@ describe('history', () => {
       ['First question'],
     ]);
     await dispatch('renameTask', { id, title: 'Stripes' });
-    expect(await session.exportTask(id)).toBe(
-      '# Stripes\n\n## You\n\nFirst question\n\n## FreeCode\n\nAbout zebras.\n',
+    expect(await session.exportTask(id)).toMatch(
+      /^# Stripes\n\n## You\n\nFirst question\n\nApiFreeLLM receives .*\n\n## FreeCode\n\nAbout zebras\.\n$/,
     );
     await write('/load Stripes');
     expect(cards('reply')).toMatchObject([{ text: 'About zebras.' }]);
