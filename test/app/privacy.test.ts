@@ -257,6 +257,7 @@ describe('a mention that attaches nothing', () => {
     expect(prompts).toHaveLength(1);
     expect(cards('notice').map(({ text }) => text)).toEqual([
       expect.stringMatching(/^Nothing is attached for @types\/node(,| and) @ann:/),
+      expect.stringMatching(/^ApiFreeLLM receives/),
     ]);
   });
 

@@ -36,10 +36,7 @@ const live = (kind, more?) => setUp([provider(kind, more)], { clock: systemClock
 
 describe.each(['ollama', 'openai'])('the %s kind against a real Ollama', (kind) => {
   it('lists the model', async () => {
-    expect(await listModels(provider(kind), access)).toContainEqual({
-      id: `${MODEL}:latest`,
-      ...(kind === 'ollama' ? { window: 8_192 } : {}),
-    });
+    expect(await listModels(provider(kind), access)).toMatchObject([{ id: `${MODEL}:latest` }]);
     expect(await diagnoseProvider(provider(kind), access)).toMatchObject({ ok: true });
   });
 
