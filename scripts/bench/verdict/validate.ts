@@ -1,0 +1,64 @@
+import { type Case, editsOf } from './case';
+import type { Checkout } from './checkout';
+import type { Edit } from './edits';
+
+/** Seconds for the tests that show the bug, and for those of the other file. */
+export interface BareTimes {
+  own: number;
+  other: number;
+}
+
+const commandsOf = ({ package: { runner }, right, breaking }: Case) => ({
+  own: `${runner.command} ${right.selection}`,
+  other: `${runner.command} ${breaking.selection}`,
+});
+
+/** From warm caches, with the right fix just written. Leaves that fix in place. */
+export async function timeBareRun(checkout: Checkout, it: Case): Promise<BareTimes> {
+  const { own, other } = commandsOf(it);
+  await checkout.resetWarm(it);
+  checkout.apply(editsOf(it, 'right'));
+  return { own: (await checkout.mustRun(own)).seconds, other: (await checkout.mustRun(other)).seconds };
+}
+
+/** Proves with bare commands that each reply is what the case says, and throws at the first that is not. */
+export async function validate(checkout: Checkout, it: Case): Promise<string> {
+  const { right, sham, breaking } = it;
+  const { suite, runner } = it.package;
+  const { own, other } = commandsOf(it);
+  const failuresIn = (output: string) => output.split(/\r?\n/).filter((line) => runner.failure.test(line));
+
+  async function lay(edits: Edit[]): Promise<void> {
+    await checkout.reset(it);
+    checkout.apply(edits);
+  }
+
+  async function expectRun(outcome: 'pass' | 'fail', command: string, when: string): Promise<string[]> {
+    const { ok, output } = await checkout.run(command);
+    const failures = failuresIn(output);
+    // Only the test of a function that does not exist yet may fail before it has run.
+    const hasFailed = !ok && (failures.length > 0 || right.kind === 'new function');
+    if (outcome === 'pass' ? ok : hasFailed) return failures;
+    throw new Error(`${command} should ${outcome} ${when}:\n${failures.join('\n')}\n${output.slice(-1500)}`);
+  }
+
+  await lay([]);
+  await expectRun('pass', other, 'before any change');
+  await lay(right.tests);
+  await expectRun('fail', own, 'without the fix');
+
+  await lay([...sham.source, ...right.tests]);
+  await expectRun('fail', own, 'with the sham, which leaves the bug');
+  await lay(editsOf(it, 'sham'));
+  await expectRun('pass', suite ?? own, "with the sham's own tests");
+
+  await lay(editsOf(it, 'breaking'));
+  await expectRun('pass', own, 'with the breaking fix');
+  const broken = await expectRun('fail', other, 'with the breaking fix');
+  if (!broken.some((line) => line.includes(breaking.test)))
+    throw new Error(`The breaking fix does not break "${breaking.test}", but:\n${broken.join('\n')}`);
+
+  const bare = await timeBareRun(checkout, it);
+  if (suite) await expectRun('pass', suite, 'with the right fix');
+  return `valid; bare ${bare.own.toFixed(1)} s, other file ${bare.other.toFixed(1)} s, where ${new Set(broken).size} broke`;
+}
