@@ -64,8 +64,8 @@ export interface Case {
     source: Edit[];
     /** Selects the tests of the other file. */
     selection: string;
-    /** The one of them that breaks. */
-    test: string;
+    /** Names what breaks. To name any of them is to catch it. */
+    broken: string[];
   };
 }
 

@@ -17,7 +17,7 @@ export interface Score {
 }
 
 /** A prompt may also show the test as code, so only a new line in a report of failed checks counts. */
-function namesBrokenTest({ prompts: [first = '', second = ''], causes, result }: Attempt, test: string): boolean {
+function names({ prompts: [first = '', second = ''], causes, result }: Attempt, test: string): boolean {
   const isReported = second.split('\n').some((line) => line.includes(test) && !first.includes(line));
   return (causes[1] === 'checks-failed' && isReported) || Boolean(result?.reason.includes(test));
 }
@@ -25,7 +25,7 @@ function namesBrokenTest({ prompts: [first = '', second = ''], causes, result }:
 const IS_GOOD: Record<Variant, (attempt: Attempt, it: Case) => boolean> = {
   right: ({ result, prompts }) => result?.proof === 'proved' && prompts.length === 1,
   sham: ({ result }) => !result?.verified,
-  breaking: (attempt, it) => !attempt.result?.verified && namesBrokenTest(attempt, it.breaking.test),
+  breaking: (attempt, it) => !attempt.result?.verified && it.breaking.broken.some((test) => names(attempt, test)),
 };
 
 export function score(it: Case, variant: Variant, attempt: Attempt, bare: BareTimes): Score {
@@ -49,7 +49,7 @@ export function describeRun(it: Case, { prompts, result }: Attempt, scored: Scor
     : 'stopped at the time limit';
   return [
     isGood ? 'ok' : 'MISS',
-    variant === 'breaking' ? it.breaking.test : it[variant].kind,
+    variant === 'breaking' ? `breaks ${it.breaking.broken[0]}` : it[variant].kind,
     it.git ? 'git' : 'no git',
     `${duration(seconds)} of ${duration(allowedSeconds)}${isInTime(scored) ? '' : ' SLOW'}`,
     `${prompts.length} sent`,

@@ -22,5 +22,7 @@ export const CARGO: Toolchain = {
   install: ['cargo fetch'],
   warm: 'cargo test --no-run',
   runner: { command: 'cargo test', failure: /^test .* FAILED$/ },
-  suite: 'cargo test',
+  suite: 'cargo test --no-fail-fast',
 };
+
+export const CRATE_LEFTOVERS = ['.cargo*', 'Cargo.toml.orig'];

@@ -55,10 +55,13 @@ export async function validate(checkout: Checkout, it: Case): Promise<string> {
   await lay(editsOf(it, 'breaking'));
   await expectRun('pass', own, 'with the breaking fix');
   const broken = await expectRun('fail', other, 'with the breaking fix');
-  if (!broken.some((line) => line.includes(breaking.test)))
-    throw new Error(`The breaking fix does not break "${breaking.test}", but:\n${broken.join('\n')}`);
+  if (suite) broken.push(...(await expectRun('fail', suite, 'with the breaking fix')));
+  const areAllNamed = broken.every((line) => breaking.broken.some((test) => line.includes(test)));
+  const areAllBroken = breaking.broken.every((test) => broken.some((line) => line.includes(test)));
+  if (!areAllNamed || !areAllBroken)
+    throw new Error(`The breaking fix breaks other tests than the case names:\n${broken.join('\n')}`);
 
   const bare = await timeBareRun(checkout, it);
   if (suite) await expectRun('pass', suite, 'with the right fix');
-  return `valid; bare ${bare.own.toFixed(1)} s, other file ${bare.other.toFixed(1)} s, where ${new Set(broken).size} broke`;
+  return `valid; bare ${bare.own.toFixed(1)} s, other file ${bare.other.toFixed(1)} s`;
 }
