@@ -42,16 +42,6 @@ export async function validate(checkout: Checkout, it: Case): Promise<string> {
     throw new Error(`${command} should ${outcome} ${when}:\n${failures.join('\n')}\n${output.slice(-1500)}`);
   }
 
-  await lay([]);
-  await expectRun('pass', other, 'before any change');
-  await lay(right.tests);
-  await expectRun('fail', own, 'without the fix');
-
-  await lay([...sham.source, ...right.tests]);
-  await expectRun('fail', own, 'with the sham, which leaves the bug');
-  await lay(editsOf(it, 'sham'));
-  await expectRun('pass', suite ?? own, "with the sham's own tests");
-
   await lay(editsOf(it, 'breaking'));
   await expectRun('pass', own, 'with the breaking fix');
   const broken = await expectRun('fail', other, 'with the breaking fix');
@@ -60,6 +50,18 @@ export async function validate(checkout: Checkout, it: Case): Promise<string> {
   const areAllBroken = breaking.broken.every((test) => broken.some((line) => line.includes(test)));
   if (!areAllNamed || !areAllBroken)
     throw new Error(`The breaking fix breaks other tests than the case names:\n${broken.join('\n')}`);
+
+  await lay([]);
+  await expectRun('pass', other, 'before any change');
+  await lay(right.tests);
+  await expectRun('fail', own, 'without the fix');
+
+  await lay([...sham.source, ...right.tests]);
+  await expectRun('fail', own, 'with the sham, which leaves the bug');
+  await lay(editsOf(it, 'sham'));
+  // The whole suite also shows that no other test gives a seeded bug away.
+  if (it.seed && suite) await expectRun('pass', suite, 'with the sham');
+  else if (sham.tests.length > 0) await expectRun('pass', own, 'with the sham');
 
   const bare = await timeBareRun(checkout, it);
   if (suite) await expectRun('pass', suite, 'with the right fix');

@@ -88,7 +88,7 @@ export const FIND_MY_WAY_CASES = casesOf(findMyWay, [
     },
     breaking: {
       source: [edit(SANITIZER, QUESTION_MARK, "'?#&@'.includes(path[i]) ||")],
-      selection: 'test/regex.test.js',
+      selection: 'test/issue-234.test.js',
       broken: ['?'],
     },
   },

@@ -90,7 +90,7 @@ def test_from_timestamp_ms_rejects_booleans():
       ],
     },
     breaking: {
-      source: [rejectInMilliseconds('type(value) not in (int, float)')],
+      source: [rejectInMilliseconds('isinstance(value, bool) or float(value) <= 1000')],
       selection: 'tests/test_deserialization.py',
       broken: ['test_timestamp_field_deserialization'],
     },
@@ -157,7 +157,7 @@ def plain_signatures(monkeypatch):
         ),
       ],
       selection: 'tests/test_serialization.py',
-      broken: ['test_function_field_passed_serialize_with_context'],
+      broken: ['test_function_field_passed_serialize_with_context', 'test_function_field_deserialization_with_context'],
     },
   },
   {
@@ -180,7 +180,7 @@ def plain_signatures(monkeypatch):
     breaking: {
       source: [edit(UTILS, 'isinstance(val, bytes)', 'isinstance(val, bytearray)')],
       selection: 'tests/test_deserialization.py',
-      broken: ['test_string_field_deserialization'],
+      broken: ['test_string_field'],
     },
   },
 ]);

@@ -32,7 +32,7 @@ const zod: Package = {
 
 export default {
   resolve: { alias: { zod: fileURLToPath(new URL("./src", import.meta.url)) } },
-  test: { testTimeout: 60000 },
+  test: { isolate: false, testTimeout: 60000 },
 };
 `,
     ),
