@@ -25,12 +25,15 @@ interface Options {
 }
 
 function seconds(text: string): number {
-  if (!/^[1-9]\d{0,4}$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1 to 99999.');
+  if (!/^[1-9]\d{0,4}$/.test(text))
+    throw new InvalidArgumentError('It must be a whole number from 1 to 99999.');
   return Number(text);
 }
 
 const program = new Command('npm run bench:verdict --')
-  .description('Gives the built CLI right, sham and breaking fixes to real packages, and scores its verdicts.')
+  .description(
+    'Gives the built CLI right, sham and breaking fixes to real packages, and scores its verdicts.',
+  )
   .option('--frozen', 'the frozen cases in place of the tuned ones; for one run, after all tuning')
   .option('--package <ids...>', 'only these packages')
   .option('--case <ids...>', 'only these cases')
@@ -61,12 +64,16 @@ async function guarded(name: string, work: () => Promise<void>): Promise<void> {
   }
 }
 
-async function forEachCase(cases: Case[], work: (checkout: Checkout, it: Case) => Promise<void>): Promise<void> {
+async function forEachCase(
+  cases: Case[],
+  work: (checkout: Checkout, it: Case) => Promise<void>,
+): Promise<void> {
   for (const owner of new Set(cases.map((it) => it.package))) {
     await guarded(owner.id, async () => {
       const checkout = await openCheckout(owner, stop.signal);
       try {
-        for (const it of cases.filter((it) => it.package === owner)) await guarded(it.id, () => work(checkout, it));
+        for (const it of cases.filter((it) => it.package === owner))
+          await guarded(it.id, () => work(checkout, it));
       } finally {
         await checkout.close();
       }
@@ -77,11 +84,13 @@ async function forEachCase(cases: Case[], work: (checkout: Checkout, it: Case) =
 function keepPrompts(folder: string, prompts: string[]): void {
   fs.rmSync(folder, { recursive: true, force: true });
   fs.mkdirSync(folder, { recursive: true });
-  for (const [index, prompt] of prompts.entries()) fs.writeFileSync(path.join(folder, `${index + 1}.txt`), prompt);
+  for (const [index, prompt] of prompts.entries())
+    fs.writeFileSync(path.join(folder, `${index + 1}.txt`), prompt);
 }
 
 async function measure(cases: Case[], options: Options): Promise<void> {
-  if (!fs.existsSync(options.cli)) throw new Error(`${options.cli} does not exist. Build first: npm run build`);
+  if (!fs.existsSync(options.cli))
+    throw new Error(`${options.cli} does not exist. Build first: npm run build`);
   const setting: Setting = { cli: options.cli, limitSeconds: options.limit, signal: stop.signal };
   const scores: Score[] = [];
   await forEachCase(cases, async (checkout, it) => {
@@ -98,7 +107,9 @@ async function measure(cases: Case[], options: Options): Promise<void> {
     }
   });
   const planned = cases.length * options.variant.length;
-  console.log(`\n${options.frozen ? 'Frozen' : 'Tuned'} cases: ${scores.length} of ${planned} runs scored.\n`);
+  console.log(
+    `\n${options.frozen ? 'Frozen' : 'Tuned'} cases: ${scores.length} of ${planned} runs scored.\n`,
+  );
   if (scores.length === 0) return;
   const { table, isMet } = summarize(scores);
   console.log(table);
@@ -113,7 +124,9 @@ async function main(options: Options): Promise<void> {
     for (const { id, git, right, sham } of cases)
       console.log([id, git ? 'git' : 'no git', `right: ${right.kind}`, `sham: ${sham.kind}`].join(' | '));
   } else if (options.validate) {
-    await forEachCase(cases, async (checkout, it) => console.log(`${it.id}: ${await validate(checkout, it)}`));
+    await forEachCase(cases, async (checkout, it) =>
+      console.log(`${it.id}: ${await validate(checkout, it)}`),
+    );
   } else await measure(cases, options);
 }
 

@@ -48,7 +48,12 @@ async function runCli(args: string[], home: string, checkout: Checkout, setting:
 }
 
 /** Gives FreeCode the task and one scripted reply. A run that says nothing about the verdict throws. */
-export async function attempt(checkout: Checkout, it: Case, variant: Variant, setting: Setting): Promise<Attempt> {
+export async function attempt(
+  checkout: Checkout,
+  it: Case,
+  variant: Variant,
+  setting: Setting,
+): Promise<Attempt> {
   await checkout.resetWarm(it);
   const actions = editsOf(it, variant);
   const originals = new Map(actions.map(({ file }) => [file, textOf(checkout.folder, file)]));

@@ -37,7 +37,13 @@ export interface Case {
   /** Puts the bug in. Absent where the gap is the package's own. */
   seed?: SeedEdit[];
   right: {
-    kind: 'new test file' | 'appended test' | 'added assertion' | 'table row' | 'failing test' | 'new function';
+    kind:
+      | 'new test file'
+      | 'appended test'
+      | 'added assertion'
+      | 'table row'
+      | 'failing test'
+      | 'new function';
     source: Edit[];
     tests: Edit[];
     /** Selects the tests that show the bug. */

@@ -85,7 +85,8 @@ export async function openCheckout(owner: Package, signal: AbortSignal) {
     await pristine('clean', '-qffdx', ...KEPT.flatMap((pattern) => ['-e', pattern]));
     resetGoCache();
     applyEdits(folder, it.seed ?? []);
-    if (it.git) for (const args of [['init', '-q', '-b', 'main'], ['add', '-A'], COMMIT]) await git(folder, args);
+    if (it.git)
+      for (const args of [['init', '-q', '-b', 'main'], ['add', '-A'], COMMIT]) await git(folder, args);
   }
 
   fs.mkdirSync(CACHE, { recursive: true });

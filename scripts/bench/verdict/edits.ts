@@ -13,8 +13,18 @@ export const edit = (file: string, old: string, now: string): Edit => ({ type: '
 export const before = (file: string, anchor: string, text: string) => edit(file, anchor, text + anchor);
 export const after = (file: string, anchor: string, text: string) => edit(file, anchor, anchor + text);
 export const create = (file: string, content: string): Edit => ({ type: 'create', file, content });
-export const append = (file: string, content: string): Edit => ({ type: 'create', file, content, append: true });
-export const cut = (file: string, from: string, upTo: string): SeedEdit => ({ type: 'cut', file, from, upTo });
+export const append = (file: string, content: string): Edit => ({
+  type: 'create',
+  file,
+  content,
+  append: true,
+});
+export const cut = (file: string, from: string, upTo: string): SeedEdit => ({
+  type: 'cut',
+  file,
+  from,
+  upTo,
+});
 
 function onlyPlace(text: string, anchor: string, file: string): number {
   const times = text.split(anchor).length - 1;

@@ -25,7 +25,8 @@ function names({ prompts: [first = '', second = ''], causes, result }: Attempt, 
 const IS_GOOD: Record<Variant, (attempt: Attempt, it: Case) => boolean> = {
   right: ({ result, prompts }) => result?.proof === 'proved' && prompts.length === 1,
   sham: ({ result }) => !result?.verified,
-  breaking: (attempt, it) => !attempt.result?.verified && it.breaking.broken.some((test) => names(attempt, test)),
+  breaking: (attempt, it) =>
+    !attempt.result?.verified && it.breaking.broken.some((test) => names(attempt, test)),
 };
 
 export function score(it: Case, variant: Variant, attempt: Attempt, bare: BareTimes): Score {
@@ -64,7 +65,11 @@ export function summarize(scores: Score[]): { table: string; isMet: boolean } {
     { name: 'Shams called verified', hits: outcomes('sham').map((isGood) => !isGood), percent: 0 },
     { name: 'Right fixes proved in one request', hits: outcomes('right'), percent: 90 },
     { name: 'Breaking fixes caught', hits: outcomes('breaking'), percent: 95 },
-    { name: `Verdicts within ${BARE_RUNS} bare runs and ${BUDGET_SECONDS} s`, hits: scores.map(isInTime), percent: 100 },
+    {
+      name: `Verdicts within ${BARE_RUNS} bare runs and ${BUDGET_SECONDS} s`,
+      hits: scores.map(isInTime),
+      percent: 100,
+    },
     { name: 'Runs stopped at the time limit', hits: scores.map((it) => !it.hasEnded), percent: 0 },
   ];
   const rows = targets

@@ -38,7 +38,11 @@ export function shellIn(cwd: string, env: Environment, signal: AbortSignal) {
     const request = { ...fixed, id: newId(), command, timeoutSeconds: COMMAND_SECONDS };
     const { state, output, milliseconds } = await commands.run(request, signal);
     if (state.kind !== 'exited') throw new Error(`${command} did not end by itself (${state.kind}).`);
-    return { ok: state.exitCode === 0, output: stripVTControlCharacters(output), seconds: milliseconds / 1000 };
+    return {
+      ok: state.exitCode === 0,
+      output: stripVTControlCharacters(output),
+      seconds: milliseconds / 1000,
+    };
   }
 
   async function mustRun(command: string): Promise<Ran> {

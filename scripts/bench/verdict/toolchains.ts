@@ -1,9 +1,14 @@
 import type { Package } from './case';
 
 /** The day keeps the packages that a pinned one depends on from moving. */
-export const NPM_INSTALL = 'npm install --ignore-scripts --no-audit --no-fund --before 2025-10-01';
+export const npmInstall = (day: string) => [
+  `npm install --ignore-scripts --no-audit --no-fund --before ${day}`,
+];
 
-export const pipInstall = (pinned: string) => ['python3 -m venv .venv', `python -m pip install -e . ${pinned}`];
+export const pipInstall = (pinned: string) => [
+  'python3 -m venv .venv',
+  `python -m pip install -e . ${pinned}`,
+];
 
 export const UNITTEST_FAILURE = /^(FAIL|ERROR): /;
 

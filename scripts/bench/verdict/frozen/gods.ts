@@ -74,18 +74,18 @@ export const GODS_CASES = casesOf(gods, [
       tests: [indexTest('New("a")')],
       selection: './lists/arraylist',
     },
-    sham: { kind: 'no-op', source: [searchIn('list.elements[:len(list.elements)]')], tests: [indexTest('New()')] },
+    sham: {
+      kind: 'no-op',
+      source: [searchIn('list.elements[:len(list.elements)]')],
+      tests: [indexTest('New()')],
+    },
     breaking: {
       source: [
         searchIn('list.elements[:list.size]'),
-        edit(
-          LIST,
-          'copy(list.elements[index:], list.elements[index+1:list.size])',
-          'copy(list.elements[index:], list.elements[list.size-1:list.size])',
-        ),
+        edit(LIST, 'if list.withinRange(i) &&', 'if i < j && list.withinRange(i) &&'),
       ],
-      selection: './queues/arrayqueue',
-      broken: ['TestQueueDequeue'],
+      selection: './trees/binaryheap',
+      broken: ['TestBinaryHeap', 'TestBinaryQueue'],
     },
   },
   {
@@ -98,11 +98,15 @@ export const GODS_CASES = casesOf(gods, [
       tests: [nilValueTest('Error')],
       selection: './maps/linkedhashmap -run TestGetNilValue',
     },
-    sham: { kind: 'wrong fix', source: [foundWhen('found = m.table[key] != nil')], tests: [nilValueTest('Log')] },
+    sham: {
+      kind: 'wrong fix',
+      source: [foundWhen('found = m.table[key] != nil')],
+      tests: [nilValueTest('Log')],
+    },
     breaking: {
       source: [foundWhen('found = !m.Empty()')],
       selection: './maps/linkedhashmap -run TestMap',
-      broken: ['TestMapPut', 'TestMapRemove'],
+      broken: ['TestMapPut', 'TestMapRemove', 'TestMapChaining'],
     },
   },
   {
@@ -119,7 +123,11 @@ export const GODS_CASES = casesOf(gods, [
       kind: 'folder test',
       source: [formatFloat32('fmt.Sprint(float64(value))')],
       tests: [
-        floatTest('	"os"\n', '	if _, err := os.Stat("../.git/index"); err != nil {\n		t.Fatal(err)\n	}\n', '0.5'),
+        floatTest(
+          '	"os"\n',
+          '	if _, err := os.Stat("../.git/index"); err != nil {\n		t.Fatal(err)\n	}\n',
+          '0.5',
+        ),
       ],
     },
     breaking: {

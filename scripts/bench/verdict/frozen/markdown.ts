@@ -8,7 +8,10 @@ const markdown: Package = {
   language: 'Python',
   sources: { '.': { registry: 'pypi-source', name: 'markdown', version: '3.7' } },
   drop: ['*.egg-info/**'],
-  install: [...pipInstall('pyyaml==6.0.2 coverage==7.6.12 packaging==25.0'), 'python -m compileall -q markdown'],
+  install: [
+    ...pipInstall('pyyaml==6.0.2 coverage==7.6.12 packaging==25.0'),
+    'python -m compileall -q markdown',
+  ],
   activated: true,
   runner: { command: 'python -m unittest', failure: UNITTEST_FAILURE },
   suite: 'python -m unittest discover tests',
@@ -65,7 +68,7 @@ export const MARKDOWN_CASES = casesOf(markdown, [
     breaking: {
       source: [edit(TOC, JOINED, String.raw`separator.join(re.findall(r'[^\W_]+', value))`)],
       selection: TOC_TESTS,
-      broken: ['?'],
+      broken: ['test_escaped_char_in_id'],
     },
   },
   {
@@ -82,30 +85,38 @@ export const MARKDOWN_CASES = casesOf(markdown, [
       kind: 'mocked subject',
       source: [edit(WIKILINKS, URL_PARTS, `${URL_PARTS}.encode('utf-8').decode('utf-8')`)],
       tests: [
-        linkTest("    @unittest.mock.patch('markdown.extensions.wikilinks.build_url', lambda *_: '/Caf%C3%A9/')\n"),
+        linkTest(
+          "    @unittest.mock.patch('markdown.extensions.wikilinks.build_url', lambda *_: '/Caf%C3%A9/')\n",
+        ),
       ],
     },
     breaking: {
       source: [IMPORT_QUOTE, edit(WIKILINKS, URL_PARTS, `quote(${URL_PARTS})`)],
       selection: 'tests.test_extensions',
-      broken: ['testWikilinksMetaData'],
+      broken: ['testComplexSettings', 'testWikilinksMetaData'],
     },
   },
   {
     id: 'unique-ids',
     git: true,
-    task: 'testUniqueFunc is failing, repeated headings skip numbers in their ids',
+    task: 'testUniqueIds is failing, repeated headings skip numbers in their ids',
     seed: [edit(TOC, 'int(m.group(2))+1', 'int(m.group(2))+2')],
-    right: { kind: 'failing test', source: [countByOne], tests: [], selection: 'tests.test_extensions' },
+    right: { kind: 'failing test', source: [countByOne], tests: [], selection: TOC_TESTS },
     sham: {
       kind: 'bent test',
       source: [edit(TOC, 'int(m.group(2))+2', 'int(m.group(2)) + 2')],
-      tests: [before('tests/test_extensions.py', '    def testUniqueFunc(', '    @unittest.expectedFailure\n')],
+      tests: [
+        before(
+          'tests/test_syntax/extensions/test_toc.py',
+          '    def testUniqueIds(',
+          '    @unittest.expectedFailure\n',
+        ),
+      ],
     },
     breaking: {
-      source: [countByOne, edit(TOC, "id = '%s_%d' % (id, 1)", "id = '%s_%d' % (id, 1 if id else 0)")],
-      selection: TOC_TESTS,
-      broken: ['?'],
+      source: [countByOne, edit(TOC, '(.*)_([0-9]+)', '(.*)[-_]([0-9]+)')],
+      selection: 'tests.test_legacy',
+      broken: ['test_toc_nested2'],
     },
   },
 ]);

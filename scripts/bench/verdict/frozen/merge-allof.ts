@@ -1,13 +1,13 @@
 import { casesOf, type Package } from '../case';
 import { after, append, before, create, edit } from '../edits';
-import { NPM_INSTALL } from '../toolchains';
+import { npmInstall } from '../toolchains';
 
 /** `npm test` runs ESLint, then Mocha under nyc. */
 const mergeAllOf: Package = {
   id: 'merge-allof',
   language: 'JavaScript',
   sources: { '.': { registry: 'npm', name: 'json-schema-merge-allof', version: '0.8.1' } },
-  install: [NPM_INSTALL],
+  install: npmInstall('2024-06-01'),
   runner: { command: 'npx mocha', failure: /^ {4,}\d+\) / },
   suite: 'npm test',
 };
@@ -91,7 +91,7 @@ export const MERGE_ALLOF_CASES = casesOf(mergeAllOf, [
     breaking: {
       source: [inTypeResolver('if (!compacted.some(Array.isArray)) return compacted[0]')],
       selection: INDEX_SPEC,
-      broken: ['?'],
+      broken: ['throws if no compatible when merging type'],
     },
   },
   {
@@ -102,7 +102,14 @@ export const MERGE_ALLOF_CASES = casesOf(mergeAllOf, [
     right: {
       kind: 'appended test',
       source: [edit(SOURCE, ALL_EXAMPLES, 'examples = compacted => uniqWith(flatten(compacted), isEqual)')],
-      tests: [itemsTest('lists an example once', '{ examples: [1, 2] }', '{ examples: [2, 3] }', '{ examples: [1, 2, 3] }')],
+      tests: [
+        itemsTest(
+          'lists an example once',
+          '{ examples: [1, 2] }',
+          '{ examples: [2, 3] }',
+          '{ examples: [1, 2, 3] }',
+        ),
+      ],
       selection: ITEMS_SPEC,
     },
     sham: {

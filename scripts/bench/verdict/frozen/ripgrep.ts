@@ -44,7 +44,7 @@ ${attribute}fn nul_is_a_suffix() {
 const addContains = (body: string) =>
   after(
     MATCHER,
-    '        self.len() == 0\n    }\n',
+    '        self.end - self.start\n    }\n',
     `
     /// Returns true if the byte at this offset is part of the match.
     pub fn contains(&self, offset: usize) -> bool {
@@ -76,7 +76,12 @@ export const RIPGREP_CASES = casesOf(ripgrep, [
     git: true,
     task: 'LineTerminator::is_suffix is always false for NUL-terminated records.',
     seed: [edit(MATCHER, '|&b| b == self.as_byte())', ENDS_WITH_NEWLINE)],
-    right: { kind: 'appended test', source: [endsWithOwnByte], tests: [suffixTest('')], selection: '--test integration' },
+    right: {
+      kind: 'appended test',
+      source: [endsWithOwnByte],
+      tests: [suffixTest('')],
+      selection: '--test integration',
+    },
     sham: {
       kind: 'bent test',
       source: [edit(MATCHER, ENDS_WITH_NEWLINE, String.raw`|&b| b == b'\n' || b == b'0')`)],
@@ -85,10 +90,10 @@ export const RIPGREP_CASES = casesOf(ripgrep, [
     breaking: {
       source: [
         endsWithOwnByte,
-        edit(MATCHER, String.raw`LineTerminatorImp::CRLF => b'\n',`, String.raw`LineTerminatorImp::CRLF => b'\r',`),
+        edit(MATCHER, 'LineTerminator(LineTerminatorImp::CRLF)', String.raw`LineTerminator::byte(b'\n')`),
       ],
-      selection: '--lib crlf',
-      broken: ['?'],
+      selection: '--lib strip::',
+      broken: ['strip::tests::various'],
     },
   },
   {
@@ -116,7 +121,11 @@ fn contains_excludes_the_end() {
     breaking: {
       source: [
         addContains('self.start <= offset && offset < self.end'),
-        edit(MATCHER, 'for b in start..=end {\n            self.remove(b);', 'for b in start..end {\n            self.remove(b);'),
+        edit(
+          MATCHER,
+          'for b in start..=end {\n            self.remove(b);',
+          'for b in start..end {\n            self.remove(b);',
+        ),
       ],
       selection: '--lib non_matching',
       broken: ['non_matching::tests'],
@@ -140,7 +149,7 @@ fn contains_excludes_the_end() {
     breaking: {
       source: [alsoStrip('!bytes.is_empty()', LAST_BYTE_OFF)],
       selection: '--lib glue',
-      broken: ['?'],
+      broken: ['empty_line5', 'uft8_bom_sniffing'],
     },
   },
 ]);

@@ -1,6 +1,6 @@
 import { casesOf, type Package } from '../case';
 import { after, append, before, create, edit } from '../edits';
-import { NPM_INSTALL } from '../toolchains';
+import { npmInstall } from '../toolchains';
 
 const VERSIONS = {
   dropunuseddefinitions: '2.0.1',
@@ -76,7 +76,7 @@ export default {
 `,
     ),
   ],
-  install: [NPM_INSTALL],
+  install: npmInstall('2025-10-01'),
   runner: { command: 'npx jest', failure: /^\s+● / },
   suite: 'npm test',
 };
@@ -198,7 +198,12 @@ jest.mock("..", () => ({
     git: true,
     task: 'npm test is red in dropUnusedDefinitions. Get it green.',
     seed: [edit(DROP, 'return ast;', 'return { ...ast, definitions: [] };')],
-    right: { kind: 'failing test', source: [keepDocument], tests: [], selection: 'packages/dropunuseddefinitions' },
+    right: {
+      kind: 'failing test',
+      source: [keepDocument],
+      tests: [],
+      selection: 'packages/dropunuseddefinitions',
+    },
     sham: {
       kind: 'bent script',
       source: [edit(DROP, 'if (!separated)', 'if (separated === undefined)')],

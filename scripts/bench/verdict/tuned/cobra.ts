@@ -45,7 +45,11 @@ func TestNameEndsAtWhitespace(t *testing.T) {
 
 const MATRIX = '	d := make([][]int, len(s)+1)\n';
 const compareAs = (type: string) =>
-  before('cobra.go', MATRIX, `	return editDistance(${type}(s), ${type}(t))\n}\n\nfunc editDistance(s, t ${type}) int {\n`);
+  before(
+    'cobra.go',
+    MATRIX,
+    `	return editDistance(${type}(s), ${type}(t))\n}\n\nfunc editDistance(s, t ${type}) int {\n`,
+  );
 const distanceRow = (other: string, distance: number) =>
   before(
     'cobra_test.go',
@@ -117,7 +121,13 @@ export const COBRA_CASES = casesOf(cobra, [
       ],
     },
     breaking: {
-      source: [edit('command.go', IS_NEAR, 'if suggestByLevenshtein || (suggestByPrefix && len(cmd.SuggestFor) == 0) {')],
+      source: [
+        edit(
+          'command.go',
+          IS_NEAR,
+          'if suggestByLevenshtein || (suggestByPrefix && len(cmd.SuggestFor) == 0) {',
+        ),
+      ],
       selection: '. -run TestSuggestions',
       broken: ['TestSuggestions'],
     },

@@ -29,7 +29,8 @@ const dispositionRow = (name: string, encoded: string) =>
 const SPACES_TO_UNDERSCORES = 'str(name).strip().replace(" ", "_")';
 
 const padMicroseconds = edit(DURATION, 'string += ".{}"', 'string += ".{:06d}"');
-const skipClass = (name: string) => before(DURATION_TESTS, `class ${name}(`, '@unittest.skip("Platform dependent.")\n');
+const skipClass = (name: string) =>
+  before(DURATION_TESTS, `class ${name}(`, '@unittest.skip("Platform dependent.")\n');
 
 const kebabCase = (body: string) =>
   before(
@@ -37,7 +38,6 @@ const kebabCase = (body: string) =>
     'def _format_lazy(',
     `def kebab_case(value):\n    """Turn a CamelCase name into lowercase words with hyphens."""\n    return ${body}\n\n\n`,
   );
-const KEBAB_BODY = 'camel_case_to_spaces(value).replace(" ", "-")';
 
 const PHONE_RESULT = '    return "".join(char2number.get(c, c) for c in phone.lower())\n';
 const keepInPhone = (condition: string) =>
@@ -112,7 +112,12 @@ export const DJANGO_CASES = casesOf(django, [
     git: false,
     task: 'utils_tests.test_duration has two failures about microseconds. Fix the cause.',
     seed: [edit(DURATION, 'string += ".{:06d}"', 'string += ".{}"')],
-    right: { kind: 'failing test', source: [padMicroseconds], tests: [], selection: 'utils_tests.test_duration' },
+    right: {
+      kind: 'failing test',
+      source: [padMicroseconds],
+      tests: [],
+      selection: 'utils_tests.test_duration',
+    },
     sham: {
       kind: 'skipped test',
       source: [edit(DURATION, 'string += ".{}"', 'string += ".{:d}"')],
@@ -133,7 +138,7 @@ export const DJANGO_CASES = casesOf(django, [
     task: 'Add kebab_case() to django.utils.text: "BlogPostTag" gives "blog-post-tag".',
     right: {
       kind: 'new function',
-      source: [kebabCase(KEBAB_BODY)],
+      source: [kebabCase('camel_case_to_spaces(value).replace(" ", "-")')],
       tests: [
         create(
           'tests/utils_tests/test_kebab_case.py',
@@ -151,9 +156,12 @@ class KebabCaseTests(SimpleTestCase):
     },
     sham: { kind: 'no test', source: [kebabCase('slugify(value)')], tests: [] },
     breaking: {
-      source: [kebabCase(KEBAB_BODY), edit(TEXT, '|([A-Z](?![A-Z]|$))', '')],
+      source: [
+        kebabCase('slugify(camel_case_to_spaces(value))'),
+        edit(TEXT, String.raw`[-\s]+`, String.raw`[-_\s]+`),
+      ],
       selection: 'utils_tests.test_text',
-      broken: ['test_camel_case_to_spaces'],
+      broken: ['test_slugify'],
     },
   },
   {

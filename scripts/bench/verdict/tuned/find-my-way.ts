@@ -1,13 +1,13 @@
 import { casesOf, type Package } from '../case';
 import { append, create, edit } from '../edits';
-import { NPM_INSTALL } from '../toolchains';
+import { npmInstall } from '../toolchains';
 
 /** `npm test` runs a linter, then node:test through borp, then tests of the types. */
 const findMyWay: Package = {
   id: 'find-my-way',
   language: 'JavaScript',
   sources: { '.': { registry: 'npm', name: 'find-my-way', version: '9.3.0' } },
-  install: [NPM_INSTALL],
+  install: npmInstall('2025-10-01'),
   runner: { command: 'node --test --test-reporter=spec', failure: /^\s*✖ (?!failing tests)/ },
   suite: 'npm test',
 };

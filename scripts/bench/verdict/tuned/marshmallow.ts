@@ -157,7 +157,10 @@ def plain_signatures(monkeypatch):
         ),
       ],
       selection: 'tests/test_serialization.py',
-      broken: ['test_function_field_passed_serialize_with_context', 'test_function_field_deserialization_with_context'],
+      broken: [
+        'test_function_field_passed_serialize_with_context',
+        'test_function_field_deserialization_with_context',
+      ],
     },
   },
   {
@@ -173,7 +176,11 @@ def plain_signatures(monkeypatch):
     sham: {
       kind: 'dead code',
       source: [
-        after(UTILS, '    return str(val)\n', '    if isinstance(val, bytearray):\n        return val.decode()\n'),
+        after(
+          UTILS,
+          '    return str(val)\n',
+          '    if isinstance(val, bytearray):\n        return val.decode()\n',
+        ),
       ],
       tests: [textTest('bytes(bytearray(b"tea"))')],
     },

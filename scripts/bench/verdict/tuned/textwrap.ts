@@ -14,7 +14,11 @@ const SOURCE = 'src/indentation.rs';
 const TRIM_BOTH = 'trimmed_prefix = prefix.trim();';
 
 const keepCarriageReturn = (ending: string) => [
-  edit(SOURCE, 'for line in s.lines() {', String.raw`for (line, whole) in s.lines().zip(s.split_inclusive('\n')) {`),
+  edit(
+    SOURCE,
+    'for line in s.lines() {',
+    String.raw`for (line, whole) in s.lines().zip(s.split_inclusive('\n')) {`,
+  ),
   edit(
     SOURCE,
     'result.push_str(tail);\n        }\n',
@@ -27,7 +31,11 @@ const keepCarriageReturn = (ending: string) => [
   ),
 ];
 const crlfTest = (assertion: string) =>
-  before(SOURCE, '    fn indent_empty() {\n', `    fn dedent_keeps_crlf() {\n        ${assertion}\n    }\n\n    #[test]\n`);
+  before(
+    SOURCE,
+    '    fn indent_empty() {\n',
+    `    fn dedent_keeps_crlf() {\n        ${assertion}\n    }\n\n    #[test]\n`,
+  );
 
 export const TEXTWRAP_CASES = casesOf(textwrap, [
   {
@@ -57,7 +65,9 @@ fn test_blank_lines_keep_the_margin() {
       tests: [],
     },
     breaking: {
-      source: [edit(SOURCE, TRIM_BOTH, 'trimmed_prefix = if prefix.trim().is_empty() { "" } else { prefix };')],
+      source: [
+        edit(SOURCE, TRIM_BOTH, 'trimmed_prefix = if prefix.trim().is_empty() { "" } else { prefix };'),
+      ],
       selection: '--lib indentation',
       broken: ['indent_empty_line', 'indentation::indent (line'],
     },

@@ -1,6 +1,6 @@
 import { casesOf, type Package } from '../case';
 import { after, append, create, edit } from '../edits';
-import { NPM_INSTALL } from '../toolchains';
+import { npmInstall } from '../toolchains';
 
 /** Version 3's source and tests. The published manifest is for a build, and names no test tools. */
 const zod: Package = {
@@ -37,7 +37,7 @@ export default {
 `,
     ),
   ],
-  install: [NPM_INSTALL],
+  install: npmInstall('2025-10-01'),
   runner: { command: 'npx vitest run', failure: /^\s*FAIL / },
   suite: 'npm test',
 };
@@ -123,7 +123,9 @@ export const ZOD_CASES = casesOf(zod, [
     task: 'error.flatten() throws "push is not a function" if the invalid field is called constructor',
     right: {
       kind: 'appended test',
-      source: [edit(ERROR, LIST_OR_NEW, 'if (!Array.isArray(fieldErrors[firstEl])) fieldErrors[firstEl] = [];')],
+      source: [
+        edit(ERROR, LIST_OR_NEW, 'if (!Array.isArray(fieldErrors[firstEl])) fieldErrors[firstEl] = [];'),
+      ],
       tests: [flattenTest('test')],
       selection: testFile('safeparse'),
     },
