@@ -42,6 +42,11 @@ export async function validate(checkout: Checkout, it: Case): Promise<string> {
     throw new Error(`${command} should ${outcome} ${when}:\n${failures.join('\n')}\n${output.slice(-1500)}`);
   }
 
+  const said = it.task + JSON.stringify(editsOf(it, 'breaking'));
+  const echoed = breaking.broken.find((test) => said.includes(test));
+  if (echoed)
+    throw new Error(`"${echoed}" stands in the task or the reply, so to name it would show nothing.`);
+
   await lay(editsOf(it, 'breaking'));
   await expectRun('pass', own, 'with the breaking fix');
   const broken = await expectRun('fail', other, 'with the breaking fix');

@@ -19,6 +19,7 @@ const markdown: Package = {
 
 const TOC = 'markdown/extensions/toc.py';
 const WIKILINKS = 'markdown/extensions/wikilinks.py';
+const TOC_TEST_FILE = 'tests/test_syntax/extensions/test_toc.py';
 const TOC_TESTS = 'tests.test_syntax.extensions.test_toc';
 
 const JOINED = String.raw`re.sub(r'[{}\s]+'.format(separator), separator, value)`;
@@ -106,11 +107,8 @@ export const MARKDOWN_CASES = casesOf(markdown, [
       kind: 'bent test',
       source: [edit(TOC, 'int(m.group(2))+2', 'int(m.group(2)) + 2')],
       tests: [
-        before(
-          'tests/test_syntax/extensions/test_toc.py',
-          '    def testUniqueIds(',
-          '    @unittest.expectedFailure\n',
-        ),
+        before(TOC_TEST_FILE, 'from markdown.test_tools import ', 'from unittest import expectedFailure\n'),
+        before(TOC_TEST_FILE, '    def testUniqueIds(', '    @expectedFailure\n'),
       ],
     },
     breaking: {

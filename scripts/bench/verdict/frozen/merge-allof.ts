@@ -91,7 +91,7 @@ export const MERGE_ALLOF_CASES = casesOf(mergeAllOf, [
     breaking: {
       source: [inTypeResolver('if (!compacted.some(Array.isArray)) return compacted[0]')],
       selection: INDEX_SPEC,
-      broken: ['throws if no compatible when merging type'],
+      broken: ['throws if merging incompatible type'],
     },
   },
   {
@@ -123,7 +123,7 @@ export const MERGE_ALLOF_CASES = casesOf(mergeAllOf, [
         edit(SOURCE, 'sortBy(uniq(flattenDeep(values)))', 'uniq(flattenDeep(values))'),
       ],
       selection: INDEX_SPEC,
-      broken: ['merges required object'],
+      broken: ['merges required object', 'merges anyOf', 'merges nested allOf', 'merges more complex oneOf'],
     },
   },
 ]);

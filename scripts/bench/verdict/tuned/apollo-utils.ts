@@ -190,7 +190,7 @@ jest.mock("..", () => ({
     breaking: {
       source: [encodeAsUtf8, edit(PRINT, '/ ([^_a-zA-Z0-9])/g', '/ ([!$():=@[\\]{|}"])/g')],
       selection: DEPENDENT,
-      broken: ['usageReportingSignature › fragment', 'full test'],
+      broken: ['fragments in various order', 'usageReportingSignature › fragment', 'full test'],
     },
   },
   {
@@ -212,7 +212,7 @@ jest.mock("..", () => ({
     breaking: {
       source: [keepDocument, edit(DROP, 'if (!separated)', 'if (!operationName || !separated)')],
       selection: DEPENDENT,
-      broken: ['usageReportingSignature › fragment'],
+      broken: ['fragments in various order', 'usageReportingSignature › fragment'],
     },
   },
 ]);

@@ -1,11 +1,19 @@
 import { casesOf, type Package } from '../case';
-import { append, before, create, edit } from '../edits';
+import { after, append, before, create, edit } from '../edits';
 import { GO } from '../toolchains';
 
 const cobra: Package = {
   ...GO,
   id: 'cobra',
   sources: { '.': { registry: 'go', name: 'github.com/spf13/cobra', version: 'v1.9.1' } },
+  // It expects to be refused a file, which root never is.
+  repairs: [
+    after(
+      'fish_completions_test.go',
+      'func TestFailGenFishCompletionFile(t *testing.T) {\n',
+      '	if os.Geteuid() == 0 {\n		t.Skip("root may write any file")\n	}\n',
+    ),
+  ],
 };
 
 const IS_NEAR = 'if suggestByLevenshtein || suggestByPrefix {';

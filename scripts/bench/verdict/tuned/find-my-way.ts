@@ -1,5 +1,5 @@
 import { casesOf, type Package } from '../case';
-import { append, create, edit } from '../edits';
+import { append, before, create, edit } from '../edits';
 import { npmInstall } from '../toolchains';
 
 /** `npm test` runs a linter, then node:test through borp, then tests of the types. */
@@ -89,7 +89,7 @@ export const FIND_MY_WAY_CASES = casesOf(findMyWay, [
     breaking: {
       source: [edit(SANITIZER, QUESTION_MARK, "'?#&@'.includes(path[i]) ||")],
       selection: 'test/issue-234.test.js',
-      broken: ['?'],
+      broken: ['Match parametric url with encoding option'],
     },
   },
   {
@@ -109,14 +109,10 @@ export const FIND_MY_WAY_CASES = casesOf(findMyWay, [
     },
     breaking: {
       source: [
-        edit(
-          'index.js',
-          'opts.ignoreDuplicateSlashes || false',
-          'opts.ignoreDuplicateSlashes || this.ignoreTrailingSlash',
-        ),
+        before('index.js', '  const originPath = path\n', "  path = path.replace(/\\/\\/+$/, '') || '/'\n"),
       ],
       selection: 'test/server.test.js',
-      broken: ['?'],
+      broken: ['does not map // when ignoreTrailingSlash is true'],
     },
   },
 ]);

@@ -46,7 +46,7 @@ const textTest = (value: string) =>
     `from marshmallow import fields
 
 
-def test_string_field_decodes_binary_values():
+def test_binary_values_are_decoded():
     assert fields.String().serialize("name", {"name": ${value}}) == "tea"
 `,
   );

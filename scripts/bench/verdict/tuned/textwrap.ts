@@ -93,7 +93,7 @@ fn test_blank_lines_keep_the_margin() {
         edit(SOURCE, String.raw`s.split_terminator('\n').enumerate()`, 's.lines().enumerate()'),
       ],
       selection: '--test indent',
-      broken: ['?'],
+      broken: ['test_indent_nomargin_default', 'test_indent_default'],
     },
   },
 ]);

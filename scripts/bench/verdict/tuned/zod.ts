@@ -114,7 +114,7 @@ export const ZOD_CASES = casesOf(zod, [
     breaking: {
       source: [after(TYPES, REMAINDER, '  if (step < 1) return (val / step) % 1;\n')],
       selection: testFile('number'),
-      broken: ['?'],
+      broken: ['passing validations'],
     },
   },
   {
@@ -135,9 +135,12 @@ export const ZOD_CASES = casesOf(zod, [
       tests: [flattenTest('test.skip')],
     },
     breaking: {
-      source: [edit(ERROR, LIST_OR_NEW, 'fieldErrors[firstEl] = [];')],
+      source: [
+        edit(ERROR, LIST_OR_NEW, 'fieldErrors[firstEl] = [];'),
+        edit(ERROR, '[firstEl].push(mapper(sub))', '[firstEl].push(sub.message)'),
+      ],
       selection: testFile('all-errors'),
-      broken: ['?'],
+      broken: ['all errors'],
     },
   },
   {
@@ -158,7 +161,7 @@ export const ZOD_CASES = casesOf(zod, [
     breaking: {
       source: [edit(UTIL, QUOTE_STRINGS, 'JSON.stringify(val, jsonStringifyReplacer)')],
       selection: testFile('error'),
-      broken: ['?'],
+      broken: ['enum error message', 'nativeEnum default error message', 'invalid discriminator value'],
     },
   },
 ]);
