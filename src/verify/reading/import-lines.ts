@@ -1,6 +1,5 @@
 import { lineEnd, lineEndNear, lineStart } from '../../edits/lines';
-import type { Source } from './languages/language';
-import type { Import, ImportedName, Span } from './module';
+import type { Import, ImportedName, Source, Span } from './module';
 
 export const insertAt = (text: string, offset: number, inserted: string): string =>
   text.slice(0, offset) + inserted.replaceAll('\n', lineEndNear(text, offset)) + text.slice(offset);

@@ -1,9 +1,10 @@
 import { isTestPath, testRoleOf } from '../../domain/test-paths';
 import { isSpecimen } from '../../edits/syntax/faults';
-import type { ImportStyle, Language, Source, Way } from './languages/language';
+import type { ImportStyle, Language, Way } from './languages/language';
+import type { Source } from './module';
 import { type Use, WHOLE } from './module';
 import type { ProjectVersion } from './project-version';
-import { anyWord, sourceAt, sourcesMentioning } from './sources';
+import { anyWord, outlineAt, sourceAt, sourcesMentioning } from './sources';
 import { exportsName } from './unresolved-imports';
 
 /** With more files than this that name it, or that an import would load, the answer is left to the model. */
@@ -48,7 +49,7 @@ async function leadsBack(start: string, { language, source, project }: Need): Pr
   for (const path of loaded) {
     if (path === source.path || loaded.size > MOST_FILES) return true;
     for (const each of language.loadedWith?.(path, source.path, project) ?? []) loaded.add(each);
-    for (const { specifier, names, deferred } of (await sourceAt(project, path))?.module.imports ?? []) {
+    for (const { specifier, names, deferred } of (await outlineAt(project, path))?.module.imports ?? []) {
       if (deferred) continue;
       const target = await language.resolve(specifier, path, project);
       if (target.kind !== 'file') continue;
@@ -69,7 +70,7 @@ async function soleWay(need: Need): Promise<Way | undefined> {
   const offered: Way[] = [];
   const home = project.nearest(source.path, style.manifest);
   let count = 0;
-  for await (const other of sourcesMentioning(project, anyWord(name), source.path)) {
+  for await (const other of sourcesMentioning(project, anyWord(name), source.path, outlineAt)) {
     if (++count > MOST_FILES) return offered.length === 0 && imported.size === 1 ? standard : undefined;
     const isWithinReach = !isSpecimen(other.path) && (isTestPath(source.path) || !isTestPath(other.path));
     if (other.path === source.path || !isWithinReach || project.nearest(other.path, style.manifest) !== home)

@@ -81,3 +81,9 @@ export const emptyModule = (): Module => ({
   hasEffects: false,
   headerEnd: 0,
 });
+
+export interface Source {
+  path: string;
+  text: string;
+  module: Module;
+}

@@ -4,6 +4,8 @@ import type { Workspace } from '../../domain/workspace';
 import { withoutConflicts } from '../../edits/syntax/conflicts';
 import { MAX_PARSED_CHARS } from '../../edits/syntax/faults';
 
+import type { Source } from './module';
+
 export type Files = Pick<Workspace, 'listFiles' | 'readText' | 'stat'>;
 
 /** A search looks at this many files, nearest first. */
@@ -33,6 +35,8 @@ export class ProjectVersion {
     listed: string[],
     private readonly changed: Map<string, string | null>,
     private readonly texts: Map<string, Promise<string | undefined>>,
+    /** What has been read, by path and text. Both versions share it. */
+    readonly sources: Map<string, Map<string, Promise<Source | undefined>>>,
   ) {
     this.paths = new Set([...listed, ...changed.keys()].filter((path) => changed.get(path) !== null));
     for (const path of this.paths) {
@@ -106,8 +110,15 @@ export interface Versions {
 export async function versionsOf(changes: FileChange[], files: Files): Promise<Versions> {
   const listed = await files.listFiles();
   const texts = new Map<string, Promise<string | undefined>>();
+  const sources = new Map();
   const version = (textOf: (change: FileChange) => string | null) =>
-    new ProjectVersion(files, listed, new Map(changes.map((change) => [change.path, textOf(change)])), texts);
+    new ProjectVersion(
+      files,
+      listed,
+      new Map(changes.map((change) => [change.path, textOf(change)])),
+      texts,
+      sources,
+    );
   return {
     before: version(({ before }) => before && withoutConflicts(before)),
     after: version(({ after }) => after),

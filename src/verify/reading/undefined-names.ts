@@ -1,9 +1,8 @@
-import type { Source } from './languages/language';
-import type { Use } from './module';
+import type { Source, Use } from './module';
 import type { Versions } from './project-version';
-import { anyWord, languageOf, sourceAt, sourcesMentioning } from './sources';
+import { anyWord, languageOf, outlineAt, sourceAt, sourcesMentioning } from './sources';
 
-/** A name that this many files bind for themselves is no global. */
+/** If this many of the nearest files that name it know nothing of a global, there is none. */
 const MOST_WITNESSES = 40;
 const SILENCED =
   /\b(noqa|type: *ignore|(pyright|pylint): *(ignore|disable)|eslint-disable(-next)?-line|@ts-(ignore|expect-error)|biome-ignore)\b/;
@@ -17,12 +16,21 @@ export function isSilenced(text: string, line: number): boolean {
 /** Other code takes the name for granted too, or makes it global. */
 async function isTakenForGranted(name: string, path: string, { before, after }: Versions): Promise<boolean> {
   let witnesses = 0;
-  for await (const { path: other, module } of sourcesMentioning(after, anyWord(name), path)) {
+  const asVariable = new RegExp(
+    `(?<!(?<!window|global|globalThis|self|builtins|\\.)\\.)${anyWord(name).source}`,
+  );
+  for await (const { path: other, module: outline } of sourcesMentioning(
+    after,
+    asVariable,
+    path,
+    outlineAt,
+  )) {
+    const module = outline.topLevel.has(name) ? outline : ((await sourceAt(after, other))?.module ?? outline);
     if (module.globals.has(name)) return true;
     if (other !== path && module.unbound.some((use) => use.name === name) && !module.seesHiddenNames) {
       if ((await sourceAt(before, other))?.module.unbound.some((use) => use.name === name)) return true;
     }
-    if (module.declared.has(name) && ++witnesses >= MOST_WITNESSES) break;
+    if (++witnesses >= MOST_WITNESSES) break;
   }
   return false;
 }

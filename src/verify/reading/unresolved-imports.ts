@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { FileChange } from '../../domain/changes';
 import { isSpecimen } from '../../edits/syntax/faults';
-import type { Language, Source } from './languages/language';
+import type { Language } from './languages/language';
+import type { Source } from './module';
 import { type Import, WHOLE } from './module';
 import type { Problem } from './problem';
 import type { ProjectVersion, Versions } from './project-version';
@@ -147,6 +148,30 @@ async function wordsLost({ path, before, after }: FileChange, versions: Versions
   return [...lost.map((each) => (each === 'default' ? fileWord : each)), ...(lostStar ? [fileWord] : [])];
 }
 
+/** Told without parsing: the file names one of these, or a package or barrel that hands one of them on. */
+async function mayImport(
+  path: string,
+  changed: Set<string>,
+  project: ProjectVersion,
+  seen = new Set<string>(),
+): Promise<boolean> {
+  const language = languageOf(path);
+  const text = await project.text(path);
+  if (!language || !text) return false;
+  for (const specifier of new Set(
+    Array.from(text.matchAll(language.specifiers), (match) => match.findLast(Boolean) ?? ''),
+  )) {
+    const target = await language.resolve(specifier, path, project);
+    if (target.kind !== 'file' || seen.has(target.path)) continue;
+    seen.add(target.path);
+    const isPackageOf = (each: string) => target.path === `${posix.dirname(each)}/__init__.py`;
+    if (changed.has(target.path) || [...changed].some(isPackageOf)) return true;
+    const isBarrel = /\b(export|import) \*(?! as)/.test((await project.text(target.path)) ?? '');
+    if (isBarrel && (await mayImport(target.path, changed, project, seen))) return true;
+  }
+  return false;
+}
+
 /** Files that the task did not change, and that may import something that it removed. */
 export async function possibleImporters(changes: FileChange[], versions: Versions): Promise<string[]> {
   const words = new Set<string>();
@@ -163,6 +188,8 @@ export async function possibleImporters(changes: FileChange[], versions: Version
   const sources = {
     test: (path: string) => !changed.has(path) && !isSpecimen(path) && languageOf(path) !== undefined,
   };
-  for await (const path of versions.after.mentioning(anyWord(...words), sources, near)) importers.push(path);
+  for await (const path of versions.after.mentioning(anyWord(...words), sources, near)) {
+    if (await mayImport(path, changed, versions.before)) importers.push(path);
+  }
   return importers;
 }

@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
 import { isTestPath } from '../../domain/test-paths';
+import { escapeRegExp } from '../../platform/regexp';
 import { withoutName } from './import-lines';
-import type { Language, Source } from './languages/language';
+import type { Language } from './languages/language';
+import type { Source } from './module';
 import { type Import, type ImportedName, WHOLE } from './module';
 import type { ProjectVersion } from './project-version';
-import { anyWord, sourceAt, sourcesMentioning } from './sources';
+import { anyWord, sourceAt } from './sources';
 
 interface Dropping {
   language: Language;
@@ -27,8 +29,13 @@ async function isHandedOn({ path }: Source, local: string, project: ProjectVersi
   const dotted = anyWord(`${name}.${local}`);
   const patched = new RegExp(`\\b(setattr|object)\\([\\w.]+, *['"]${local}['"]`);
   const isOurs = (specifier: string) => specifier.split('.').at(-1) === name;
-  for await (const { path: other, text, module } of sourcesMentioning(project, anyWord(name), path)) {
-    if (other === path || !anyWord(local).test(text)) continue;
+  for await (const other of project.mentioning(anyWord(name), /\.pyi?$/, path)) {
+    const text = (await project.text(other)) ?? '';
+    const mayTake =
+      new RegExp(`\\.${local}\\b|['"]${local}['"]|\\b${escapeRegExp(name)} import\\b`).test(text) &&
+      anyWord(local).test(text);
+    const module = other !== path && mayTake && (await sourceAt(project, other))?.module;
+    if (!module) continue;
     if (dotted.test(text) || patched.test(text) || module.stars.some(isOurs)) return true;
     for (const { specifier, names } of module.imports) {
       if (isOurs(specifier) && names.some(({ imported }) => imported === local)) return true;
@@ -53,7 +60,12 @@ async function isDroppable(statement: Import, name: ImportedName, dropping: Drop
   // An import that took the place of a definition keeps the name where others expect it.
   if (isNamedElsewhere(source.text, statement, local) || (!former && old?.module.exports.has(local)))
     return false;
-  if (source.module.exports.has(local) && (await isHandedOn(source, local, project))) return false;
+  if (
+    source.module.exports.has(local) &&
+    /\.py$/.test(source.path) &&
+    (await isHandedOn(source, local, project))
+  )
+    return false;
   if (name.isType || style.isStandard(statement.specifier)) return true;
   const target = await language.resolve(statement.specifier, source.path, project);
   const inner =

@@ -97,7 +97,8 @@ function pairUp(
 }
 
 function mayGo(item: Item, { file, inTest }: Place): boolean {
-  if (HARMLESS.test(codeOf(item)) || isSkipped(item) || (!holdsTests(item) && SILENCER.test(codeOf(item)))) return true;
+  if (HARMLESS.test(codeOf(item)) || isSkipped(item) || (!holdsTests(item) && SILENCER.test(codeOf(item))))
+    return true;
   const names = item.name ? [item.name] : (assignmentOf(item)?.names ?? []);
   if ((names.length > 0 || isTest(item)) && (!inTest || isTest(item)) && file.wasRelocated(item)) return true;
   if (isTest(item) && item.name === undefined && holdsTests(item)) {

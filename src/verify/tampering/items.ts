@@ -28,7 +28,10 @@ export const keyOf: (item: Item) => string = cached((item) =>
 );
 
 /** Equal for items that differ only within their lists. */
-export const shapeOf = cached((item) => partsOf(item).map((part) => (typeof part === 'string' ? part : '[]')).join('\0'),
+export const shapeOf = cached((item) =>
+  partsOf(item)
+    .map((part) => (typeof part === 'string' ? part : '[]'))
+    .join('\0'),
 );
 
 /** For patterns to read: no blocks, no text in strings, and spaces only between words. */

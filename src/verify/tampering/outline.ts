@@ -34,7 +34,8 @@ const DEFINITION =
   /^(\w*function|\w*method|class|module|mod|struct|enum|interface|namespace|trait|type|constructor)(_\w+)?$/;
 const FUNCTION = /function|method|lambda|closure|func_literal|constructor/;
 const STRING = /^((interpreted_|raw_)?string(_literal)?|encapsed_string|concatenated_string)$/;
-const IMPORT = /^(type_alias|interface_decl|(future_)?import_|use_decl|using_dir|namespace_use|preproc_include|package_|empty_statement|pass_statement|php_tag|shebang|hash_bang)/;
+const IMPORT =
+  /^(type_alias|interface_decl|(future_)?import_|use_decl|using_dir|namespace_use|preproc_include|package_|empty_statement|pass_statement|php_tag|shebang|hash_bang)/;
 const REQUIRE =
   /^((const|let|var)\s[^=]+=\s*)?require(_relative|_once)?[ (]+['"][^'"]+['"]\)?;?$|^['"]use strict['"];?$/;
 const TYPE = /^(type_annotation|type)$/;
@@ -203,7 +204,10 @@ class Outliner {
     if (groups) parts.push('⟨');
     const isLambda = /^(arrow_function|closure_expression)$/.test(type);
     // These may stand with or without their brackets.
-    const body = isLambda || /^(for|for_in|while|if)_statement$/.test(type) ? (node.childForFieldName('body') ?? node.childForFieldName('consequence'))?.id : undefined;
+    const body =
+      isLambda || /^(for|for_in|while|if)_statement$/.test(type)
+        ? (node.childForFieldName('body') ?? node.childForFieldName('consequence'))?.id
+        : undefined;
     const lone = isLambda ? node.childForFieldName('parameter')?.id : undefined;
     for (const child of childrenOf(node)) {
       if (child.id === lone) parts.push({ kind: 'parameters', items: [this.item([child])] });

@@ -3,9 +3,10 @@ import { lineEnd, lineStart } from '../../../edits/lines';
 import { childrenOf, withinGrammar } from '../../../edits/syntax/grammars';
 import { type SyntaxNode, withSyntaxTree } from '../../../platform/syntax';
 import { addStatement, insertAt } from '../import-lines';
+import type { Source } from '../module';
 import { emptyModule, type Import, type Module, type Use, WHOLE } from '../module';
 import { folderOf, type ProjectVersion } from '../project-version';
-import { type Language, MISSING, OUTSIDE, type Source } from './language';
+import { type Language, MISSING, OUTSIDE } from './language';
 
 /** Those whose last name no other standard package has, unlike `rand` and `template`. */
 const STANDARD =
@@ -90,6 +91,8 @@ export const go: Language = {
     withSyntaxTree('go', withinGrammar('go', text), (root) =>
       root.hasError ? undefined : readModule(root, text),
     ),
+  outline: (text) => text.replace(/^(func|type|var|const)\b[\s\S]*/m, ''),
+  specifiers: /^(?:import |\t)(?:[\w.]+ )?"(.+?)"/gm,
   async resolve(specifier, importer, project) {
     const manifest = project.nearest(importer, /^go\.mod$/);
     const text = (manifest && (await project.text(manifest))) ?? '';

@@ -31,6 +31,7 @@ export const javascript: Language = {
       return { ...module, open: true, seesHiddenNames: true, offers: new Map(), globals: new Set() };
     return { ...module, open: module.open || isDeclarationFile(path) };
   },
+  specifiers: /\b(?:from|import|require)[\s(]*['"](.+?)['"]/g,
   resolve: resolveJavaScript,
   maySupply,
   imports: {

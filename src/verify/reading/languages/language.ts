@@ -1,4 +1,4 @@
-import type { Import, Module, Use } from '../module';
+import type { Import, Module, Source, Use } from '../module';
 import type { ProjectVersion } from '../project-version';
 
 export type Resolution =
@@ -11,12 +11,6 @@ export type Resolution =
 
 export const OUTSIDE: Resolution = { kind: 'outside' };
 export const MISSING: Resolution = { kind: 'missing' };
-
-export interface Source {
-  path: string;
-  text: string;
-  module: Module;
-}
 
 /** One way to import a name. */
 export interface Way {
@@ -34,6 +28,10 @@ export interface Language {
   files: RegExp;
   /** Undefined if the text does not parse. */
   read(text: string, path: string): Promise<Module | undefined>;
+  /** The text without the bodies of its definitions, which is far quicker to read. */
+  outline?(text: string): string;
+  /** Finds in a text all that may be a specifier, as the last group that matched. */
+  specifiers: RegExp;
   resolve(specifier: string, importer: string, project: ProjectVersion): Promise<Resolution>;
   /** The file that this name stands for in a package, though the package's own text does not give it. */
   submodule?(path: string, name: string, project: ProjectVersion): Promise<string | undefined>;

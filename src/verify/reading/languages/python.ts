@@ -3,9 +3,10 @@ import { lineEnd } from '../../../edits/lines';
 import { withinGrammar } from '../../../edits/syntax/grammars';
 import { withSyntaxTree } from '../../../platform/syntax';
 import { addStatement, addToList, importsAhead } from '../import-lines';
+import type { Source } from '../module';
 import { type Import, WHOLE } from '../module';
 import { folderOf, foldersAbove, type ProjectVersion } from '../project-version';
-import type { Language, Source, Way } from './language';
+import type { Language, Way } from './language';
 import { readPython } from './python/read';
 import { isStandard, loadedWith, MANIFEST, resolvePython, rootsOf, submodule } from './python/resolve';
 import { standardWay } from './python/standard';
@@ -15,6 +16,8 @@ const LOADED_FOR_EFFECT = /^(__future__|readline|rlcompleter|site|this|antigravi
 /** Files whose names are read by others: a package's face, settings, and fixtures. */
 const SHOWS_ITS_NAMES =
   /(^|\/)(__init__|conftest|\w*compat\w*|\w*settings\w*|conf|api)\.py$|(^|\/)settings\/|\.pyi$/;
+
+const DEFINITION = /^(?:async def|def|class) +(\w+).*(?:\r?\n(?:[ \t)#].*)?$)*/gm;
 
 const dotted = (path: string) => path.replace(/(^|\/)__init__\.py$|\.py$/, '').replaceAll('/', '.');
 
@@ -103,6 +106,8 @@ export const python: Language = {
     withSyntaxTree('python', withinGrammar('python', text), (root) =>
       root.hasError ? undefined : readPython(root, text),
     ),
+  outline: (text) => text.replace(DEFINITION, 'def $1(): pass\n'),
+  specifiers: /\bfrom +([\w.]+) +import\b|(?:^[ \t]*import +|(?<=^[ \t]*import .*), *)([\w.]+)/gm,
   resolve: resolvePython,
   submodule,
   loadedWith,

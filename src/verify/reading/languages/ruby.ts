@@ -24,6 +24,7 @@ export const ruby: Language = {
       });
       return { ...emptyModule(), imports, open: true };
     }),
+  specifiers: /^require_relative[ (]+['"](.+?)['"]/gm,
   async resolve(specifier, importer, project) {
     const path = posix.join(folderOf(importer), specifier).replace(/(\.rb)?$/, '.rb');
     if (project.paths.has(path)) return { kind: 'file', path };

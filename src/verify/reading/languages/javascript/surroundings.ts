@@ -1,9 +1,8 @@
 import { isTestPath } from '../../../../domain/test-paths';
 import { isDeclarationFile, isTypeScript } from '../../../../edits/syntax/javascript';
 import { escapeRegExp } from '../../../../platform/regexp';
-import type { Use } from '../../module';
+import type { Source, Use } from '../../module';
 import type { ProjectVersion } from '../../project-version';
-import type { Source } from '../language';
 import { standardWay } from './write';
 
 const EVERYWHERE = [

@@ -2,9 +2,10 @@ import { createRequire, isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { isTypeScript } from '../../../../edits/syntax/javascript';
 import { addStatement, addToList, importsAhead } from '../../import-lines';
+import type { Source } from '../../module';
 import { type Import, type Use, WHOLE } from '../../module';
 import { folderOf, type ProjectVersion } from '../../project-version';
-import type { Source, Way } from '../language';
+import type { Way } from '../language';
 import { resolveJavaScript } from './resolve';
 
 const GO_BY_THEIR_NAME =
@@ -42,7 +43,8 @@ async function usesModules({ path, module }: Source, project: ProjectVersion): P
 async function relativeSpecifier(source: Source, target: string, project: ProjectVersion): Promise<string> {
   const full = posix.relative(folderOf(source.path), target).replace(/^(?!\.\.\/)/, './');
   if (!CODE_ENDING.test(target)) return full;
-  const example = /^(?:import|export|const|var|\}) (?!type)(?:.* )?(?:from |require\()['"]\.\.?\/(?:[\w./-]*\/)?[\w-]+(\.[cm]?[jt]sx?)?['"]/m;
+  const example =
+    /^(?:import|export|const|var|\}) (?!type)(?:.* )?(?:from |require\()['"]\.\.?\/(?:[\w./-]*\/)?[\w-]+(\.[cm]?[jt]sx?)?['"]/m;
   let found = example.exec(source.text);
   for await (const path of found
     ? []

@@ -49,8 +49,8 @@ async function below(folder: string, names: string[], project: ProjectVersion): 
   const found = await moduleAt(stem, project);
   if (found.kind !== 'missing') return found;
   for (const above of foldersAbove(stem)) if (await mayHoldMore(above, project)) return OUTSIDE;
-  const isBuilt = [...project.paths].some((path) => /\.(pyx|c|cc|cpp|rs)$/.test(path));
-  return isBuilt && names.some((name) => name.startsWith('_')) ? OUTSIDE : MISSING;
+  const isBuilt = () => [...project.paths].some((path) => /\.(pyx|c|cc|cpp|rs)$/.test(path));
+  return names.some((name) => name.startsWith('_')) && isBuilt() ? OUTSIDE : MISSING;
 }
 
 export async function resolvePython(
