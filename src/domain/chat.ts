@@ -27,6 +27,8 @@ export interface TaskResult {
 export type Offer =
   | 'resume'
   | 'set-up-provider'
+  | 'choose-model'
+  | 'try-again'
   | 'open-settings'
   | VerdictOffer
   | 'force-undo'
