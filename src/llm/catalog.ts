@@ -1,9 +1,10 @@
 import type { ProviderProfile, ProviderSettings } from '../domain/providers';
 import type { Environment } from '../domain/runtime';
+import { isLoopback } from '../domain/urls';
 import { PRESET_KEY_VARIABLES } from './presets';
 import { budgetOf } from './scheduler/budget';
 import { readLessons } from './scheduler/lessons';
-import { isLoopback, resolveService, type Service } from './service';
+import { resolveService, type Service } from './service';
 
 export const APIFREELLM: ProviderSettings = { id: 'apifreellm', kind: 'apifreellm' };
 

@@ -1,5 +1,6 @@
 import type { ProviderFailure, ProviderSettings } from '../domain/providers';
 import type { Environment } from '../domain/runtime';
+import { isLoopback, parseEndpoint } from '../domain/urls';
 import { KIND_PRESETS, PRESETS, PROMPT_TOKENS, type Preset, TOOL_PRESETS } from './presets';
 
 const DEFAULT_TIMEOUT_SECONDS = 180;
@@ -33,13 +34,6 @@ export interface Service {
 }
 
 const speaksHttp = ({ kind }: ProviderSettings) => !['paste', 'vscode-lm', 'cli'].includes(kind);
-export const isLoopback = (url: URL) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
-
-export function parseEndpoint(text = ''): URL | undefined {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  return url && /^https?:$/.test(url.protocol) ? url : undefined;
-}
-
 /** As Ollama's own client reads it: scheme and port are optional, and 0.0.0.0 means this machine. */
 function ollamaHost(env: Environment): string | undefined {
   const host = env.OLLAMA_HOST?.trim().replace(/^:/, '127.0.0.1:');

@@ -1,5 +1,9 @@
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { json as readJson } from 'node:stream/consumers';
 import { z } from 'zod';
 import { FreeCodeError, messageOf } from '../domain/errors';
+import { proxyAgent } from './proxy';
 
 export interface GitHubRepository {
   owner: string;
@@ -18,7 +22,8 @@ interface PullDetails {
 }
 
 interface Answer {
-  response: Response;
+  status: number;
+  headers: IncomingMessage['headers'];
   json: unknown;
 }
 
@@ -43,7 +48,7 @@ export async function requestPull(details: PullDetails): Promise<{ url: string }
     base,
   });
   const created = pull.safeParse(answer.json);
-  if (answer.response.ok && created.success) return { url: created.data.html_url };
+  if (answer.status < 300 && created.success) return { url: created.data.html_url };
   if (refusal.parse(answer.json).errors.some(({ message }) => message?.includes('already exists'))) {
     const query = new URLSearchParams({ head: `${repository.owner}:${branch}`, state: 'open' });
     const [open] = z
@@ -55,25 +60,44 @@ export async function requestPull(details: PullDetails): Promise<{ url: string }
   throw notOpened(details, causeOf(repository, answer));
 }
 
-async function ask(details: PullDetails, path: string, body?: object): Promise<Answer> {
-  const { apiUrl, repository, token, signal } = details;
-  const response = await fetch(
-    `${apiUrl.replace(/\/$/, '')}/repos/${repository.owner}/${repository.repo}${path}`,
-    {
-      method: body ? 'POST' : 'GET',
-      body: body && JSON.stringify(body),
-      headers: {
-        authorization: `Bearer ${token}`,
-        accept: 'application/vnd.github+json',
-        'content-type': 'application/json',
-        'user-agent': 'FreeCode',
-      },
-      signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MILLISECONDS), ...(signal ? [signal] : [])]),
+/** Not fetch, which knows no proxy. */
+async function send({ token, signal }: PullDetails, url: URL, body?: object): Promise<Answer> {
+  const options = {
+    method: body ? 'POST' : 'GET',
+    agent: await proxyAgent(url),
+    headers: {
+      authorization: `Bearer ${token}`,
+      accept: 'application/vnd.github+json',
+      'content-type': 'application/json',
+      'user-agent': 'FreeCode',
     },
-  ).catch((error: Error) => {
-    throw notOpened(details, `${apiUrl} could not be reached (${messageOf(error.cause ?? error)}).`);
-  });
-  return { response, json: await response.json().catch(() => undefined) };
+    signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MILLISECONDS), ...(signal ? [signal] : [])]),
+  };
+  const response = await new Promise<IncomingMessage>((resolve, reject) =>
+    (url.protocol === 'http:' ? http : https)
+      .request(url, options, resolve)
+      .on('error', reject)
+      .end(body && JSON.stringify(body)),
+  );
+  return {
+    status: response.statusCode ?? 0,
+    headers: response.headers,
+    json: await readJson(response).catch(() => undefined),
+  };
+}
+
+async function ask(details: PullDetails, path: string, body?: object): Promise<Answer> {
+  const { apiUrl, repository } = details;
+  try {
+    const url = new URL(`${apiUrl.replace(/\/$/, '')}/repos/${repository.owner}/${repository.repo}${path}`);
+    const answer = await send(details, url, body);
+    // A repository that was renamed answers with its new address. The token goes to no other host.
+    const moved =
+      answer.status >= 300 && answer.headers.location ? new URL(answer.headers.location, url) : undefined;
+    return moved?.origin === url.origin ? await send(details, moved, body) : answer;
+  } catch (error) {
+    throw notOpened(details, `${apiUrl} could not be reached (${messageOf(error)}).`);
+  }
 }
 
 function notOpened({ branch }: PullDetails, cause: string): FreeCodeError {
@@ -83,12 +107,12 @@ function notOpened({ branch }: PullDetails, cause: string): FreeCodeError {
   );
 }
 
-function causeOf({ owner, repo }: GitHubRepository, { response: { status, headers }, json }: Answer): string {
+function causeOf({ owner, repo }: GitHubRepository, { status, headers, json }: Answer): string {
   const { message, errors } = refusal.parse(json);
   if (status === 401) return 'GitHub does not accept the token. Sign in again, or renew GITHUB_TOKEN.';
   if (status === 404) return `${owner}/${repo} does not exist, or the token cannot see it.`;
-  if (status === 429 || headers.get('x-ratelimit-remaining') === '0') {
-    const reset = Number(headers.get('x-ratelimit-reset'));
+  if (status === 429 || headers['x-ratelimit-remaining'] === '0') {
+    const reset = Number(headers['x-ratelimit-reset']);
     return `GitHub's rate limit is reached. Try again ${reset ? `after ${new Date(reset * 1_000).toISOString()}` : 'later'}.`;
   }
   if (status === 403) return `the token may not write pull requests in ${owner}/${repo} (${message}).`;

@@ -1,9 +1,11 @@
 import { once } from 'node:events';
 import http from 'node:http';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
-import { proxyFor } from '../../src/llm/providers/proxy';
+import { proxyFor } from '../../src/platform/proxy';
+import { requestPull } from '../../src/platform/pull-request-api';
 import { startCli } from '../support/cli';
 import { tempFolder } from '../support/project';
+import { loopback } from '../tools/loopback';
 import { json } from './harness';
 
 const NAMES = ['http_proxy', 'https_proxy', 'all_proxy', 'no_proxy'];
@@ -58,4 +60,23 @@ it.each([
   const env = { ...UNSET, HTTPS_PROXY: 'http://proxy.invalid:3128', NO_PROXY: '.office.invalid' };
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
   expect(proxyFor(new URL(url))).toBe(proxy);
+});
+
+it("takes GitHub's API through the proxy too, and follows a renamed repository", async () => {
+  const proxy = await loopback(({ url }) =>
+    url.includes('/old/')
+      ? [307, '', { location: '/repos/owner/new/pulls' }]
+      : [201, '{"html_url":"pull/1"}'],
+  );
+  for (const [name, value] of Object.entries({ ...UNSET, HTTP_PROXY: proxy.url })) vi.stubEnv(name, value);
+  const pull = {
+    repository: { owner: 'owner', repo: 'old' },
+    branch: 'b',
+    base: 'main',
+    title: 't',
+    body: '',
+    token: 'x',
+  };
+  expect(await requestPull({ ...pull, apiUrl: 'http://github.invalid' })).toEqual({ url: 'pull/1' });
+  expect(proxy.requests.at(-1).url).toBe('http://github.invalid/repos/owner/new/pulls');
 });

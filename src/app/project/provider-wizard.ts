@@ -1,9 +1,10 @@
 import { messageOf } from '../../domain/errors';
 import type { ModelInfo, ProviderOffer, ProviderSettings } from '../../domain/providers';
+import { parseEndpoint } from '../../domain/urls';
 import { connect, keyAdvice, type ProviderAccess } from '../../llm/connection';
 import { type Contact, contact, diagnoseProvider } from '../../llm/diagnosis';
 import { describeModel, doubtAbout, listModels } from '../../llm/models';
-import { parseEndpoint, resolveService } from '../../llm/service';
+import { resolveService } from '../../llm/service';
 import type { ProviderPool } from './provider-pool';
 
 export interface TextQuestion {

@@ -1,11 +1,11 @@
 import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { hasCode, messageOf } from '../../domain/errors';
+import { parseEndpoint } from '../../domain/urls';
+import { proxyAgent, proxyFor } from '../../platform/proxy';
 import type { Connection } from '../connection';
-import { parseEndpoint } from '../service';
 import { parseJson } from './json-fields';
 import { Refusal } from './provider';
-import { proxyAgent, proxyFor } from './proxy';
 
 const MAX_RESPONSE_BYTES = 32 * 1024 * 1024;
 const NOT_CONNECTED = [
@@ -86,7 +86,9 @@ export async function request(
     ...(body && { 'content-type': 'application/json' }),
     ...(connection.key && { authorization: `Bearer ${connection.key}` }),
   };
-  const agent = await proxyAgent(url);
+  const agent = await proxyAgent(url).catch((error: unknown) => {
+    throw new Refusal('blocked', messageOf(error));
+  });
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     (url.protocol === 'https:' ? https : http)
       .request(url, { method: body ? 'POST' : 'GET', headers, signal, agent }, resolve)

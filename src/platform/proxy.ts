@@ -1,7 +1,7 @@
 import type { Agent } from 'node:http';
 import { getProxyForUrl } from 'proxy-from-env';
-import { isLoopback, parseEndpoint } from '../service';
-import { Refusal } from './provider';
+import { FreeCodeError } from '../domain/errors';
+import { isLoopback, parseEndpoint } from '../domain/urls';
 
 /** From HTTPS_PROXY, HTTP_PROXY and NO_PROXY. What is meant for this machine never leaves it. */
 export function proxyFor(url: URL): string {
@@ -13,11 +13,12 @@ export async function proxyAgent(url: URL): Promise<Agent | undefined> {
   if (!named) return undefined;
   const proxy = parseEndpoint(named);
   if (!proxy) {
-    throw new Refusal(
-      'blocked',
+    throw new FreeCodeError(
+      'settings',
       'The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not an http:// or https:// URL.',
     );
   }
-  const { HttpProxyAgent, HttpsProxyAgent } = await import('./proxy-agents');
-  return url.protocol === 'http:' ? new HttpProxyAgent(proxy) : new HttpsProxyAgent(proxy);
+  return url.protocol === 'http:'
+    ? new (await import('http-proxy-agent')).HttpProxyAgent(proxy)
+    : new (await import('https-proxy-agent')).HttpsProxyAgent(proxy);
 }
