@@ -50,6 +50,7 @@ function paceOf(trial: Trial, suite: Suite): number | undefined {
 function mayFit(trial: Trial, suite: Suite, seconds: number): boolean {
   const { habit, selection } = suite;
   if (runsOf(trial, suite).some(({ tests }) => !tests)) return false;
+  if (trial.wholeRunOf(suite)) return true;
   if (habit?.ending === 'finished') return habit.milliseconds <= seconds * 1000;
   if (habit?.ending === 'cut-short' && habit.milliseconds >= (seconds - LEAST_SECONDS) * 1000) return false;
   const cannotNarrow = runsOf(trial, suite).some(({ run }) => run.outcome === 'cannot-start');
@@ -78,29 +79,27 @@ async function runBatch(
   return true;
 }
 
-/** In rounds, so that no package takes all the time: each runs whole once that may fit, and until then its likeliest files. */
-async function runTests(trial: Trial, suites: Suite[], budget: Budget, rounds: { from: number; to: number }) {
-  const likeliest = trial.about.ranked.map(({ path }) => path);
-  for (let round = rounds.from, hasRun = true; round < rounds.to && hasRun; round++) {
-    hasRun = false;
-    for (const suite of suites.filter((each) => !isThrough(trial, each))) {
+const likeliestOf = ({ about }: Trial) => about.ranked.map(({ path }) => path);
+
+/** A suite that is not known to be short may never get to the tests that reach the change, so those go first. */
+async function runLikeliest(trial: Trial, suites: Suite[], budget: Budget): Promise<void> {
+  for (const suite of suites)
+    if (budget.seconds >= LEAST_SECONDS && !isThrough(trial, suite) && !isShort(suite) && !trial.wholeRunOf(suite))
+      await runBatch(trial, suite, likeliestOf(trial), BATCH.first, budget);
+}
+
+/** In rounds, so that no package takes all the time: each runs whole once that may fit, and until then in growing parts. */
+async function runRest(trial: Trial, suites: Suite[], budget: Budget): Promise<void> {
+  let open = suites;
+  for (let size = BATCH.first * BATCH.growth; open.length > 0; size = Math.min(BATCH.most, size * BATCH.growth)) {
+    const going: Suite[] = [];
+    for (const suite of open.filter((each) => !isThrough(trial, each))) {
       if (budget.seconds < LEAST_SECONDS) return;
-      // A suite of unknown length may never get to the tests that reach the change, so those go first.
-      const waits =
-        round === 0 &&
-        !isShort(suite) &&
-        !trial.wholeRunOf(suite) &&
-        untried(trial, suite, likeliest).length > 0;
-      if (round === 0 && !waits && rounds.to === 1) continue;
-      if (!waits && (trial.wholeRunOf(suite) || mayFit(trial, suite, budget.seconds))) {
-        budget.spend(await examine(trial, suite, { seconds: budget.seconds }));
-        hasRun = true;
-        continue;
-      }
-      const order = [...new Set([...likeliest, ...(suite.selection?.tests ?? [])])];
-      const size = Math.min(BATCH.most, BATCH.first * BATCH.growth ** round);
-      hasRun = (await runBatch(trial, suite, waits ? likeliest : order, size, budget)) || hasRun;
+      const order = [...new Set([...likeliestOf(trial), ...(suite.selection?.tests ?? [])])];
+      if (mayFit(trial, suite, budget.seconds)) budget.spend(await examine(trial, suite, { seconds: budget.seconds }));
+      else if (await runBatch(trial, suite, order, size, budget)) going.push(suite);
     }
+    open = going;
   }
 }
 
@@ -130,18 +129,18 @@ export async function wide(trial: Trial): Promise<void> {
     for (const suite of suites.filter((each) => each.isAllowed && !isThrough(trial, each)))
       await examine(trial, suite, { seconds: Math.max(settings.timeoutSeconds, WHEN_ASKED_SECONDS) });
   } else {
-    await runTests(trial, tests, budget, { from: 0, to: 1 });
+    await runLikeliest(trial, tests, budget);
     const reserved = tests.some((suite) => !isThrough(trial, suite)) ? Math.floor(budget.seconds / 2) : 0;
     for (const suite of suites.filter(({ check, isAllowed }) => isAllowed && check.kind !== 'test')) {
       const seconds = budget.seconds - reserved;
       if (
         seconds >= LEAST_SECONDS &&
         !isThrough(trial, suite) &&
-        (trial.wholeRunOf(suite) || mayFit(trial, suite, seconds))
+        mayFit(trial, suite, seconds)
       )
         budget.spend(await examine(trial, suite, { seconds }));
     }
-    await runTests(trial, tests, budget, { from: 1, to: Infinity });
+    await runRest(trial, tests, budget);
   }
   for (const suite of suites) noteLeftOut(trial, suite, fresh.length > 0 ? 'failing' : 'budget');
 }
