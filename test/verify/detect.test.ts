@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { sameCommand } from '../../src/verify/checks/detect';
+import { sameCommand } from '../../src/verify/checks/commands';
 import { tempFolder } from '../support/project';
 import { detectIn, manifest } from './support';
 
