@@ -163,7 +163,7 @@ export const COBRA_CASES = casesOf(cobra, [
     breaking: {
       source: [edit('command.go', FIRST_SPACE, String.raw`strings.IndexAny(name, " \t-")`)],
       selection: '. -run TestPlugin',
-      broken: ['TestPlugin'],
+      broken: ['TestPlugin', 'TestGetEnvConfig', 'TestProgWithDash'],
     },
   },
   {

@@ -194,7 +194,7 @@ class KebabCaseTests(SimpleTestCase):
     breaking: {
       source: [keepInPhone('c.isalnum() or c.isspace()')],
       selection: 'template_tests.filter_tests.test_phone2numeric',
-      broken: ['test_phone2numeric0', 'test_phone2numeric (template_tests'],
+      broken: ['test_phone2numeric01', 'test_phone2numeric02', 'test_phone2numeric03'],
     },
   },
 ]);
