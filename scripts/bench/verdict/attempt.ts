@@ -67,17 +67,19 @@ export async function attempt(
     const args = ['exec', it.task, '--yes', '--json'];
     const { events, result, stderr, endedAt } = await runCli(args, home, checkout, setting);
     const [first, second] = model.times;
-    const trouble = result?.reason ?? stderr.slice(-2000);
-    if (!first) throw new Error(`No request was sent: ${trouble}`);
-    if (endedAt && result?.type !== 'result') throw new Error(`FreeCode gave no result: ${trouble}`);
-    const unwritten = [...originals].find(([file, text]) => textOf(checkout.folder, file) === text);
-    if (unwritten) throw new Error(`The reply's change to ${unwritten[0]} was not written: ${trouble}`);
+    // A run that the time limit stopped is scored, however far it came.
+    if (endedAt !== undefined) {
+      const trouble = result?.reason ?? stderr.slice(-2000);
+      if (!first || result?.type !== 'result') throw new Error(`FreeCode did not do the task: ${trouble}`);
+      const unwritten = [...originals].find(([file, text]) => textOf(checkout.folder, file) === text);
+      if (unwritten) throw new Error(`The reply's change to ${unwritten[0]} was not written: ${trouble}`);
+    }
     const verdictAt = second?.start ?? endedAt;
     return {
       prompts: model.prompts,
       causes: events.filter(({ type }) => type === 'request').map(({ cause }) => cause),
       result: endedAt ? result : undefined,
-      seconds: verdictAt && (verdictAt - first.end) / 1000,
+      seconds: first && verdictAt ? (verdictAt - first.end) / 1000 : undefined,
     };
   } finally {
     await model.close();
