@@ -1,6 +1,7 @@
 import axe from 'axe-core';
 import { expect } from 'vitest';
 import { browserTest, eventually, sharePage, show } from './fixture';
+import { during } from './samples';
 import { SCENES, settle } from './scenes';
 import { THEMES } from './stand-in-host';
 
@@ -26,11 +27,20 @@ const ACTIONS = {
   paste: ['Copy prompt', { type: 'copyPrompt' }],
   asking: ['Answer', { type: 'typeIntoCommand', id: 'live', text: '\n' }],
   verified: ['Undo these changes', { type: 'undo', changeSetId: 'set-1' }],
+  undone: ['Redo', { type: 'redo' }],
+  'typed-text': ['Write my version', { type: 'applyTyped', changeSetId: 'set-1' }],
   unverified: ['Apply to project', { type: 'takeOffer', offer: 'apply-sandbox' }],
   'several-tasks': ['Stop npm run dev', { type: 'stopCommand', id: 'dev' }],
   permissions: ['Revoke npm test', { type: 'revokeGrant', key: 'a' }],
   connections: ['Use ollama', { type: 'chooseProvider', id: 'ollama' }],
 };
+
+browserTest('a password for a command is not shown as it is typed', async () => {
+  const state = during({ kind: 'asking', commandId: 'live', question: 'Password:', secret: true });
+  const { page } = await show({ ...SCENES.asking, state });
+  await page.locator('[aria-label="Question from a command"] input[type=password]').waitFor();
+  expect(await page.locator('[aria-label="Question from a command"] input[type=text]').count()).toBe(0);
+});
 
 browserTest.for(Object.keys(SCENES))('%s fits 260 px and has no serious axe finding', async (name) => {
   const { page, setTheme, button, asked } = await showScene(name);
