@@ -205,6 +205,7 @@ test.each([
         "import 'x';\nimport React from 'react';\nimport { db } from './db.js';\nexport { y } from 'y';\nexport default <a />;\n",
     },
   ],
+  ['the import that makes a file a module', {}, { 'a.ts': "import fs from 'node:fs';\nconst a = 1;\n" }],
   ['a Go import for its effect', goMod, { 'a.go': 'package a\n\nimport _ "embed"\n' }],
   ['an import that is misspelt where it is used', {}, { 'a.py': 'import itertools\nitertool.chain()\n' }],
 ])('leaves alone %s', async (_name, files, changed) => {

@@ -122,6 +122,12 @@ test.each([
     'import c.js:1',
   ],
   ['a call of a member that went', cjs, { 'a.js': 'module.exports = { deux() {} };\n' }, 'import b.js:2'],
+  [
+    'an importer in a package called template',
+    { ...pkg, 'app/b.py': '', 'app/template/c.py': pkg['app/b.py'] },
+    { 'app/a.py': '' },
+    'import app/template/c.py:1',
+  ],
   ['the importer of a deleted file', esm, { 'a.js': null }, 'import b.js:1'],
   [
     'a component that imports a deleted file',

@@ -68,6 +68,7 @@ async function soleWay(need: Need): Promise<Way | undefined> {
   const standard = await style.standardWay(uses);
   const imported = new Map(standard ? [[identity(standard), standard]] : []);
   const offered: Way[] = [];
+  const counts = new Map<string, number>();
   const home = project.nearest(source.path, style.manifest);
   let count = 0;
   for await (const other of sourcesMentioning(project, anyWord(name), source.path, outlineAt)) {
@@ -76,6 +77,7 @@ async function soleWay(need: Need): Promise<Way | undefined> {
     if (other.path === source.path || !isWithinReach || project.nearest(other.path, style.manifest) !== home)
       continue;
     for (const way of await waysIn(other, need)) {
+      counts.set(identity(way), (counts.get(identity(way)) ?? 0) + 1);
       const first = imported.get(identity(way));
       if (!first || (first.isType && !way.isType)) imported.set(identity(way), way);
     }
@@ -87,10 +89,11 @@ async function soleWay(need: Need): Promise<Way | undefined> {
   if (ways.length === 1) return standard ?? ways[0];
   const [offer] = offered;
   if (!offer?.path || ways.some((way) => way.imported !== offer.imported)) return undefined;
-  const module = (await sourceAt(project, offer.path))?.module;
-  return module && (ways.length > 0 || (!module.hasEffects && testRoleOf(offer.path) !== 'test'))
-    ? offer
-    : undefined;
+  // They all lead to one definition, so the usual one is taken.
+  const [usual] = ways.sort((a, b) => (counts.get(identity(b)) ?? 0) - (counts.get(identity(a)) ?? 0));
+  if (usual) return usual;
+  const isInert = (await sourceAt(project, offer.path))?.module.hasEffects === false;
+  return isInert && testRoleOf(offer.path) !== 'test' ? offer : undefined;
 }
 
 /** The import that gives the name, if exactly one does. `former` is how the file itself imported it before. */

@@ -42,7 +42,9 @@ export async function mendImports(
 ): Promise<{ path: string; after: string }[]> {
   const versions = await versionsOf(changes, files);
   const mends = [];
-  for (const { path, origin, after } of readable(changes).filter(({ path }) => isWholeProgram(path))) {
+  for (const { path, origin, after } of readable(changes).filter(({ path }) =>
+    isWholeProgram(path, versions),
+  )) {
     await mendFile(path, origin, versions);
     const mended = (await versions.after.text(path)) ?? after;
     if (mended !== after) mends.push({ path, after: mended });

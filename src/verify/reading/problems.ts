@@ -22,7 +22,9 @@ export const readable = (changes: FileChange[]): (FileChange & { after: string; 
       : { ...change, after, origin: movedFrom ?? path };
   });
 
-export const isWholeProgram = (path: string): boolean => !isSpecimen(path) && !EXCERPTS.test(path);
+/** Of a file that was there, only what is new is reported, so its being an excerpt does no harm. */
+export const isWholeProgram = (path: string, { before }: Versions): boolean =>
+  !isSpecimen(path) && (before.paths.has(path) || !EXCERPTS.test(path));
 
 async function textProblem(path: string, before: string | null, after: string): Promise<Problem | undefined> {
   const line = await conflictMarkerLine(path, before ?? '', after);
@@ -39,7 +41,7 @@ async function textProblem(path: string, before: string | null, after: string): 
 }
 
 async function codeProblems(path: string, origin: string, versions: Versions): Promise<Problem[]> {
-  const source = isWholeProgram(path) ? await sourceAt(versions.after, path) : undefined;
+  const source = isWholeProgram(path, versions) ? await sourceAt(versions.after, path) : undefined;
   if (!source) return [];
   const problems = await unresolvedImports(source, origin, versions);
   if (languageOf(path)?.compiled) return problems;

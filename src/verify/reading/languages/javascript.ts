@@ -43,6 +43,11 @@ export const javascript: Language = {
       module.seesHiddenNames ||
       isDeclarationFile(path) ||
       local.startsWith('_') ||
+      // Without its last import, it would be a script whose names are global.
+      (module.system === 'esm' &&
+        module.exports.size === 0 &&
+        module.imports.length === 1 &&
+        module.imports[0]?.names.length === 1) ||
       /\.(s?css|less)$|(^|\/)(should|colors|zone\.js)$|polyfill|register/.test(specifier) ||
       (JSX_FACTORY.test(local) && /<\/|\/>/.test(text)),
   },

@@ -48,7 +48,7 @@ async function specifierFor(source: Source, way: Way, project: ProjectVersion): 
     written.some((other) => other.split('.')[0] === each.split('.')[0]),
   );
   const forms = [
-    ...(written.some((each) => each.startsWith('.')) ? relative : []),
+    ...(written.some((each) => each.startsWith('.')) && (inUse.length === 0 || up === 0) ? relative : []),
     ...inUse,
     way.specifier ?? [],
     ...absolute,
