@@ -6,16 +6,35 @@ import { thirdPartyNotices } from './scripts/notices.mjs';
 
 const GRAMMARS = 'bash typescript tsx javascript python go rust java c-sharp cpp ruby php'.split(' ');
 const TREE_SITTER = 'node_modules/@vscode/tree-sitter-wasm/wasm';
+/** What a project's test runner loads, to tell of its results. */
+const LISTENERS = 'src/verify/ecosystems/listeners';
 const ASSETS = [
   'node_modules/sql.js/dist/sql-wasm.wasm',
   `${TREE_SITTER}/tree-sitter.wasm`,
   ...GRAMMARS.map((grammar) => `${TREE_SITTER}/tree-sitter-${grammar}.wasm`),
+  ...(await readdir(LISTENERS)).map((name) => `${LISTENERS}/${name}`),
 ];
 
 /** zod's `z` holds its messages in every language, over half of its size. English is imported on its own. */
 const withoutZodLocales = {
   name: 'without-zod-locales',
   setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {}' })),
+};
+
+/** A CommonJS package in a chunk of its own has only a default export. This gives `import()` its names, as in the other bundles. */
+const withLazyNames = {
+  name: 'with-lazy-names',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^[@\w][^:]*$/ }, ({ kind, path, importer }) =>
+      kind === 'dynamic-import' && !importer.includes('node_modules')
+        ? { path, namespace: 'lazy' }
+        : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: `import * as all from ${JSON.stringify(path)}; export const then = (resolve) => resolve(all);`,
+      resolveDir: process.cwd(),
+    }));
+  },
 };
 
 const node = {
@@ -35,6 +54,7 @@ const cli = {
   entryPoints: ['src/cli/main.ts'],
   format: 'esm',
   splitting: true,
+  plugins: [...node.plugins, withLazyNames],
   outdir: 'dist/cli',
   outExtension: { '.js': '.mjs' },
   define: { ...node.define, __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },

@@ -30,7 +30,7 @@ export function setUp(providers, options = {}) {
     providers: () => providers,
     strategy: () => strategy,
     slots: options.slots ?? (shared ? openProviderDatabase(home).slots : cachedSlots(home)),
-    access: { env: { TEST_KEY: KEY }, cwd: home, ...access },
+    access: { env: { TEST_KEY: KEY }, cwd: home, home, ...access },
     clock,
     log: silentLog,
     random: () => 0.5,
@@ -79,6 +79,9 @@ export async function against(settings, answers, options = {}) {
 }
 
 export const json = (status, body, headers?) => (response) => sendJson(response, status, body, headers);
+
+export const error = (status, message, more = {}, headers?) =>
+  json(status, { error: { message, ...more } }, headers);
 
 export const page = (status, text) => (response) =>
   response.writeHead(status, { 'content-type': 'text/html' }).end(text);

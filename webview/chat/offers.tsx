@@ -8,6 +8,8 @@ import { isBusy, session } from '../store';
 const LABELS: Record<Offer, string> = {
   resume: 'Resume',
   'set-up-provider': 'Set up a provider',
+  'choose-model': 'Choose another model',
+  'try-again': 'Try it with the next request',
   'open-settings': 'Open settings',
   'ask-for-edits': 'Ask for the edits',
   'mark-known': 'Mark as known failures',
@@ -19,11 +21,13 @@ const LABELS: Record<Offer, string> = {
   'apply-sandbox': 'Apply to project',
   'discard-sandbox': 'Discard sandbox',
 };
-/** These lose work, or spend a request that the answer to a question does not need. */
-const NEVER_URGED: Offer[] = ['force-undo', 'force-redo', 'discard-sandbox', 'ask-for-edits', 'run-rest'];
+/** These lose work, or spend a request that may not be needed. */
+const NEVER_URGED: Offer[] = ['force-undo', 'force-redo', 'discard-sandbox', 'ask-for-edits', 'try-again', 'run-rest'];
 
 function requestFor(offer: Offer): PanelRequest {
   if (offer === 'set-up-provider') return { type: 'setUpProvider' };
+  if (offer === 'choose-model') return { type: 'pickModel' };
+  if (offer === 'try-again') return { type: 'retryNow' };
   return offer === 'open-settings' ? { type: 'openSettings' } : { type: 'takeOffer', offer };
 }
 

@@ -15,6 +15,7 @@ import { deliverInbox } from '../messages';
 import type { PromptSources } from '../ports';
 import { compilePrompt } from '../prompt/compile';
 import { markDelivered } from '../prompt/next-prompt';
+import { previewOf } from '../prompt/preview';
 import { traceRequest } from '../request-span';
 
 type Ready = Extract<WorkingPhase, { kind: 'ready' }>;
@@ -46,21 +47,33 @@ async function send(context: Context, cause: RequestCause): Promise<RequestOutco
   const { task, services, progress, signal } = context;
   const trace = traceRequest(context);
   let sent: { notes: PromptNote[]; shown: Task['shown'] } | undefined;
+  const compile = async (profile: ProviderProfile) => {
+    await emptyInbox(context);
+    const { compiled, shown, notes } = await compilePrompt(task, services, profile);
+    sent = { notes, shown };
+    return compiled;
+  };
   const request: ModelRequest = {
     taskId: task.id,
     priority: () => priorityOf(task, cause),
     role: task.turn.failures >= FAILURES_BEFORE_REASONING ? 'reasoning' : 'fast',
     ...services.sending,
     async compile(profile) {
-      await emptyInbox(context);
-      const { compiled, shown, notes } = await compilePrompt(task, services, profile);
+      const compiled = await compile(profile);
       checkCeilings(context, profile, compiled.tokens);
-      sent = { notes, shown };
+      progress.set({
+        request: {
+          profile,
+          preview: () => previewOf(task, services, profile, services.clock.now()),
+          renew: async () => (await compile(profile)).prompt,
+        },
+      });
       trace.sending(profile, compiled.prompt);
       services.emit({ type: 'request', tokens: compiled.tokens, cause });
       return compiled;
     },
     onWait: (wait) => progress.set({ wait, streaming: undefined }),
+    onFirstUse: (text) => services.emit({ type: 'first-use', text }),
     onStream: (streaming) => progress.set({ streaming }),
   };
   let outcome: RequestOutcome | undefined;
@@ -68,7 +81,7 @@ async function send(context: Context, cause: RequestCause): Promise<RequestOutco
     outcome = await services.scheduler.send(request, signal);
   } finally {
     trace.end(outcome);
-    progress.set({ wait: undefined, streaming: undefined });
+    progress.set({ wait: undefined, streaming: undefined, request: undefined });
   }
   if (outcome.kind === 'reply' && sent) {
     markDelivered(task, sent.notes);
@@ -77,9 +90,10 @@ async function send(context: Context, cause: RequestCause): Promise<RequestOutco
   return outcome;
 }
 
-function explain({ kind, message, resumesAt }: ProviderFailure): string {
+function explain({ kind, message, resumesAt, guessed }: ProviderFailure): string {
   if (kind !== 'quota' || resumesAt === undefined) return message;
-  return `${message} Resume after ${new Date(resumesAt).toLocaleString()}, or add another provider.`;
+  const sooner = guessed ? ' That time is a guess, so resuming sooner tries at once.' : '';
+  return `${message} Resume after ${new Date(resumesAt).toLocaleString()}, or add another provider.${sooner}`;
 }
 
 /** Waits for a slot and sends one request with all that has gathered by then. */
@@ -99,7 +113,7 @@ export async function request(context: Context, phase: Ready): Promise<Phase> {
     const { text, reasoning, cutOff, usage } = outcome.reply;
     task.turn.spend = addUsage(task.turn.spend, usage);
     task.turn.requestsWithoutProgress += 1;
-    services.emit({ type: 'answered', by: outcome.profile, preferred });
+    services.emit({ type: 'answered', by: outcome.profile, preferred, passedOver: outcome.passedOver });
     return {
       kind: 'replied',
       reply: { id: newId(), text, reasoning, cutOff, providerId: outcome.profile.id },
