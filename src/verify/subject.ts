@@ -13,6 +13,8 @@ import { belongsToTests } from './tampering/tests-side';
 export interface Subject {
   /** What this piece of work has changed, as the files are now. */
   changes: FileChange[];
+  /** The paths that its edits wrote. Commands wrote the others, or perhaps the user did meanwhile. */
+  edited: string[];
   /** The edits that a proof is about: this work's, or where it only adds tests, those of the unproved work before it. */
   sources: ChangedLines[];
   /** The changed files that hold tests. */
@@ -80,6 +82,9 @@ export async function subjectOf(services: VerifyServices, work: Work, scripts: s
     ((isTestPath(change.path) && isCodePath(change.path)) || withNewTests(change) !== undefined);
   return {
     changes: own.changes,
+    edited: (await services.changes.sets()).flatMap(({ command, paths }) =>
+      command === undefined ? paths : [],
+    ),
     sources: sources.map((change) =>
       change.binary ? { path: change.path, lines: [] } : changedLines(change),
     ),

@@ -152,7 +152,7 @@ describe('pruning', () => {
     await save('t1');
     await ids();
     // In one save, as two hundred would be slow.
-    await changeDatabase({ file: path.join(folder, 'project.db'), migrations: [''] }, (database) => {
+    await changeDatabase({ file: path.join(folder, 'project.db'), migrations: ['', ''] }, (database) => {
       for (let index = 2; index <= 201; index++) {
         fs.mkdirSync(store.folderOf(`t${index}`));
         putRecord(database, 'tasks', `t${index}`, { updatedAt: index });

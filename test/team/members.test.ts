@@ -152,15 +152,22 @@ describe('a team run', { timeout: 120_000 }, () => {
     const team = await startTeam({ candidates: 2, replies, files: OLD_FAILURE });
     await team.answer();
     expect(team.session.proposals().map(({ path }) => path)).toEqual(['src/range.js']);
-    expect(await team.answer()).toMatchObject({ status: 'done', verified: false });
+    expect(await team.answer()).toMatchObject({ status: 'done', verified: true });
     expect([team.cards('result')[0].remaining, team.prompts.length]).toEqual([['unrelated'], 4]);
   });
 
-  it('takes a new passing test as proof, also from a candidate with no request left', async () => {
-    const tested = done(create('test/price.test.js', "require('node:test').test('total', () => {});\n"));
-    const team = await startTeam({ replies: [PLAN, goOn(read('src/price.js')), tested], settings: CHECKS });
+  it('lands work that breaks nothing as not verified, also from a candidate with no request left', async () => {
+    const unproved = done(
+      edit(FIX, `(${FIX})`),
+      create('test/price.test.js', "require('node:test').test('total', () => {});\n"),
+    );
+    const team = await startTeam({
+      replies: [PLAN, goOn(read('src/price.js')), unproved],
+      files: { 'src/range.js': DATE_RANGE['src/range.js'].replace(BUG, FIX) },
+      settings: CHECKS,
+    });
     await team.answer();
-    expect(await team.answer()).toMatchObject({ status: 'done', verified: false });
+    expect(await team.answer()).toMatchObject({ status: 'done', proof: 'unbroken' });
     expect([team.exists('test/price.test.js'), team.prompts.length]).toEqual([true, 3]);
   });
 

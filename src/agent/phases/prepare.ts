@@ -46,7 +46,7 @@ export async function prepare(
   const { verification } = services;
   const ready = { kind: 'ready', cause: 'user' } as const;
   const goal = goalOf(task);
-  const { failing } = intentOf(goal);
+  const { failing } = intentOf(task.messages.at(-1) ?? '');
   if (failing.length === 0 || services.mode() === 'plan' || (await verification.changed()).length > 0)
     return ready;
   const checks = (await verification.checks(signal)).filter(({ check }) => failing.includes(check.kind));

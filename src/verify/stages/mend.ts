@@ -70,12 +70,9 @@ export async function mend(trial: Trial): Promise<void> {
   const lastSet = (await services.changes.sets()).findLast(({ command }) => command === undefined);
   if (work.mended && (work.mended.tree === about.tree || work.mended.setId === lastSet?.id)) return;
   // What a command wrote, such as a lock file or generated code, has its own form.
-  const edited = (await services.changes.sets()).flatMap(({ command, paths }) =>
-    command === undefined ? paths : [],
-  );
   const written = about.subject.changes
     .filter((change): change is Draft => change.after !== null && !change.binary)
-    .filter(({ path }) => edited.includes(path) && !isSecretFile(path))
+    .filter(({ path }) => about.subject.edited.includes(path) && !isSecretFile(path))
     .slice(0, MAX_FILES);
   const drafts = written.map((change) => ({ ...change }));
   await addImports(trial, drafts);

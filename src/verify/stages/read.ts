@@ -22,8 +22,12 @@ async function newEditorErrors({ services, work, about }: Trial): Promise<Proble
 /** What shows without running anything. */
 export async function read(trial: Trial): Promise<void> {
   const { services, work, about } = trial;
-  const { changes, scripts } = about.subject;
-  const own = await newProblems(changes, services.workspace);
+  const { changes, edited, scripts } = about.subject;
+  // The model is not sent after what may be the user's unfinished work.
+  const certain = changes.filter(
+    ({ path, flags }) => edited.includes(path) || !flags.some(({ kind }) => kind === 'unsure'),
+  );
+  const own = await newProblems(certain, services.workspace);
   const fromEditor = (await newEditorErrors(trial)).filter(
     (error) => !own.some(({ path, line }) => path === error.path && line === error.line),
   );
