@@ -41,9 +41,9 @@ function passedCeiling(turn: Turn, ceilings: Partial<Spend>, promptTokens: numbe
   return undefined;
 }
 
-export function addUsage(spend: Spend, usage: Usage): Spend {
+export function addUsage(spend: Spend, usage: Usage, tries: number): Spend {
   return {
-    requests: spend.requests + 1,
+    requests: spend.requests + tries,
     tokens: spend.tokens + usage.inputTokens + usage.outputTokens,
     dollars: spend.dollars + usage.dollars,
   };

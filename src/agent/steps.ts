@@ -23,11 +23,11 @@ export function stepEvent(
   more: Pick<StepEvent, 'result' | 'problems' | 'interrupted'> = {},
 ): StepEvent {
   if (step.kind === 'call') return { type: 'step', step: outlineOfCall(step), state, ...more };
-  const { id, files, notes } = step.set;
+  const { id, files, notes, mendedBy } = step.set;
   const problems = [...(more.problems ?? []), ...notes];
   return {
     type: 'step',
-    step: { kind: 'changes', id: step.id, changeSetId: id, files: summarize(files) },
+    step: { kind: 'changes', id: step.id, changeSetId: id, files: summarize(files), mendedBy },
     state,
     problems,
   };

@@ -124,7 +124,11 @@ export function renderCard(card: Card): string | undefined {
     case 'changes': {
       if (card.state === 'undone') return undefined;
       const heading =
-        card.state === 'ok' ? `Changed${card.command ? ' by that' : ''}:` : `Changes (${card.state}):`;
+        card.state === 'ok'
+          ? card.mendedBy
+            ? `Mended at no request (${plain(card.mendedBy)}):`
+            : `Changed${card.command ? ' by that' : ''}:`
+          : `Changes (${card.state}):`;
       const files = card.files.map(
         (file) => (card.unticked?.includes(file.path) ? '(unticked) ' : '') + renderFile(file),
       );

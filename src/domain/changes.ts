@@ -46,6 +46,8 @@ export interface ChangeSet {
   failures: EditFailure[];
   /** Edits that were already applied, references left over after a move or rename, and the like. */
   notes: string[];
+  /** Set where FreeCode made it, and not the model: what did, such as a formatter. */
+  mendedBy?: string;
 }
 
 export interface FileSummary {

@@ -60,6 +60,7 @@ export type Card =
       state: StepState | 'undone' | 'kept';
       files: FileSummary[];
       problems: string[];
+      mendedBy?: string;
       /** Set where a command wrote the files. */
       command?: string;
       /** Those that do not count as the task's. */

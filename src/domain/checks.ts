@@ -104,6 +104,9 @@ export interface Work {
   earlierSets: string[];
   /** The same for the last piece that changed sources and was not proved. Tests that follow it may prove it. */
   beforeUnproved?: string[];
+  /** What the user asked for in that piece, and in this one. */
+  unprovedGoal?: string;
+  goal?: string;
   findings: Finding[];
   /** What the user said to each check: the command to run for it, or null for no. */
   consent: { check: string; command: string | null }[];

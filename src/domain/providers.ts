@@ -64,6 +64,8 @@ export interface Usage {
 }
 
 export interface ModelReply {
+  /** How many answers it took, the empty ones too. */
+  tries: number;
   text: string;
   reasoning?: string;
   /** It was stopped before its end: by a length limit, or by FreeCode when it would not end. */

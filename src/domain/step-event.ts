@@ -5,7 +5,7 @@ import type { CallStep, ToolResult } from './tools';
 
 /** A step, without what it takes to carry it out. */
 export type StepOutline = { id: string } & (
-  | { kind: 'changes'; changeSetId: string; files: FileSummary[] }
+  | { kind: 'changes'; changeSetId: string; files: FileSummary[]; mendedBy?: string }
   | { kind: 'command'; command: string; reason?: string }
   | { kind: 'tool'; title: string }
 );

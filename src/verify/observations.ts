@@ -21,6 +21,8 @@ export type Observation =
   | { kind: 'failure'; failure: Failure }
   | { kind: 'left-out'; check: Check; why: 'refused' | 'budget' | 'failing'; files?: number }
   | { kind: 'proof'; check: Check; names: string[] }
+  /** The tests fail without the change only for want of these names, which no source uses. */
+  | { kind: 'hollow'; names: string[] }
   /** Why no proof could be sought, whatever the tests are like. */
   | { kind: 'obstacle'; text: string }
   /** Passing the checks means less than it seems, until the user says otherwise. */

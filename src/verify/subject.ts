@@ -8,6 +8,7 @@ import { hunksBetween, splitLines, toLf } from '../edits/lines';
 import { ECOSYSTEMS } from './ecosystems/all';
 import type { VerifyServices } from './ports';
 import { belongsToTests } from './tampering/tests-side';
+import { namedIn, unusedDefinitions } from './unused-code';
 
 /** The change that is being judged. */
 export interface Subject {
@@ -19,6 +20,8 @@ export interface Subject {
   sources: ChangedLines[];
   /** The changed files that hold tests. */
   tests: string[];
+  /** New names in `sources` that nothing but the new tests uses. */
+  testOnlyNames: string[];
   /** Scripts behind a check that the work has changed. */
   scripts: string[];
   /** The files before this work. */
@@ -64,7 +67,12 @@ const withNewTests = ({ path, before, after }: FileChange) =>
     : ECOSYSTEMS.flatMap((ecosystem) => ecosystem.withNewTests?.(path, before, after) ?? [])[0];
 
 /** `scripts` are the files that the checks run as their own. */
-export async function subjectOf(services: VerifyServices, work: Work, scripts: string[]): Promise<Subject> {
+export async function subjectOf(
+  services: VerifyServices,
+  work: Work,
+  scripts: string[],
+  goal: string,
+): Promise<Subject> {
   const own = await changesSince(services, work.earlierSets);
   const editsSource = (change: FileChange) =>
     !belongsToTests(change) && !scripts.includes(change.path) && withNewTests(change) !== change.after;
@@ -92,6 +100,13 @@ export async function subjectOf(services: VerifyServices, work: Work, scripts: s
     scripts: own.changes
       .filter(({ path, before }) => before !== null && scripts.includes(path))
       .map(({ path }) => path),
+    testOnlyNames: namedIn(
+      changes
+        .filter(holdsTests)
+        .map(({ after }) => after)
+        .join('\n'),
+      unusedDefinitions(sources, follows ? `${work.unprovedGoal ?? ''}\n${goal}` : goal),
+    ),
     before: own.originals,
     without,
   };

@@ -63,6 +63,10 @@ function standingOf({ observations, sources, intent, knownFailures }: Claim): St
   };
 }
 
+const hollowIn = ({ observations }: Claim) => [
+  ...new Set(observed(observations, 'hollow').flatMap(({ names }) => names)),
+];
+
 const isExpected = ({ file }: Failure, { intent, tests }: Claim) =>
   intent.kind === 'failing-test' && (file ? tests.includes(file) : tests.length > 0);
 
@@ -89,7 +93,10 @@ export function objectionTo(claim: Claim, told: (key: string) => boolean): Objec
     problems.length > 0 && TO_MODEL.problems(problems),
     fresh.length > 0 && TO_MODEL.newFailures(fresh),
     isOwed && TO_MODEL.stillFailing(owed),
-    isToothless && TO_MODEL.provesNothing(tests),
+    isToothless &&
+      (hollowIn(claim).length > 0
+        ? TO_MODEL.testsUnusedCode(hollowIn(claim))
+        : TO_MODEL.provesNothing(tests)),
     unrelated.length > 0 && (fresh.length > 0 || isOwed) && TO_MODEL.unrelated(unrelated),
   ];
   return {
@@ -159,7 +166,7 @@ function unproved(claim: Claim, { reach, obstacles, testsHaveRun }: Standing): O
   const calm = (proof: Proof, headline: string) => ({ proof, headline, needsNoProof: true });
   if (isOnlyTests && testsHaveRun) return calm('unbroken', 'The tests pass.');
   if (code.length + tests.length === 0 && !isReached)
-    return calm('none', 'No code changed, and no check reads the files that did.');
+    return calm('none', 'No code changed, so there was nothing to test.');
   if (!hasChecks) {
     const outcome = unverified('no check exists for this project. Name one in checks.commands.');
     return { ...outcome, needsNoProof: intent.kind === 'refactoring' };
@@ -173,6 +180,8 @@ function unproved(claim: Claim, { reach, obstacles, testsHaveRun }: Standing): O
   if (intent.kind === 'refactoring') return calm('unbroken', 'Refactored, and nothing new fails.');
   const why =
     obstacles.join(' ') ||
+    (hollowIn(claim).length > 0 &&
+      `The new tests call ${namesOf(hollowIn(claim))}, which is new and which no other code uses.`) ||
     (tests.length > 0 ? 'The new tests pass without the change too.' : 'No test fails without the change.');
   return { proof: 'unbroken', headline: `Nothing new fails, but that is no proof. ${why}`, offer };
 }

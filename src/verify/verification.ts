@@ -45,6 +45,7 @@ export class Verification {
     const beforeUnproved = editedSources ? work.earlierSets : work.beforeUnproved;
     this.state.work = {
       ...newWork((await this.services.changes.sets()).map(({ id }) => id)),
+      unprovedGoal: editedSources ? work.goal : work.unprovedGoal,
       beforeUnproved: lastVerdict?.proof === 'proved' ? undefined : beforeUnproved,
     };
   }
@@ -201,6 +202,7 @@ export class Verification {
   /** Judges the model's claim that it is done, running what has not yet run on these files. */
   async judgeDone(brief: Brief, scope: RunScope): Promise<Verdict> {
     const { work } = this.state;
+    work.goal = brief.goal;
     let claim = await this.inTrial(brief, scope, (trial) => this.examine(trial));
     // What changed meanwhile may have been harmless, or a build's output. One more trial tells.
     if (claim.doubts.includes(MOVED))
@@ -264,7 +266,7 @@ export class Verification {
       const [projects, habits] = await Promise.all([readProjects(services), services.checkRecords.habits()]);
       const suites = await Promise.all(checks.map((check) => suiteOf(check, projects, habits)));
       const scripts = suites.flatMap((suite) => suite.scripts);
-      const subject = await subjectOf(services, work, scripts);
+      const subject = await subjectOf(services, work, scripts, goal);
       // A changed helper or fixture has its own tests to break.
       const helpers = subject.changes.filter(belongsToTests).map(({ path }) => ({ path, lines: [] }));
       const hasTests = suites.some(({ check }) => check.kind === 'test') && subject.changes.length > 0;

@@ -32,6 +32,8 @@ export const TO_MODEL = {
     `These failed before your change too, and are no part of the task: ${namesOf(failures.map(({ name }) => name))}`,
   stillFailing: (failures: Failure[]) =>
     `${byRun(failures, (check, names) => `${check} failed before your change and still fails: ${names}`)}\nFix that if the task covers it. If not, change nothing, answer done and say so.`,
+  testsUnusedCode: (names: string[]) =>
+    `Your tests only show that ${listOf(names)} exists, and no code uses that. Make the existing code do what the task asks, and test it through the existing code.`,
   provesNothing: (tests: string[]) =>
     `Your tests in ${listOf(tests)} pass without your change to the code too, or are not run, so they do not show that the task is done. ` +
     'Either the change does not fix it or the tests miss it. Correct the one that is wrong: a test must fail on the old code.',
@@ -81,7 +83,7 @@ function ranLine(ran: Observed<'ran'>[], hasFailures: boolean): Evidence['lines'
 
 function leftOutLine({ check, why, files }: Observed<'left-out'>): string {
   if (why === 'refused') return `${titleOf(check)} was not allowed to run.`;
-  const what = files ? `${plural(files, 'test file')} of ${titleOf(check)}` : titleOf(check);
+  const what = files ? `${plural(files, 'test file')} (${titleOf(check)})` : titleOf(check);
   return `Left out${why === 'budget' ? ' for time' : ''}: ${what}.`;
 }
 

@@ -41,7 +41,7 @@ describe('the next request', () => {
     await write(GOAL);
     await until(() => ran().includes('b'));
     runGit(folder, 'switch', '-q', '-c', 'other');
-    writeFiles(folder, { 'src/range.js': text('src/range.js').replace(BUG, 'isWithin(day)') });
+    writeFiles(folder, { 'src/range.js': text('src/range.js').replace(BUG, 'Boolean(day)') });
     expect(prompts).toHaveLength(1);
     release('b');
     await rest();
@@ -55,7 +55,7 @@ describe('the next request', () => {
       'src/range.js',
     ])
       expect(happened(prompts[1])).toContain(told);
-    expect([prompts[1].includes('isWithin(day)'), prompts[1].includes(BUG)]).toEqual([true, false]);
+    expect([prompts[1].includes('Boolean(day)'), prompts[1].includes(BUG)]).toEqual([true, false]);
   });
 
   it('takes the messages queued meanwhile, as they were edited', async () => {

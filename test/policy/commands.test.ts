@@ -31,7 +31,7 @@ for (const block of readText(__dirname, 'commands.txt').trim().split('\n\n').sli
 test('no command is allowed until the user says so', async () => {
   expect(await judge('ls')).toEqual({
     verdict: 'ask',
-    reason: 'ls is not allowed yet.',
+    reason: 'ls needs your approval.',
     grants: [{ class: 'command', subject: 'ls' }],
   });
 });

@@ -14,7 +14,7 @@ it('a missing import is added at no request, and undone with the rest', async ()
   });
   await ask('Round the total up.');
   expect([read('cart.py').split('\n')[0], prompts.length]).toEqual(['import math', 1]);
-  expect(cards('changes').at(-1).problems).toEqual(['Mended by FreeCode, at no request: imports.']);
+  expect(cards('changes').at(-1)).toMatchObject({ mendedBy: 'imports', problems: [] });
   await dispatch('undo');
   expect(read('cart.py')).toBe(CART['cart.py']);
 });

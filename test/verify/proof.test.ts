@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { findProgram } from '../../src/platform/programs';
 import { command, create, happened, project, until } from '../app/harness';
 import { done, edit } from '../support/date-range';
 import { initRepository } from '../support/project';
@@ -57,6 +58,26 @@ describe('a proof', () => {
       verified: false,
       reason: expect.stringContaining('fails in a copy'),
     });
+  });
+
+  it('is not a test of a new helper that nothing calls, also when it comes later', async () => {
+    const helper = edit('exports.add', 'exports.plus = (a, b) => a + b;\nexports.add', 'src/sum.js');
+    const ofHelper = newTest("assert.equal(require('../src/sum').plus(2, 3), 5);");
+    const { ask, take, prompts } = await green([done(helper), done(ofHelper), done()]);
+    await ask(TASK);
+    expect(await take('prove')).toMatchObject({
+      verified: false,
+      reason: expect.stringContaining('no other code uses'),
+    });
+    expect(happened(prompts[2])).toContain('only show that plus exists');
+  });
+
+  it('is a test of a new function that the task asks for', async () => {
+    const helper = edit('exports.add', 'exports.plus = (a, b) => a + b;\nexports.add', 'src/sum.js');
+    const { ask } = await green([
+      done(helper, newTest("assert.equal(require('../src/sum').plus(2, 3), 5);")),
+    ]);
+    expect(await ask('Add a function that sums two numbers.')).toMatchObject({ verified: true });
   });
 
   it('is not a test that no longer gets to run', async () => {
@@ -202,3 +223,21 @@ it('no check runs before the first write, and a copy is gone after a stop', asyn
   const copy = ran().find((line) => line !== folder);
   expect([ran()[0], fs.existsSync(copy)]).toEqual([folder, false]);
 });
+
+it.skipIf(!findProgram('pytest'))(
+  "doctests that only the project's tox runs count against a change",
+  async () => {
+    const { ask, prompts } = await project({
+      base: {
+        'tox.ini': '[testenv]\ncommands = pytest --doctest-modules {envsitepackagesdir}/words tests\n',
+        'words/__init__.py':
+          'def plural(n):\n    """\n    >>> plural(2)\n    True\n    """\n    return n != 1\n',
+        'tests/test_words.py': 'from words import plural\n\ndef test_one():\n    assert not plural(1)\n',
+      },
+      settings: '',
+      replies: [done(edit('n != 1', 'not n', 'words/__init__.py')), 'I give up.'],
+    });
+    await ask('plural(-1) should be False.');
+    expect(happened(prompts[1])).toContain('fails after your change: words/__init__.py::words.plural');
+  },
+);

@@ -48,11 +48,15 @@ export function ToolCard({ title, state, detail, places }: Extract<ChatItem, { k
 }
 
 export function ChangesCard(card: Extract<ChatItem, { kind: 'changes' }>) {
-  const { changeSetId, state, problems, command } = card;
+  const { changeSetId, state, problems, command, mendedBy } = card;
   const files = filesOfSet(card);
   const { icon, tone, label } = STEP_LOOKS[state];
   const count = plural(files.length, 'file');
-  const changed = command ? `${count} changed during the command` : `Changed ${count}`;
+  const changed = command
+    ? `${count} changed during the command`
+    : mendedBy
+      ? `Mended ${count} at no request (${mendedBy})`
+      : `Changed ${count}`;
   const title =
     state === 'ok' ? changed : dotted(state === 'failed' ? 'Edits failed' : label, files.length > 0 && count);
   return (

@@ -110,8 +110,8 @@ export async function request(context: Context, phase: Ready): Promise<Phase> {
     const outcome = await send(context, phase.cause);
     if (outcome.kind === 'failed')
       return pause(context, outcome.failure.kind, explain(outcome.failure), phase);
-    const { text, reasoning, cutOff, usage } = outcome.reply;
-    task.turn.spend = addUsage(task.turn.spend, usage);
+    const { text, reasoning, cutOff, usage, tries } = outcome.reply;
+    task.turn.spend = addUsage(task.turn.spend, usage, tries);
     task.turn.requestsWithoutProgress += 1;
     services.emit({ type: 'answered', by: outcome.profile, preferred, passedOver: outcome.passedOver });
     return {

@@ -8,7 +8,7 @@ import type { LoopContext } from '../context';
 import { finish } from '../endings';
 import { noteAttempt, noteFailure } from '../loop-guard';
 import { noteDone, reportChecks, retractCheckReport } from '../prompt/next-prompt';
-import { DONE, TOLD } from '../prompt/wording';
+import { DONE } from '../prompt/wording';
 import type { Remembering } from '../remember';
 import { remember } from '../remember';
 import { scopeOf } from '../steps';
@@ -38,7 +38,7 @@ async function proposeMend({ services }: Context, { files, by }: Mend): Promise<
       files.some((file) => file.path === path && file.before === before),
   );
   if (allowed.length === 0) return { kind: 'verifying' };
-  const set = { ...step.set, files: allowed, failures: [], notes: [TOLD.mended(by)] };
+  const set = { ...step.set, files: allowed, failures: [], notes: [], mendedBy: listOf(by) };
   const decisions = Object.fromEntries(
     Object.entries(step.decisions).filter(([path]) => allowed.some((file) => file.path === path)),
   );

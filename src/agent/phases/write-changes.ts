@@ -51,7 +51,15 @@ function noteWritten(
     flags.filter(({ kind }) => kind === 'syntax-error').map(({ text }) => `${path}: ${text}`),
   );
   const mergeNotes = merged.map(TOLD.merged);
-  tell(task, [TOLD.written(paths), ...mergeNotes, ...step.set.notes, ...syntaxErrors].join('\n'));
+  tell(
+    task,
+    [
+      step.set.mendedBy ? TOLD.mended(paths, step.set.mendedBy) : TOLD.written(paths),
+      ...mergeNotes,
+      ...step.set.notes,
+      ...syntaxErrors,
+    ].join('\n'),
+  );
   retractCheckReport(task);
   services.emit(stepEvent({ ...step, set: { ...step.set, files } }, 'ok', { problems: mergeNotes }));
 }

@@ -8,7 +8,7 @@ export const TOLD = {
   cutOff: (where: string | undefined, kept: number) =>
     `Your reply was cut off ${where ?? 'before its end'}. Its ${kept} complete actions were kept. ` +
     'Go on from there and do not repeat them. Write a large file in parts, with append.',
-  mended: (by: string[]) => `Mended by FreeCode, at no request: ${listOf(by)}.`,
+  mended: (paths: string[], by: string) => `FreeCode mended your lines in ${listOf(paths)} (${by}).`,
   dryRun: 'Your last reply was a dry run: none of it was carried out.',
   leftOut: (why: string) => `An action was left out: ${why}`,
   skipped: (title: string) => `Skipped, because a step before it did not succeed: ${title}`,

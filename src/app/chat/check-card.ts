@@ -15,7 +15,7 @@ function summaryOf(runs: CheckRun[]): CheckSummary | undefined {
     outcome && {
       outcome,
       failures: [...new Set(runs.flatMap(({ failures }) => failures))].slice(0, FAILURES_ON_CARD),
-      ran: sum(({ ran = 0 }) => ran) || undefined,
+      ran: sum(({ ran = 0, outcome }) => (outcome === 'timed-out' ? 0 : ran)) || undefined,
       milliseconds: sum(({ milliseconds }) => milliseconds),
     }
   );
@@ -27,9 +27,13 @@ export function checkCard({ check, state, runs }: CheckEvent, shown?: Card): Car
   const here = runs.filter(({ stage }) => stage === 'after' || isFirst);
   const whole = here.filter(({ tests, run }) => !tests && run?.outcome !== 'timed-out');
   const going = runs.find(({ run }) => !run);
-  const telling = going ?? here.find(({ run }) => run?.failures.length) ?? here.at(-1) ?? runs.at(-1);
+  const telling =
+    going ??
+    here.find(({ run }) => run?.failures.length) ??
+    here.findLast(({ run }) => run?.outcome !== 'timed-out') ??
+    runs.at(-1);
   const { command: result, text, advice } = telling?.result ?? {};
-  const wasStopped = state === 'skipped';
+  const wasStopped = state === 'skipped' && going !== undefined;
   const isPlain = runs.length === 1 && !runs[0]?.tests;
   return {
     kind: 'command',

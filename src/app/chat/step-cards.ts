@@ -12,7 +12,14 @@ export const tailOf = (output: string) =>
 export function stepCard({ step, state, result, problems = [], interrupted }: StepEvent, shown?: Card): Card {
   switch (step.kind) {
     case 'changes':
-      return { kind: 'changes', changeSetId: step.changeSetId, state, files: step.files, problems };
+      return {
+        kind: 'changes',
+        changeSetId: step.changeSetId,
+        state,
+        files: step.files,
+        problems,
+        mendedBy: step.mendedBy,
+      };
     case 'tool':
       return {
         kind: 'tool',

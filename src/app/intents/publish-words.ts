@@ -14,20 +14,26 @@ function accountOf({ task, chat }: OpenTask): string | undefined {
   return task.summary || replies.findLast(({ text }) => text)?.text;
 }
 
-function subjectOf(text: string): string {
-  const sentence = (text.trim().split(/\n|(?<=[.!?])\s/, 1)[0] ?? '').trim().replace(/\.$/, '');
+const firstSentenceOf = (text: string) =>
+  (text.trim().split(/\n|(?<=[.!?])\s/, 1)[0] ?? '').trim().replace(/\.$/, '');
+
+/** A long sentence ends at a clause if it can, and else shows that it goes on. */
+function subjectOf(sentence: string): string {
   if (sentence.length <= MAX_SUBJECT) return sentence;
-  return sentence
-    .slice(0, MAX_SUBJECT + 1)
-    .replace(/[\s,;:]+\S*$/, '')
-    .slice(0, MAX_SUBJECT);
+  const start = sentence.slice(0, MAX_SUBJECT);
+  return (
+    /^.{20,}(?=[,;] )/.exec(start)?.[0] ?? `${start.replace(/[\s,;:]+\S*$/, '').slice(0, MAX_SUBJECT - 1)}…`
+  );
 }
 
 /** Written from the task's own words, at no request. */
 export async function commitMessageOf(open: OpenTask, redactor: Redactor): Promise<string> {
   const { named, title, messages } = open.task;
-  const subject = subjectOf(await redactor.mask((!named && messages[0]) || title));
-  return redactor.mask([subject, accountOf(open)].filter(Boolean).join('\n\n'));
+  const sentence = firstSentenceOf(await redactor.mask((!named && messages[0]) || title));
+  const subject = subjectOf(sentence);
+  return redactor.mask(
+    [subject, subject !== sentence && sentence, accountOf(open)].filter(Boolean).join('\n\n'),
+  );
 }
 
 /** `isPartial`: what is pushed is not all of the files that were checked. */

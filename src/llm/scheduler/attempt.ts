@@ -75,6 +75,7 @@ export function replyOf({ text, reasoning, cutOff }: Answer, spent: Usage[]): Mo
     text,
     ...(reasoning && { reasoning }),
     cutOff,
+    tries: spent.length,
     usage: {
       inputTokens: total('inputTokens'),
       outputTokens: total('outputTokens'),

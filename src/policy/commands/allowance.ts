@@ -87,7 +87,7 @@ export function whatIsMissing(
   if (exact.has(text)) return undefined;
   const wholeText = (reason: string) => ({ reason, subjects: [text] });
   if (command.kind !== 'posix' || !script?.invocations.length)
-    return wholeText('This command is not allowed yet.');
+    return wholeText('This command needs your approval.');
   if (script.complication) return wholeText(`The command has ${script.complication}.`);
 
   const prefixes = [...listed, ...granted.filter((entry) => CHECK_RUNNER.test(entry))].flatMap(plainWords);
@@ -98,7 +98,7 @@ export function whatIsMissing(
     if (exact.has(subject) || extras.includes(undefined)) return [];
     const reason = extras[0]
       ? `The argument ${extras[0]} could run, write or reveal something.`
-      : `${subject} is not allowed yet.`;
+      : `${subject} needs your approval.`;
     return [{ subject, reason }];
   });
   const [first] = problems;

@@ -16,6 +16,7 @@ const SHORT_PASSWORD = /(?<!by|com|sur|low|high|band|multi)pass$|^pw$/;
 const ACCOUNT =
   /^(db|database|mysql|pg|postgres|mongo|redis|rabbitmq|smtp|e?mail|ftp|ssh|ldap|admin|root|user|auth|proxy|wifi|store|key|default|login)$/;
 const USER_FIELD = /\b(user(name)?|login)["']? ?[:=]/i;
+const SECTION = /^[ \t]*(?:\[([\w.]+)\]|["']?(\w+)["']? ?[:=] ?\{?)[ \t]*\r?$/gm;
 const CREDENTIAL = /^((api|master|encryption|signing|jwt|hmac)key|(api|auth|bot|admin)token)$/;
 const TOKEN =
   /(token|(api|access|private|app|auth|master)key|credential)s?$|^(passwords|secrets|salt|pepper|creds|auth|authorization|bearer|pat)$/;
@@ -31,7 +32,13 @@ export function wordsOf(text: string): string[] {
   return (text.match(/[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+/g) ?? []).map((word) => word.toLowerCase());
 }
 
-/** `lead` is the text before the name. Beside a `user`, a `pass` is no compiler's. */
+/** Whether the text ends beside a user's name, or below a heading such as `smtp:`. */
+function isAboutAnAccount(lead: string): boolean {
+  const [, bracketed, keyed] = [...lead.matchAll(SECTION)].at(-1) ?? [];
+  return USER_FIELD.test(lead) || wordsOf(bracketed ?? keyed ?? '').some((word) => ACCOUNT.test(word));
+}
+
+/** `lead` is the text before the name. In an account's settings, a `pass` is no compiler's. */
 export function sensitivityOf(name: string, lead = ''): Sensitivity | undefined {
   const words = wordsOf(name);
   while (words.length > 1 && QUALIFIER.test(words.at(-1) ?? '')) words.pop();
@@ -40,7 +47,7 @@ export function sensitivityOf(name: string, lead = ''): Sensitivity | undefined 
   if (words.some((word) => COMPLAINT.test(word)))
     return PASSWORD.test(last) || TOKEN.test(last) ? 'key' : undefined;
   if (PASSWORD.test(last)) return 'password';
-  if (SHORT_PASSWORD.test(last)) return ACCOUNT.test(before) || USER_FIELD.test(lead) ? 'password' : 'token';
+  if (SHORT_PASSWORD.test(last)) return ACCOUNT.test(before) || isAboutAnAccount(lead) ? 'password' : 'token';
   if (CREDENTIAL.test(before + last) || CREDENTIAL.test(last)) return 'password';
   if (TOKEN.test(last)) return 'token';
   if (/^keys?$/.test(last) && words.includes('secret')) return 'password';

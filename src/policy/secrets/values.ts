@@ -60,7 +60,9 @@ export function namesASecret(value: string): boolean {
   return words.some((word) => NAMES_A_SECRET.test(word)) && !words.some((word) => BOASTS.test(word));
 }
 
-function couldBePassphrase(value: string): boolean {
+function couldBePassphrase(given: string): boolean {
+  // Words with a number at their end are made as a password is, in any case.
+  const value = /^\S+( \S+)* \d+!?$/.test(given) ? given.replace(/ \d+!?$/, '').toLowerCase() : given;
   if (value.length < MIN_WORD_LENGTH || !/^[A-Za-z][A-Za-z _-]*$/.test(value) || namesASecret(value))
     return false;
   if (value.includes(' ')) return value === value.toLowerCase() && !SENTENCE.test(value);

@@ -119,7 +119,11 @@ export class CheckRunner {
     for (const card of this.cards.values()) {
       const runs = card.runs.flatMap(({ run }) => run ?? []);
       const isWhole = runs.length === card.runs.length;
-      this.show(card, !isWhole ? 'skipped' : hasFailed(card.check, runs) ? 'failed' : 'ok');
+      const hasAnswer = runs.some(isConclusive);
+      this.show(
+        card,
+        isWhole && hasFailed(card.check, runs) ? 'failed' : isWhole && hasAnswer ? 'ok' : 'skipped',
+      );
     }
     this.cards.clear();
   }

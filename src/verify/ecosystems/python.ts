@@ -5,7 +5,7 @@ import { importPath, programsFolder, pythonEnvironment } from './python/environm
 import { fixers } from './python/fixers';
 import { probe } from './python/probe';
 import { readPytest, readUnittest } from './python/readers';
-import { pytestSettings, STARTS_DJANGO, select } from './python/selection';
+import { DOCTESTS, pytestSettings, STARTS_DJANGO, select } from './python/selection';
 import { type Step, tidyPath } from './shared/command-line';
 import { declaredCommands } from './shared/declared-commands';
 import { sectionsIn, settingIn } from './shared/settings-text';
@@ -47,14 +47,31 @@ const detect: Detector = async (project, machine) => {
   const wantsPytest =
     isSetUpForPytest || texts.some((text) => /^(import pytest|from pytest|def test_)/m.test(text));
   if (project.has('manage.py') && !wantsPytest) return check(`${python} manage.py test --noinput`);
-  if (hasPytest && (wantsPytest || tests.some((file) => PYTEST_FILE.test(file)))) return check('pytest');
-  if (wantsPytest) return check(`${python} -m pytest`);
+  const pytest = hasPytest ? 'pytest' : `${python} -m pytest`;
+  if (wantsPytest || (hasPytest && tests.some((file) => PYTEST_FILE.test(file)))) {
+    const documented = await doctestedFolders(project, declared);
+    const doctests = documented.length > 0 ? check(`${pytest} ${DOCTESTS} ${machine.quote(documented)}`) : [];
+    return [...check(pytest), ...doctests];
+  }
   // Discovery does not enter a folder that is not a package.
   const start = ['tests', 'test'].find(
     (name) => tests.some((file) => file.startsWith(`${name}/`)) && !project.has(`${name}/__init__.py`),
   );
   return check(`${python} -m unittest${start ? ` discover -s ${start}` : ''}`);
 };
+
+/** The project's packages, if its CI or tox runs their doctests and a bare pytest would not. */
+async function doctestedFolders(project: ProjectFolder, declared: Step[]): Promise<string[]> {
+  const said = [
+    ...declared.flatMap(({ words }) => words),
+    sectionsIn(await project.read('tox.ini'), /^testenv$/),
+  ];
+  if (!said.some((text) => text.includes(DOCTESTS)) || (await pytestSettings(project)).includes(DOCTESTS))
+    return [];
+  return project.files.flatMap(
+    (file) => /^((?:src\/)?(?!tests?\/|docs?\/)\w+)\/__init__\.py$/.exec(file)?.[1] ?? [],
+  );
+}
 
 /** Python's arguments for a runner that sets up what a bare one would lack: Django's, or the project's own script. */
 async function ownRunner(

@@ -23,7 +23,10 @@ export function testsOf(trial: Trial, suite: Suite, paths: string[]): string[] {
 function nearestFiles(trial: Trial): string[] {
   const { subject, ranked, intent } = trial.about;
   const runnable = new Set(testSuites(trial).flatMap(({ selection }) => selection?.tests ?? []));
-  const own = subject.tests.filter((path) => runnable.has(path));
+  // A source file may hold tests of its own, as doctests are.
+  const own = [...subject.tests, ...subject.sources.map(({ path }) => path)].filter((path) =>
+    runnable.has(path),
+  );
   const named = [...runnable].filter((path) => intent.text.includes(path)).slice(0, NEAREST.alone);
   const candidates = ranked.filter(({ path }) => runnable.has(path));
   const best = candidates[0]?.score ?? 0;

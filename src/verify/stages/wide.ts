@@ -1,4 +1,5 @@
 import type { Finding } from '../../domain/checks';
+import { isCodePath } from '../../domain/code-paths';
 import { isBrokenCode } from '../checks/failure-names';
 import { isConclusive } from '../checks/runs';
 import { keyOf, type Suite } from '../checks/suite';
@@ -84,19 +85,29 @@ const likeliestOf = ({ about }: Trial) => about.ranked.map(({ path }) => path);
 /** A suite that is not known to be short may never get to the tests that reach the change, so those go first. */
 async function runLikeliest(trial: Trial, suites: Suite[], budget: Budget): Promise<void> {
   for (const suite of suites)
-    if (budget.seconds >= LEAST_SECONDS && !isThrough(trial, suite) && !isShort(suite) && !trial.wholeRunOf(suite))
+    if (
+      budget.seconds >= LEAST_SECONDS &&
+      !isThrough(trial, suite) &&
+      !isShort(suite) &&
+      !trial.wholeRunOf(suite)
+    )
       await runBatch(trial, suite, likeliestOf(trial), BATCH.first, budget);
 }
 
 /** In rounds, so that no package takes all the time: each runs whole once that may fit, and until then in growing parts. */
 async function runRest(trial: Trial, suites: Suite[], budget: Budget): Promise<void> {
   let open = suites;
-  for (let size = BATCH.first * BATCH.growth; open.length > 0; size = Math.min(BATCH.most, size * BATCH.growth)) {
+  for (
+    let size = BATCH.first * BATCH.growth;
+    open.length > 0;
+    size = Math.min(BATCH.most, size * BATCH.growth)
+  ) {
     const going: Suite[] = [];
     for (const suite of open.filter((each) => !isThrough(trial, each))) {
       if (budget.seconds < LEAST_SECONDS) return;
       const order = [...new Set([...likeliestOf(trial), ...(suite.selection?.tests ?? [])])];
-      if (mayFit(trial, suite, budget.seconds)) budget.spend(await examine(trial, suite, { seconds: budget.seconds }));
+      if (mayFit(trial, suite, budget.seconds))
+        budget.spend(await examine(trial, suite, { seconds: budget.seconds }));
       else if (await runBatch(trial, suite, order, size, budget)) going.push(suite);
     }
     open = going;
@@ -118,6 +129,10 @@ function noteLeftOut(trial: Trial, suite: Suite, why: 'budget' | 'failing'): voi
 /** Types, build, lint, dependent packages and the rest of the tests, within the time budget. */
 export async function wide(trial: Trial): Promise<void> {
   const { about, settings, work, observations } = trial;
+  const isProse = (path: string) =>
+    /\.(md|rst|adoc)$/.test(path) || (/^docs?\//.test(path) && !isCodePath(path));
+  const isUnread = about.ranked.every(({ reaches }) => reaches.length === 0);
+  if (isUnread && !work.runsEverything && about.subject.changes.every(({ path }) => isProse(path))) return;
   const suites = about.suites.filter(({ check }) => check.kind !== 'fixer');
   const fresh = failuresIn(observations, 'new');
   const budget = new Budget(Math.min(settings.budgetSeconds, settings.timeoutSeconds) * 1000);
@@ -133,11 +148,7 @@ export async function wide(trial: Trial): Promise<void> {
     const reserved = tests.some((suite) => !isThrough(trial, suite)) ? Math.floor(budget.seconds / 2) : 0;
     for (const suite of suites.filter(({ check, isAllowed }) => isAllowed && check.kind !== 'test')) {
       const seconds = budget.seconds - reserved;
-      if (
-        seconds >= LEAST_SECONDS &&
-        !isThrough(trial, suite) &&
-        mayFit(trial, suite, seconds)
-      )
+      if (seconds >= LEAST_SECONDS && !isThrough(trial, suite) && mayFit(trial, suite, seconds))
         budget.spend(await examine(trial, suite, { seconds }));
     }
     await runRest(trial, tests, budget);

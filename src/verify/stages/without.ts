@@ -1,9 +1,11 @@
 import type { CheckRun, Finding } from '../../domain/checks';
 import { isTestName } from '../checks/failure-names';
+import { nameIn } from '../checks/paths';
 import { isConclusive } from '../checks/runs';
 import { keyOf, type Suite } from '../checks/suite';
 import { failuresIn, type Observed, observed } from '../observations';
 import type { Trial } from '../trial';
+import { namedIn } from '../unused-code';
 import { secondsInCopy } from './examine';
 import { SHORT_SUITE_MILLISECONDS } from './near-tests';
 
@@ -81,10 +83,20 @@ async function tryPart(
     if (without.inCopy) for (const leak of (await trial.copyShowing(suite, []))?.leaks ?? []) obstacle(leak);
     return false;
   }
+  const missed = namedIn(`${without.run.failures}\n${without.run.digest}`, trial.about.subject.testOnlyNames);
+  if (missed.length > 0) {
+    trial.note({ kind: 'hollow', names: missed });
+    return false;
+  }
   // A test may fail in a copy only because it is one, so the copy has to pass with the edits too.
   const control = without.inCopy ? await trial.inCopy(suite, part, 'with') : here;
   if (!control) return false;
-  const names = fixedBetween(without.run, control.run).filter((name) => !failingHere.includes(name));
+  // A doctest's expected value stands in the source, so it may have been edited along.
+  const isInSource = (name: string) =>
+    trial.about.subject.sources.some(({ path }) => name.startsWith(`${nameIn(check.folder, path)}::`));
+  const names = fixedBetween(without.run, control.run).filter(
+    (name) => !failingHere.includes(name) && !isInSource(name),
+  );
   const hasFewer =
     without.command === control.command && (control.run.ran ?? Infinity) < (without.run.ran ?? 0);
   const endsQuietly =

@@ -2,7 +2,7 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import type { Check } from '../../../domain/checks';
 import { escapeRegExp } from '../../../platform/regexp';
-import { filesBelow, type Machine, type ProjectFolder } from '../../checks/project-folder';
+import { filesBelow, filesMatching, type Machine, type ProjectFolder } from '../../checks/project-folder';
 import type { Selection } from '../ecosystem';
 import {
   asOperand,
@@ -30,6 +30,7 @@ const PYTEST_VALUED =
 const DJANGO_VALUED =
   /^(-[kpvt]|--(settings|pythonpath|pattern|verbosity|tag|exclude-tag|top-level-directory|testrunner))$/;
 const NEVER_ENTERED = /(^|\/)(\.[^/]*|build|dist|venv|node_modules)\//;
+export const DOCTESTS = '--doctest-modules';
 export const STARTS_DJANGO = /\b(get_runner|DiscoverRunner|execute_from_command_line|call_command)\b/;
 
 /** The tests, and the arguments that follow the runner's name for some of them. */
@@ -102,9 +103,14 @@ async function ofPytest(words: string[], project: ProjectFolder): Promise<Choice
   const unmeasured = [...options, ...added].some(([name]) => /^--cov(=|$)/.test(name ?? ''))
     ? ['--no-cov']
     : [];
+  const mayHoldExamples = [...options, ...added].some(([name]) => name === DOCTESTS)
+    ? files.filter((file) => isInside(file) && !isIgnored(file) && !NEVER_ENTERED.test(file))
+    : [];
+  const withExamples = new Set(await filesMatching(project, mayHoldExamples, /^\s*>>> /m));
   return {
     tests: files.filter(
       (file) =>
+        withExamples.has(file) ||
         operands.map(tidyPath).includes(file) ||
         (isTest(file) &&
           isInside(file) &&
