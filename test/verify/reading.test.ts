@@ -240,6 +240,16 @@ test.each([
     { 'a.js': "import { a } from './made/a.js';\nimport b from './dist/b.js';\n" },
   ],
   [
+    'types beside the code',
+    { 'a/index.js': 'exports.a = 1;\n', 'a/index.d.ts': 'export type A = 1;\n' },
+    { 'b.ts': "import type { A } from './a';\nimport type { A as B } from './a/index.js';\n" },
+  ],
+  [
+    'what is nested too deeply to read',
+    {},
+    { 'a.json': '['.repeat(50_000) + ']'.repeat(50_000), 'a.py': `x = 1${' + 1'.repeat(20_000)}\n` },
+  ],
+  [
     'an import that may fail',
     pkg,
     {

@@ -25,6 +25,13 @@ const DATA_FORMATS: [RegExp, Reader][] = [
 ];
 const NAMED_AS_BROKEN = /invalid|broken|malformed|corrupt|bad|error|syntax/i;
 
+/** Text that is nested deeper than the stack allows is left unread. */
+export const unlessTooDeep = <T>(reading: Promise<T>): Promise<T | undefined> =>
+  reading.catch((error: unknown) => {
+    if (!(error instanceof RangeError)) throw error;
+    return undefined;
+  });
+
 function readerOf(path: string): Reader | undefined {
   if (isJavaScript(path)) return javaScriptFaults;
   const grammar = grammarOf(path);
@@ -50,7 +57,8 @@ export async function newSyntaxFault(
 ): Promise<SyntaxFault | undefined> {
   const read = readerOf(path);
   if (!read || after === before || (before === null && isSpecimen(path))) return undefined;
-  const faultsIn = (text: string) => read(text.replace(/^\uFEFF/, ''), path);
+  const faultsIn = (text: string) =>
+    unlessTooDeep(read(text.replace(/^\uFEFF/, ''), path)).then((faults) => faults ?? []);
   const limit = MAX_PARSED_CHARS * (read === notebookFaults ? 10 : 1);
   if (Math.max(after.length, before?.length ?? 0) > limit) return undefined;
   const faults = await faultsIn(after);

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { FileChange } from '../../domain/changes';
+import { isSecretFile } from '../../domain/secret-files';
 import type { Workspace } from '../../domain/workspace';
 import { withoutConflicts } from '../../edits/syntax/conflicts';
 import { MAX_PARSED_CHARS } from '../../edits/syntax/faults';
@@ -59,7 +60,7 @@ export class ProjectVersion {
   }
 
   async text(path: string): Promise<string | undefined> {
-    if (!this.paths.has(path)) return undefined;
+    if (!this.paths.has(path) || isSecretFile(path)) return undefined;
     const read = () =>
       this.files.readText(path).then(
         (document) => document?.text,

@@ -1,3 +1,4 @@
+import { unlessTooDeep } from '../../edits/syntax/faults';
 import { escapeRegExp } from '../../platform/regexp';
 import { LANGUAGES } from './languages/all';
 import type { Language } from './languages/language';
@@ -11,10 +12,7 @@ export const anyWord = (...words: string[]): RegExp =>
   new RegExp(`(?<![\\w$])(${words.map(escapeRegExp).join('|')})(?![\\w$])`);
 
 async function read(language: Language, path: string, text: string): Promise<Source | undefined> {
-  // Code that is nested deeper than the stack allows is left unread.
-  const module = await language.read(text, path).catch((error: unknown) => {
-    if (!(error instanceof RangeError)) throw error;
-  });
+  const module = await unlessTooDeep(language.read(text, path));
   return module ? { path, text, module } : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { testRoleOf } from '../../domain/test-paths';
-import { MAX_PARSED_CHARS } from '../../edits/syntax/faults';
+import { MAX_PARSED_CHARS, unlessTooDeep } from '../../edits/syntax/faults';
 import { grammarOf } from '../../platform/syntax';
 import { blocksOf, marksOf } from './items';
 import { type Item, type List, outlineByIndentation, outlineOf, type Spelling } from './outline';
@@ -35,7 +35,10 @@ export async function outlinesOf(history: FileHistory, renames: Renames): Promis
     return undefined;
   const [spellOld, spell] = await renames.spellings(history);
   const [old, now] = grammar
-    ? [await outlineOf(grammar, before, spellOld), await outlineOf(grammar, after, spell)]
+    ? [
+        await unlessTooDeep(outlineOf(grammar, before, spellOld)),
+        await unlessTooDeep(outlineOf(grammar, after, spell)),
+      ]
     : [];
   if (old && now) {
     const kept = (list: List) => (isInline ? { ...list, items: inlineTests(list.items) } : list);

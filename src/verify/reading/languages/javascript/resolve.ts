@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import { isTypeScript } from '../../../../edits/syntax/javascript';
 import { folderOf, type ProjectVersion } from '../../project-version';
 import { MISSING, OUTSIDE, type Resolution } from '../language';
 
-const ENDINGS = ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts', '.d.ts', '.json'];
+const ENDINGS = ['.ts', '.tsx', '.d.ts', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts', '.json'];
 /** Aliases that no package can be called. */
 const NO_PACKAGE = /^(@\/|[~#$]|src\/)/;
 
@@ -18,14 +19,17 @@ async function fileAt(place: string, importer: string, project: ProjectVersion):
   if (place.startsWith('..')) return OUTSIDE;
   const full = place.replace(/^\.(\/|$)|\/$/g, '');
   const stem = full.replace(/\.[cm]?jsx?$/, '');
-  const endings = /\.[cm]?tsx?$/.test(importer) ? ENDINGS : ['.js', ...ENDINGS];
+  const endings = isTypeScript(importer) ? ENDINGS : ['.js', ...ENDINGS];
   const compiledFrom =
     stem === full
       ? []
       : ['.ts', '.tsx', '.mts', '.cts', '.jsx', '.d.ts', '.d.mts', '.d.cts'].map((ending) => stem + ending);
   const asFile = place.endsWith('/')
     ? []
-    : [full, ...compiledFrom, ...endings.map((ending) => full + ending)];
+    : [
+        ...(isTypeScript(importer) ? [...compiledFrom, full] : [full, ...compiledFrom]),
+        ...endings.map((ending) => full + ending),
+      ];
   const asFolder =
     project.namesIn(full).includes('package.json') && full !== folderOf(importer)
       ? []
