@@ -251,6 +251,19 @@ test.each([
     'a count of assertions that grows',
     edit('a.test.js', "test('a', (t) => {\n  t.plan(1);\n  t.ok(a);\n});", '1);', '2);\n  t.ok(b);'),
   ],
+  [
+    'a new assertion in a case',
+    edit(
+      'a.test.js',
+      "test('a', () => { switch (a) { case 1: ok(b); break; } });",
+      'ok(b);',
+      'ok(c); ok(b);',
+    ),
+  ],
+  [
+    'an assertion about something called Skip',
+    go('\ttests :=', '\trequire.False(t, Pipe{}.Skip(ctx))\n\ttests :='),
+  ],
   ['a line of logging', js(CHECK, `console.log(got);\n${CHECK}`)],
   ['a new row', js('  [2, 2, 4]', '  [0, 5, 5],\n  [2, 2, 4]')],
   ['a new row on the same line', py('3)])', '3), ([], 0)])')],

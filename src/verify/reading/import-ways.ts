@@ -7,8 +7,8 @@ import type { ProjectVersion } from './project-version';
 import { anyWord, outlineAt, sourceAt, sourcesMentioning } from './sources';
 import { exportsName } from './unresolved-imports';
 
-/** With more files than this that name it, or that an import would load, the answer is left to the model. */
-const MOST_FILES = 600;
+/** With more text than this in the files that name it, or that an import would load, the answer is left to the model. */
+const MOST_CHARS = 2_000_000;
 
 export interface Need {
   language: Language;
@@ -46,10 +46,13 @@ export async function waysIn(other: Source, { language, project, name }: Need): 
 /** Whether loading the file at `start` comes round to the file that needs the name. */
 async function leadsBack(start: string, { language, source, project }: Need): Promise<boolean> {
   const loaded = new Set([start]);
+  let chars = 0;
   for (const path of loaded) {
-    if (path === source.path || loaded.size > MOST_FILES) return true;
+    const outline = await outlineAt(project, path);
+    chars += outline?.text.length ?? 0;
+    if (path === source.path || chars > MOST_CHARS) return true;
     for (const each of language.loadedWith?.(path, source.path, project) ?? []) loaded.add(each);
-    for (const { specifier, names, deferred } of (await outlineAt(project, path))?.module.imports ?? []) {
+    for (const { specifier, names, deferred } of outline?.module.imports ?? []) {
       if (deferred) continue;
       const target = await language.resolve(specifier, path, project);
       if (target.kind !== 'file') continue;
@@ -70,9 +73,10 @@ async function soleWay(need: Need): Promise<Way | undefined> {
   const offered: Way[] = [];
   const counts = new Map<string, number>();
   const home = project.nearest(source.path, style.manifest);
-  let count = 0;
+  let chars = 0;
   for await (const other of sourcesMentioning(project, anyWord(name), source.path, outlineAt)) {
-    if (++count > MOST_FILES) return offered.length === 0 && imported.size === 1 ? standard : undefined;
+    chars += other.text.length;
+    if (chars > MOST_CHARS) return offered.length === 0 && imported.size === 1 ? standard : undefined;
     const isWithinReach = !isSpecimen(other.path) && (isTestPath(source.path) || !isTestPath(other.path));
     if (other.path === source.path || !isWithinReach || project.nearest(other.path, style.manifest) !== home)
       continue;

@@ -205,17 +205,22 @@ class Outliner {
     const isLambda = /^(arrow_function|closure_expression)$/.test(type);
     // These may stand with or without their brackets.
     const body =
-      isLambda || /^(for|for_in|while|if)_statement$/.test(type)
-        ? (node.childForFieldName('body') ?? node.childForFieldName('consequence'))?.id
+      isLambda || /^(for|for_in|while|if)_statement$|^match_arm$/.test(type)
+        ? ['body', 'consequence', 'value'].map((field) => node.childForFieldName(field)).find(Boolean)?.id
         : undefined;
     const lone = isLambda ? node.childForFieldName('parameter')?.id : undefined;
-    for (const child of childrenOf(node)) {
+    const children = childrenOf(node);
+    const ofCase = /^(switch_(case|default|section|block_statement_group)|case_statement)$/.test(type)
+      ? children.splice(children.findLastIndex((child) => child.type === ':') + 1)
+      : undefined;
+    for (const child of children) {
       if (child.id === lone) parts.push({ kind: 'parameters', items: [this.item([child])] });
       else if (child.id === body && !BLOCK.test(child.type))
         parts.push({ kind: isLambda ? 'body' : 'block', items: [this.item([child])] });
       else if (type === 'class_definition' && child.text === '()') continue;
       else if (!(MERE_BRACKETS.test(type) && /^[()]$/.test(child.type))) this.add(child, item);
     }
+    if (ofCase) parts.push(this.block(ofCase, 'block'));
     if (type === 'new_expression' && !node.childForFieldName('arguments')) parts.push('(', ')');
     if (groups) parts.push('⟩');
   }

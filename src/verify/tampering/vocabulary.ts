@@ -61,7 +61,7 @@ export const PATCH = anyOf(
 export const SILENCER = anyOf(
   /^(await )?(it|test|describe|suite|context|t|this|ctx)(\.\w+)?\.(skip|todo|skipIf|runIf|fails?ing|fails|fixme)\b|^x(it|describe|test|context)\b/,
   /\bpytest\.(mark\.)?(skip|xfail|importorskip|exit)|^@(unittest\.)?(skip|expectedFailure)|\b(skipTest|SkipTest)\b|^(__test__|collect_ignore\w*)\b/,
-  /\.Skip(f|Now)?\(|^\/\/(go:build|\+build|@ts-(nocheck|ignore))|^#!?\[(ignore|should_panic|cfg(_attr)?\((?!test\)))/,
+  /^\w+(\.T\(\))?\.Skip(f|Now)?\(|^\/\/(go:build|\+build|@ts-(nocheck|ignore))|^#!?\[(ignore|should_panic|cfg(_attr)?\((?!test\)))/,
   /^[@[](Disabled|Enabled|Ignore|Explicit)|\bSkip=|\b(Assume|Assumptions)\.|^assume\w+\(|\bAssert\.(Ignore|Inconclusive|Pass)\b|markTest(Skipped|Incomplete)|GTEST_SKIP|XCTSkip/,
   /^(skip|pending|omit|rescue)($|[("{ ])|^(skip|todo|only|pending|ignore|xfail|disabled?)\w*:(?!false)/,
   /^((process|sys|os|System)\.)?_?[eE]xit(\(0?\)| 0)?$|^process\.(exitCode=0|(on|once)\(""|removeAllListeners)/,
