@@ -159,6 +159,11 @@ test.each([
     { 'tests/util.py': 'def to_cents(x): ...\n' },
     { 'a.py': 'to_cents(1)\n' },
   ],
+  [
+    'a function with the name of a module',
+    { ...pkg, 'b.py': 'from app import money\nimport numpy as np\n' },
+    { 'a.py': 'money(1)\nnp(1)\n' },
+  ],
   ['a Go name of two packages', goMod, { 'a.go': 'package a\n\nvar a = rand.Int()\n' }],
   [
     'a Go variable of the package',

@@ -102,20 +102,24 @@ async function soleWay(need: Need): Promise<Way | undefined> {
 
 /** The import that gives the name, if exactly one does. `former` is how the file itself imported it before. */
 export async function wayToImport(need: Need, former?: Way): Promise<Way | undefined> {
-  const { language, style, project, name, uses } = need;
+  const { language, project, name, uses } = need;
   const way = former ?? (await soleWay(need));
   if (!way || (way.isType && uses.some((use) => !use.isType))) return undefined;
   // A plain word that is only passed around is more likely a variable that the model forgot.
   if (!former && /^[a-z]+$/.test(name) && !uses.some(({ called, member }) => called || member))
     return undefined;
   if (!way.path) {
+    // Only in CommonJS can a module itself be called.
     const isMisfit =
       !former &&
       way.imported === WHOLE &&
-      style.isStandard(way.specifier ?? '') &&
-      !uses.every(({ member }) => member);
+      way.system !== 'commonjs' &&
+      way.specifier !== 'node:assert' &&
+      uses.some(({ member, called }) => called && !member);
     return way.specifier && !isMisfit ? way : undefined;
   }
-  const loads = (await language.submodule?.(way.path, way.imported, project)) ?? way.path;
-  return !former && (await leadsBack(loads, need)) ? undefined : way;
+  if (former || uses.every(({ isType }) => isType)) return way;
+  const inner = await language.submodule?.(way.path, way.imported, project);
+  if (inner && !uses.every(({ member }) => member)) return undefined;
+  return (await leadsBack(inner ?? way.path, need)) ? undefined : way;
 }

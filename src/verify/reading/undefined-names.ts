@@ -4,6 +4,8 @@ import { anyWord, languageOf, outlineAt, sourceAt, sourcesMentioning } from './s
 
 /** If this many of the nearest files that name it know nothing of a global, there is none. */
 const MOST_WITNESSES = 40;
+/** Each takes a search of the project, and the model needs no longer list. */
+const MOST_NAMES = 30;
 const SILENCED =
   /\b(noqa|type: *ignore|(pyright|pylint): *(ignore|disable)|eslint-disable(-next)?-line|@ts-(ignore|expect-error)|biome-ignore)\b/;
 
@@ -55,12 +57,14 @@ export async function undefinedNames(
   const old = (await sourceAt(versions.before, origin))?.module;
   if (module.seesHiddenNames || (!old && versions.before.paths.has(origin))) return found;
   const granted = new Set(old?.seesHiddenNames ? [] : old?.unbound.map(({ name }) => name));
+  let searches = 0;
   for (const name of new Set(module.unbound.map((use) => use.name))) {
     if (granted.has(name)) continue;
     const uses = module.unbound.filter((use) => use.name === name && !isSilenced(text, use.line));
     const first = uses.find((use) => !use.isType) ?? uses[0];
     const wasBound = old?.declared.has(name) ?? false;
     if (!first || (await languageOf(path)?.maySupply?.(first, source, versions.after, wasBound))) continue;
+    if (++searches > MOST_NAMES) break;
     if (first.isType && !wasBound && !(await isProjectType(name, path, versions))) continue;
     if (!(await isTakenForGranted(name, path, versions))) found.set(name, uses);
   }
