@@ -63,7 +63,7 @@ test.each([
   ],
   ['a.py', 'def f(a,\n  b):\n  # Odd.\n    s = """\n x\n"""\n    if a: return 1\n    else: return \\\n  2\n'],
   ['a.py', 'if a:\n    # In C:\\\n    b()\n    c()\n'],
-['a.py', 'match a:\n    case [b]:\n        pass\ntry:\n    pass\nexcept* E:\n    pass\n'],
+  ['a.py', 'match a:\n    case [b]:\n        pass\ntry:\n    pass\nexcept* E:\n    pass\n'],
   ['a.py', 'class A[T = int]:\n    name = t"{a}"\n'],
   ['a.go', 'package a\nvar p = new(f(1))\n'],
   [

@@ -22,7 +22,14 @@ const LABELS: Record<Offer, string> = {
   'discard-sandbox': 'Discard sandbox',
 };
 /** These lose work, or spend a request that may not be needed. */
-const NEVER_URGED: Offer[] = ['force-undo', 'force-redo', 'discard-sandbox', 'ask-for-edits', 'try-again', 'run-rest'];
+const NEVER_URGED: Offer[] = [
+  'force-undo',
+  'force-redo',
+  'discard-sandbox',
+  'ask-for-edits',
+  'try-again',
+  'run-rest',
+];
 
 function requestFor(offer: Offer): PanelRequest {
   if (offer === 'set-up-provider') return { type: 'setUpProvider' };
