@@ -42,6 +42,7 @@ describe('an OpenAI-compatible stream', () => {
       text: 'né 🙂',
       reasoning: 'Hmm.',
       cutOff: false,
+      tries: 1,
       usage: { inputTokens: 12, outputTokens: 3, dollars: 0.002 },
     });
     expect(streamed.map(({ text, reasoning }) => `${reasoning}|${text}`)).toEqual([
