@@ -12,6 +12,7 @@ describe('ApiFreeLLM', () => {
     expect((await ask('Fix it')).reply).toEqual({
       text: 'né 🙂 ok',
       cutOff: false,
+      tries: 1,
       usage: { inputTokens: 10, outputTokens: 2, dollars: 0 },
     });
     expect(requests).toMatchObject([

@@ -28,6 +28,7 @@ describe('Ollama', () => {
       text: 'hi',
       reasoning: 'Hm',
       cutOff: true,
+      tries: 1,
       usage: { inputTokens: 26, outputTokens: 9, dollars: 0 },
     });
     expect(streamed[1]).toEqual({ text: 'h', reasoning: 'Hm' });
