@@ -115,7 +115,12 @@ const [cwd, maxRequests, ...messages] = process.argv.slice(2);
 async function main(): Promise<void> {
   const project = await openProject(await hostFor({ cwd, yes: true }), console.error);
   const toolbox = await createToolbox(
-    toolServicesFor(project, project.workingCopy, { id: TASK_ID, mode: () => 'auto', grants: () => [] }),
+    toolServicesFor(project, project.workingCopy, {
+      id: TASK_ID,
+      mode: () => 'auto',
+      grants: () => [],
+      excluded: () => [],
+    }),
   );
   const conversation: Conversation = {
     project,
