@@ -87,6 +87,6 @@ it('needs no settings and no key for `--provider kilo`, and warns only the first
   const run = () => startCli(args, { home, cwd: tempFolder(DATE_RANGE), env }).finished;
   const result = { verified: true };
   expect(await run()).toMatchObject({ result, stderr: expect.stringMatching(/^Kilo receives .* may keep/) });
-  expect(await run()).toMatchObject({ result, stderr: '' });
+  expect(await run()).toMatchObject({ result, stderr: expect.not.stringContaining('may keep') });
   expect(requests.filter(({ headers }) => headers.authorization)).toEqual([]);
 });

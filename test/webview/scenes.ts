@@ -84,7 +84,7 @@ const wait = (kind: 'backoff' | 'quota', seconds: number, cause: string, more = 
   }) as const;
 const idle = during({ kind: 'idle', result: VERIFIED }, { changes: standing() });
 const UNDONE = {
-  ...VERIFIED,
+  status: 'done',
   verified: false,
   reason: 'These changes were taken back.',
   undone: true,
