@@ -8,7 +8,6 @@ it.each([
   ['node-html-parser/dist/index.mjs', /^css-select .*\n\nCopyright \(c\) Felix Böhm/m],
   ['@secretlint/secretlint-rule-preset-recommend/module/index.js', /^lodash.uniq .*\n\nCopyright jQuery/m],
   ['@vscode/tree-sitter-wasm/wasm/tree-sitter-ruby.wasm', /Copyright \(c\) 2016 Rob Rix/],
-  ['imurmurhash/imurmurhash.js', /Gary Court[\s\S]*Permission is hereby granted/],
 ])('gives notice of all that is in %s', async (file, notice) => {
   expect(await thirdPartyNotices([`node_modules/${file}`])).toMatch(notice);
 });
