@@ -250,6 +250,11 @@ test.each([
     { 'a.json': '['.repeat(50_000) + ']'.repeat(50_000), 'a.py': `x = 1${' + 1'.repeat(20_000)}\n` },
   ],
   [
+    'private names, and the modules of a bundle',
+    {},
+    { 'a.js': "exports.A = class { #b; c() { return #b in this; } };\n[(require) => require('./part')];\n" },
+  ],
+  [
     'an import that may fail',
     pkg,
     {

@@ -20,6 +20,8 @@ export function errorsBelow(root: SyntaxNode): SyntaxFault[] {
 /** Sound code that a grammar does not know yet, and what of the same length it can read in its place. */
 const GAPS: Partial<Record<Grammar, [RegExp, (found: string) => string][]>> = {
   go: [[/\bnew\((?!\[|\*|map\[|chan |struct\b|interface\b|func\b)/g, () => 'neW(']],
+  ruby: [[/:\$[^\w\s]/g, () => ':$a']],
+  rust: [[/'[\u{10000}-\u{10ffff}]'/gu, () => "'\\0'"]],
   python: [
     [
       /^[ \t]*(?:async )?(?:class|def|type) \w+\[(?:[^[\]]|\[[^[\]]*\])*\]/gm,

@@ -1,6 +1,6 @@
 const TAG = /(?<!\$)\{\{|\{%|<%|<\?php/;
 const TEMPLATE_PATH =
-  /(^|[/._-])(templates?|tmpl|tpl|blueprints?|skeleton|stubs|layouts|_includes)[/._-]|\{\{/i;
+  /(^|[/_-])(templates?|blueprints?|skeleton|stubs|layouts|_includes)([_-][^/]*)?\/|[._-](template|tmpl|tpl)\.|\{\{/i;
 /** A line that only steers the engine, such as a loop or a condition, and Jekyll's front matter. */
 const STEERING =
   /<%[=-]? |^[ \t]*(\{%|<%|\{\{-|\{\{ *(#|\/|(if|range|with|end|include|define)\b))|\{%-? *(if|for)\b/m;

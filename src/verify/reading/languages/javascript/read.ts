@@ -128,6 +128,8 @@ class Reader {
         if (node.left.type === 'Identifier' && node.operator === '=') this.assigned.add(node.left.name);
         this.visitChildren(node, place);
         break;
+      case 'PrivateName':
+        break;
       case 'WithStatement':
         this.module.seesHiddenNames = true;
         break;
@@ -143,6 +145,8 @@ class Reader {
         this.visitChildren(node, { ...place, inCondition: true });
         break;
       default:
+        if (node.type === 'ForInStatement' && node.left.type === 'Identifier')
+          this.assigned.add(node.left.name);
         if (FUNCTION.test(node.type) || BLOCK.test(node.type)) this.enter(node, place);
         else
           this.visitChildren(
@@ -316,6 +320,9 @@ export function readJavaScript(program: t.Program, text: string): Module {
   reader.visit(program, { scope: newScope('function') });
   names.resolve();
   readExports(program, module);
+  // A bundle gives its parts a `require` of its own.
+  if (module.declared.has('require') && !module.topLevel.has('require'))
+    module.imports = module.imports.filter(({ deferred }) => !deferred);
   for (const [, name = ''] of text.matchAll(/@(?:typedef\b[^@]*?\}|typedef|callback) +(\w+)\s*(?:\*|-|$)/gm))
     module.exports.add(name);
   for (const [, list = ''] of text.matchAll(/\/\*\s*globals?\s([^*]*)\*\//g)) {

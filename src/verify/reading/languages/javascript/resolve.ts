@@ -18,7 +18,7 @@ const settingsSchema = z.object({
 async function fileAt(place: string, importer: string, project: ProjectVersion): Promise<Resolution> {
   if (place.startsWith('..')) return OUTSIDE;
   const full = place.replace(/^\.(\/|$)|\/$/g, '');
-  const stem = full.replace(/\.[cm]?jsx?$/, '');
+  const stem = full.replace(/\.[cm]?[jt]sx?$/, '');
   const endings = isTypeScript(importer) ? ENDINGS : ['.js', ...ENDINGS];
   const compiledFrom =
     stem === full

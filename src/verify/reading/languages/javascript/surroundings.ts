@@ -22,7 +22,7 @@ const EVERYWHERE = [
 ] as const;
 const IN_TESTS = ['jest', 'mocha', 'jasmine', 'vitest', 'qunit', 'chai', 'protractor'] as const;
 const OF_OTHER_HOSTS =
-  /^(\$.*|__\w+|cy|Cypress|sinon|device|page|acquireVsCodeApi|gc|WebSocketPair|HTMLRewriter|EdgeRuntime|gtag|dataLayer|google|wx|ActiveXObject|ErrorUtils)$/;
+  /^(\$.*|__\w+|cy|Cypress|sinon|device|page|acquireVsCodeApi|gc|WebSocketPair|HTMLRewriter|EdgeRuntime|gtag|dataLayer|google|wx|ActiveXObject|ErrorUtils|awslambda)$/;
 /** What TypeScript's own libraries declare as types alone. */
 const LIBRARY_TYPES =
   /^(React|JSX|NodeJS|Partial|Required|Readonly(Array|Map|Set)?|Record|Pick|Omit\w*|Exclude|Extract|NonNullable|NoInfer|Awaited|(Constructor)?Parameters|(Return|Instance|This\w*)Type|(Upper|Lower)case|(C|Unc)apitalize|(Async)?(Iterable|Generator|Disposable)\w*|AsyncIterator|IteratorResult|Property(Key|Descriptor)|Transferable|Transformer|BufferSource|Event(Listener|Handler)|\w+(Like|Init|Decorator|Constructor))$/;
@@ -42,7 +42,11 @@ async function isGlobal(name: string, path: string): Promise<boolean> {
     ...EVERYWHERE,
     ...(isTestPath(path) || /test|spec|bench|jest|mock/i.test(path) ? IN_TESTS : []),
   ];
-  return OF_OTHER_HOSTS.test(name) || hosts.some((host) => Object.hasOwn(globals[host], name));
+  return (
+    OF_OTHER_HOSTS.test(name) ||
+    name in Object.prototype ||
+    hosts.some((host) => Object.hasOwn(globals[host], name))
+  );
 }
 
 async function isMentioned(
