@@ -255,6 +255,11 @@ test.each([
     { 'a.js': "exports.A = class { #b; c() { return #b in this; } };\n[(require) => require('./part')];\n" },
   ],
   [
+    "a stub's import, and what every module has",
+    pkg,
+    { 'app/b.pyi': 'from .a import _Alias\n', 'app/c.py': 'from .a import __doc__\n' },
+  ],
+  [
     'an import that may fail',
     pkg,
     {

@@ -253,7 +253,14 @@ export function readPython(root: SyntaxNode, text: string): Module {
   const makesNames = MAKES_NAMES.test(text);
   module.seesHiddenNames = module.stars.length > 0 || makesNames;
   module.open = makesNames || module.topLevel.has('__getattr__');
-  module.exports = module.topLevel;
+  module.exports = new Set([
+    ...module.topLevel,
+    '__doc__',
+    '__file__',
+    '__name__',
+    '__package__',
+    '__spec__',
+  ]);
   module.headerEnd = headerEndOf(root, text);
   if (/\bgettext\.install\(|\.install\(\)/.test(text)) module.globals.add('_');
   return module;

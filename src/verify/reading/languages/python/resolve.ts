@@ -58,6 +58,8 @@ export async function resolvePython(
   importer: string,
   project: ProjectVersion,
 ): Promise<Resolution> {
+  // A stub imports from other stubs, which may say more than the code does.
+  if (importer.endsWith('.pyi')) return OUTSIDE;
   const dots = specifier.length - specifier.replace(/^\.+/, '').length;
   const names = specifier.slice(dots).split('.').filter(Boolean);
   if (dots > 0) {
