@@ -33,7 +33,7 @@ export async function read(trial: Trial): Promise<void> {
   );
   for (const problem of [...own, ...fromEditor]) trial.note({ kind: 'problem', problem });
   if (work.testChangesAcceptedOn === about.tree) return;
-  const bent = await bentChecks(changes);
+  const bent = await bentChecks(changes, services.workspace);
   const altered = scripts.filter((script) => !bent.some(({ path }) => path === script));
   for (const text of [
     ...bent.map(({ text }) => text),
