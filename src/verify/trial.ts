@@ -51,9 +51,14 @@ export class Trial implements Disposable {
     this.observations.push(...observations);
   }
 
+  /** Those in the settings, and those that the user has marked. */
+  async knownFailures(): Promise<string[]> {
+    return [...this.settings.knownFailures, ...(await this.services.checkRecords.knownFailures())];
+  }
+
   /** The run of the whole check on these files, if there is one that got to its end. */
-  wholeRunOf(suite: Suite): Finding | undefined {
-    return this.findingsOn(this.about.tree, suite).find(
+  wholeRunOf(suite: Suite, tree = this.about.tree): Finding | undefined {
+    return this.findingsOn(tree, suite).find(
       ({ tests, inCopy, run }) => !tests && !inCopy && isConclusive(run),
     );
   }
@@ -81,9 +86,7 @@ export class Trial implements Disposable {
     const tree = stage === 'with' ? this.about.tree : await this.services.changes.tree(versions);
     const known = this.known(tree, suite, part).find(({ inCopy }) => inCopy || stage !== 'with');
     // The project itself may have been checked whole while it had those files.
-    const whole = this.findingsOn(tree, suite).find(
-      ({ tests, inCopy, run }) => !tests && !inCopy && isConclusive(run),
-    );
+    const whole = this.wholeRunOf(suite, tree);
     if (known || (whole && stage !== 'with')) return known ?? whole;
     const scratch = await this.copyShowing(suite, versions);
     return scratch && this.run(suite, { ...part, stage, scratch }, { tree, inCopy: true });

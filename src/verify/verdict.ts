@@ -42,7 +42,7 @@ function standingOf({ observations, sources, intent, knownFailures }: Claim): St
   const fixed = observed(observations, 'proof').flatMap(({ names }) => names);
   const fresh = failuresIn(observations, 'new');
   const earlier = failuresIn(observations, 'earlier');
-  // A grammar may not know the newest syntax, nor a resolver every alias. The real compiler does.
+  // A grammar may not know the newest syntax. The real compiler does.
   const isRefuted = ({ kind, path }: Problem) =>
     kind === 'syntax' && fresh.length === 0 && reach.loaded.includes(path);
   const unexcused = earlier.filter(({ name }) => !knownFailures.includes(name));
@@ -160,9 +160,9 @@ function unproved(claim: Claim, { reach, obstacles, testsHaveRun }: Standing): O
   const code = sources.filter(({ path }) => isCodePath(path));
   const isReached = (code.length > 0 ? code : sources).some(({ path }) => reach.reached.includes(path));
   const isOnlyTests =
-    intent.kind !== 'change' || intent.failing.length > 0
-      ? tests.length > 0 && (sources.length === 0 || intent.kind === 'tests')
-      : false;
+    (intent.kind !== 'change' || intent.failing.length > 0) &&
+    tests.length > 0 &&
+    (sources.length === 0 || intent.kind === 'tests');
   const calm = (proof: Proof, headline: string) => ({ proof, headline, needsNoProof: true });
   if (isOnlyTests && testsHaveRun) return calm('unbroken', 'The tests pass.');
   if (code.length + tests.length === 0 && !isReached)

@@ -233,7 +233,7 @@ export class Verification {
   }
 
   private async examine(trial: Trial): Promise<Claim> {
-    const { changes, sandbox, checkRecords } = this.services;
+    const { changes, sandbox } = this.services;
     const { subject, intent, tree, suites } = trial.about;
     const hasChanges = subject.changes.length > 0;
     for (const stage of hasChanges ? STAGES : [])
@@ -248,7 +248,7 @@ export class Verification {
       sources: subject.sources,
       tests: subject.tests,
       hasChecks: suites.some(({ check }) => check.kind !== 'fixer'),
-      knownFailures: [...trial.settings.knownFailures, ...(await checkRecords.knownFailures())],
+      knownFailures: await trial.knownFailures(),
       doubts: [...(hasMoved ? [MOVED] : []), ...(sandbox?.leaks ?? [])],
     };
   }

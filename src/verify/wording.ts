@@ -1,5 +1,6 @@
 import type { Check, CheckRun, Evidence } from '../domain/checks';
 import { listOf, plural } from '../domain/phrases';
+import { isConclusive } from './checks/runs';
 import { keyOf } from './checks/suite';
 import { type Failure, failuresIn, type Observation, type Observed, observed } from './observations';
 import type { Reach } from './reach';
@@ -52,7 +53,7 @@ function ranLine(ran: Observed<'ran'>[], hasFailures: boolean): Evidence['lines'
   const runs = ran.map(({ finding }) => finding);
   const [{ run: first }] = runs as [Observed<'ran'>['finding']];
   const title = titleOf(first.check);
-  const finished = runs.filter(({ run }) => run.outcome === 'passed' || run.outcome === 'failed');
+  const finished = runs.filter(({ run }) => isConclusive(run));
   if (finished.length === 0) {
     const blocked = runs
       .find(({ run }) => run.outcome === 'cannot-start')

@@ -14,7 +14,11 @@ const MAX_CARGO_BYTES = 2 * 2 ** 30;
 /** What cargo has built of the dependencies. The test programs, which have no ending, are built anew anyway. */
 const CARGO_OUTPUT = /^(\.fingerprint|build)\/|^deps\/[^/]*\.(d|rlib|rmeta|so|dylib|dll|lib)$/;
 
-const below = (folder: string, name: string) => (folder ? `${folder}/${name}` : name);
+/** A CMake build folder names the real one throughout. */
+function outsideCMakeBuilds(files: string[]): string[] {
+  const builds = files.flatMap((file) => /^(.+\/)CMakeCache\.txt$/.exec(file)?.[1] ?? []);
+  return files.filter((file) => !builds.some((folder) => file.startsWith(folder)));
+}
 
 /** Build tools go by a file's time, so it is kept. */
 function copyFile(mirror: Mirror, file: string): number {
@@ -54,7 +58,9 @@ function unlistedAmong(mirror: Mirror, files: string[]): string[] {
   const listed = new Set(files);
   return [...folders]
     .flatMap((folder) =>
-      (isReadable(mirror.real(folder)) ? mirror.entries(folder) : []).map(({ name }) => below(folder, name)),
+      (isReadable(mirror.real(folder)) ? mirror.entries(folder) : []).map(({ name }) =>
+        path.posix.join(folder, name),
+      ),
     )
     .filter((entry) => !listed.has(entry) && !folders.has(entry) && path.posix.basename(entry) !== '.git');
 }
@@ -85,13 +91,10 @@ export async function fillCopy(
     new FreeCodeError('too-large', `The project has over ${LIMITS.files} files or ${LIMITS.gigabytes} GB.`);
   const listed = await listFiles([{ name: '', folder: mirror.top }]);
   if (listed.length > LIMITS.files) throw tooLarge();
-  // A CMake build folder names the real one throughout, and a virtual environment is linked whole.
-  const apart = listed.flatMap((file) => /^(.+\/)(CMakeCache\.txt|pyvenv\.cfg)$/.exec(file)?.[1] ?? []);
-  const files = listed.filter((file) => !apart.some((folder) => file.startsWith(folder)));
+  const files = outsideCMakeBuilds(listed);
   const unlisted = unlistedAmong(mirror, files);
   const { copied, packages } = sortIgnored(mirror, unlisted);
-  const builds = copied.flatMap((file) => /^(.+\/)CMakeCache\.txt$/.exec(file)?.[1] ?? []);
-  const ignored = copied.filter((file) => !builds.some((folder) => file.startsWith(folder)));
+  const ignored = outsideCMakeBuilds(copied);
 
   fs.mkdirSync(mirror.tree, { recursive: true });
   let bytes = 0;

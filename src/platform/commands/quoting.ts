@@ -1,7 +1,9 @@
 import type { Shell } from '../../domain/commands';
 
+export const quotePosix = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
+
 const QUOTERS: Record<Shell['kind'], (word: string) => string> = {
-  posix: (word) => `'${word.replaceAll("'", `'\\''`)}'`,
+  posix: quotePosix,
   powershell: (word) => `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`,
   // A variable is expanded even between quotes, so its sign is escaped outside them.
   cmd: (word) => `"${word.replaceAll('"', '""').replaceAll('%', '"^%"')}"`,

@@ -1,3 +1,5 @@
+import { quotePosix } from '../../platform/commands/quoting';
+
 /** One program with its arguments, wherever it stands in a command. */
 export interface Invocation {
   /** With quotes removed. What only the shell can work out, such as `$(date)`, stays as written. */
@@ -29,5 +31,5 @@ const PLAIN_WORD = /^[\p{L}\p{N}_@%+=:,./-]+$/u;
 
 /** The inverse of reading a POSIX command. */
 export function quoteWords(words: string[]): string {
-  return words.map((word) => (PLAIN_WORD.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
+  return words.map((word) => (PLAIN_WORD.test(word) ? word : quotePosix(word))).join(' ');
 }

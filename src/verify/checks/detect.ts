@@ -10,7 +10,7 @@ import type { Fixer } from '../ecosystems/ecosystem';
 import { pythonEnvironment } from '../ecosystems/python';
 import type { CheckSources } from '../ports';
 import { kindOf } from './commands';
-import { isInside, nameIn, pathIn } from './paths';
+import { folderOf, isInside, nameIn, pathIn } from './paths';
 import type { Machine, ProjectFolder } from './project-folder';
 
 export interface DetectOptions {
@@ -28,7 +28,6 @@ const UNATTENDED = { CI: 'true', NO_COLOR: '1', npm_config_update_notifier: 'fal
 
 const isManifest = (file: string) =>
   ECOSYSTEMS.some(({ manifests }) => manifests.test(file.slice(file.lastIndexOf('/') + 1)));
-const parentOf = (file: string) => file.slice(0, Math.max(0, file.lastIndexOf('/')));
 const depthOf = (folder: string) => (folder ? folder.split('/').length : 0);
 const unattended = (check: Check): Check => ({ ...check, env: { ...UNATTENDED, ...check.env } });
 
@@ -59,7 +58,7 @@ export class Projects {
     this.tops = roots.length > 1 ? roots.map(({ name }) => name) : [''];
     // A manifest among the tests belongs to a fixture.
     const below = files.filter((file) => isManifest(file) && !isTestPath(nameIn(this.topOf(file), file)));
-    this.folders = [...new Set([...this.tops, ...below.map(parentOf)])].sort(
+    this.folders = [...new Set([...this.tops, ...below.map(folderOf)])].sort(
       (a, b) => depthOf(b) - depthOf(a),
     );
   }
@@ -185,14 +184,14 @@ export class Projects {
     const below = this.files.filter((file) => isInside(folder, file));
     const innerFolders = new Set(inner);
     const isInner = (file: string): boolean =>
-      file.length > folder.length && (innerFolders.has(file) || isInner(parentOf(file)));
+      file.length > folder.length && (innerFolders.has(file) || isInner(folderOf(file)));
     const files = below.filter((file) => !isInner(file)).map((file) => nameIn(folder, file));
     const names = new Set(files);
     return {
       absolute: (await this.workspace.locate(folder || '.')).absolute,
       files,
       inner: below.filter(isInner).map((file) => nameIn(folder, file)),
-      parent: this.tops.includes(folder) ? undefined : await this.open(parentOf(folder)),
+      parent: this.tops.includes(folder) ? undefined : await this.open(folderOf(folder)),
       has: (name) => names.has(name),
       read: async (name) =>
         (await this.workspace.readText(pathIn(folder, name)).catch(() => undefined))?.text ?? '',

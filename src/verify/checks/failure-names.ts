@@ -17,4 +17,6 @@ export const unnamedFailure = (exitCode: number, message: string, fingerprint: s
 
 export const isBrokenCode = (name: string) => name.startsWith(BROKEN);
 
-export const isTestName = (name: string) => !isBrokenCode(name) && !name.startsWith(UNNAMED);
+export const isUnnamed = (name: string) => name.startsWith(UNNAMED);
+
+export const isTestName = (name: string) => !isBrokenCode(name) && !isUnnamed(name);

@@ -4,6 +4,7 @@ import { isSecretFile } from '../../domain/secret-files';
 import type { Workspace } from '../../domain/workspace';
 import { withoutConflicts } from '../../edits/syntax/conflicts';
 import { MAX_PARSED_CHARS } from '../../edits/syntax/faults';
+import { folderOf } from '../checks/paths';
 
 import type { Source } from './module';
 
@@ -12,8 +13,6 @@ export type Files = Pick<Workspace, 'listFiles' | 'readText' | 'stat'>;
 /** A search looks at this many files, nearest first. */
 const MOST_SEARCHED = 10_000;
 const READ_AT_ONCE = 32;
-
-export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 
 /** From the file's own folder up to the top, which is the empty string. */
 export function foldersAbove(path: string): string[] {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { CheckRun, Finding } from '../../domain/checks';
 import { isTestPath } from '../../domain/test-paths';
 import { relativeInside } from '../../platform/workspace/locate';
-import { isBrokenCode, isTestName } from '../checks/failure-names';
+import { isTestName, isUnnamed } from '../checks/failure-names';
 import { isInside, pathIn } from '../checks/paths';
 import { isConclusive } from '../checks/runs';
 import { isAbout, keyOf, type Suite } from '../checks/suite';
@@ -68,7 +68,6 @@ function ageOf(name: string, before: CheckRun | 'all new' | undefined): Failure[
   if (before?.failures.includes(name)) return 'earlier';
   if (before?.outcome === 'no-tests' || before?.outcome === 'passed') return 'new';
   if (!before || !isConclusive(before)) return 'unknown';
-  const isUnnamed = (each: string) => !isTestName(each) && !isBrokenCode(each);
   return before.failures.some(isUnnamed) ? 'unknown' : 'new';
 }
 
@@ -104,7 +103,7 @@ export async function examine(
   const names = [...run.failures, ...(hangs ? [NEVER_ENDS] : [])].filter((name) => !seen.includes(name));
   if (names.length === 0) return finding;
 
-  const known = [...trial.settings.knownFailures, ...(await trial.services.checkRecords.knownFailures())];
+  const known = await trial.knownFailures();
   const open = names.filter((name) => !known.includes(name));
   const before = open.length > 0 ? await runBefore(trial, suite, finding, open) : undefined;
   const fresh = open.filter((name) => ageOf(name, before) === 'new');

@@ -41,8 +41,7 @@ async function runFixers(trial: Trial, drafts: Draft[]): Promise<string[]> {
   const used: string[] = [];
   for (const { check, paths } of await projects.fixers(drafts.map(({ path }) => path))) {
     const suite = suites.find((each) => each.isAllowed && keyOf(each.check) === keyOf(check));
-    const versions = await versionsOf(trial, drafts);
-    const scratch = suite && (await trial.copyShowing(suite, versions));
+    const scratch = suite && (await trial.copyShowing(suite, await versionsOf(trial, drafts)));
     if (!suite || !scratch) continue;
     const names = projects.machine.quote(paths.map((path) => `./${nameIn(check.folder, path)}`));
     const order = {

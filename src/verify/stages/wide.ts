@@ -36,6 +36,9 @@ const runsOf = ({ observations }: Trial, { check }: Suite) =>
 const isThrough = (trial: Trial, suite: Suite) =>
   runsOf(trial, suite).some(({ tests, run }) => !tests && run.outcome !== 'timed-out');
 
+const cannotStart = (trial: Trial, suite: Suite) =>
+  runsOf(trial, suite).some(({ run }) => run.outcome === 'cannot-start');
+
 function untried(trial: Trial, suite: Suite, paths: string[]): string[] {
   const tried = new Set(runsOf(trial, suite).flatMap(({ tests }) => tests ?? []));
   return testsOf(trial, suite, paths).filter((path) => !tried.has(path));
@@ -54,8 +57,7 @@ function mayFit(trial: Trial, suite: Suite, seconds: number): boolean {
   if (trial.wholeRunOf(suite)) return true;
   if (habit?.ending === 'finished') return habit.milliseconds <= seconds * 1000;
   if (habit?.ending === 'cut-short' && habit.milliseconds >= (seconds - LEAST_SECONDS) * 1000) return false;
-  const cannotNarrow = runsOf(trial, suite).some(({ run }) => run.outcome === 'cannot-start');
-  if (!selection || cannotNarrow) return true;
+  if (!selection || cannotStart(trial, suite)) return true;
   const pace = paceOf(trial, suite);
   return pace === undefined
     ? selection.tests.length <= BATCH.first
@@ -74,8 +76,7 @@ async function runBatch(
   let tests = untried(trial, suite, paths).slice(0, Math.max(1, Math.min(size, fitting)));
   while (tests.length > 1 && (suite.selection?.commandFor(tests).length ?? 0) > MAX_COMMAND_CHARS)
     tests = tests.slice(0, Math.ceil(tests.length * 0.7));
-  const isBroken = runsOf(trial, suite).some(({ run }) => run.outcome === 'cannot-start');
-  if (tests.length === 0 || isBroken) return false;
+  if (tests.length === 0 || cannotStart(trial, suite)) return false;
   budget.spend(await examine(trial, suite, { tests, seconds: budget.seconds }));
   return true;
 }
@@ -121,8 +122,7 @@ function noteLeftOut(trial: Trial, suite: Suite, why: 'budget' | 'failing'): voi
     runsOf(trial, suite).flatMap(({ tests, run }) => (run.outcome !== 'timed-out' && tests) || []),
   );
   const files = selection?.tests.filter((path) => !finished.has(path)).length;
-  const cannotStart = runsOf(trial, suite).some(({ run }) => run.outcome === 'cannot-start');
-  if (files !== 0 && !cannotStart)
+  if (files !== 0 && !cannotStart(trial, suite))
     trial.note({ kind: 'left-out', check, why: isAllowed ? why : 'refused', files });
 }
 

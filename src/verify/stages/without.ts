@@ -1,5 +1,5 @@
 import type { CheckRun, Finding } from '../../domain/checks';
-import { isTestName } from '../checks/failure-names';
+import { isTestName, isUnnamed } from '../checks/failure-names';
 import { nameIn } from '../checks/paths';
 import { isConclusive } from '../checks/runs';
 import { keyOf, type Suite } from '../checks/suite';
@@ -16,7 +16,7 @@ export function fixedBetween(failing: CheckRun, passing: CheckRun): string[] {
   if (!isConclusive(passing) || failing.outcome !== 'failed') return [];
   const gone = failing.failures.filter((name) => !passing.failures.includes(name));
   if (passing.check.kind !== 'test')
-    return passing.outcome === 'passed' ? gone : gone.filter((name) => !name.startsWith('exit '));
+    return passing.outcome === 'passed' ? gone : gone.filter((name) => !isUnnamed(name));
   const hasAll = (passing.ran ?? 0) >= (failing.ran ?? 0);
   const tests = gone.filter(
     (name) => isTestName(name) && (passing.passes.length > 0 ? passing.passes.includes(name) : hasAll),

@@ -2,10 +2,11 @@ import { posix } from 'node:path';
 import { lineEnd, lineStart } from '../../../edits/lines';
 import { childrenOf, withinGrammar } from '../../../edits/syntax/grammars';
 import { type SyntaxNode, withSyntaxTree } from '../../../platform/syntax';
+import { folderOf } from '../../checks/paths';
 import { addStatement, insertAt } from '../import-lines';
 import type { Source } from '../module';
 import { emptyModule, type Import, type Module, type Use, WHOLE } from '../module';
-import { folderOf, type ProjectVersion } from '../project-version';
+import type { ProjectVersion } from '../project-version';
 import { type Language, MISSING, OUTSIDE } from './language';
 
 /** Those whose last name no other standard package has, unlike `rand` and `template`. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { withSyntaxTree } from '../../../platform/syntax';
+import { folderOf } from '../../checks/paths';
 import { emptyModule } from '../module';
-import { folderOf } from '../project-version';
 import { type Language, MISSING, OUTSIDE } from './language';
 
 /** Only `require_relative` can be followed: any other name may be loaded or made as the program runs. */

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { isTypeScript } from '../../../../edits/syntax/javascript';
-import { folderOf, type ProjectVersion } from '../../project-version';
+import { folderOf } from '../../../checks/paths';
+import type { ProjectVersion } from '../../project-version';
 import { MISSING, OUTSIDE, type Resolution } from '../language';
 
 const ENDINGS = ['.ts', '.tsx', '.d.ts', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts', '.json'];

@@ -1,10 +1,11 @@
 import { createRequire, isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { isTypeScript } from '../../../../edits/syntax/javascript';
+import { folderOf } from '../../../checks/paths';
 import { addStatement, addToList, importsAhead } from '../../import-lines';
 import type { Source } from '../../module';
 import { type Import, type Use, WHOLE } from '../../module';
-import { folderOf, type ProjectVersion } from '../../project-version';
+import type { ProjectVersion } from '../../project-version';
 import type { Way } from '../language';
 import { resolveJavaScript } from './resolve';
 

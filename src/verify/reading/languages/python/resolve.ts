@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { folderOf, foldersAbove, type ProjectVersion } from '../../project-version';
+import { folderOf } from '../../../checks/paths';
+import { foldersAbove, type ProjectVersion } from '../../project-version';
 import { MISSING, OUTSIDE, type Resolution } from '../language';
 import { STANDARD_MODULES } from './standard';
 
