@@ -101,15 +101,17 @@ it('a planted secret reaches no request, chat, log or record by any way', async 
     'src/db.js': `const password = "${secret}";\n`,
     '.env.prod': `DB_PASSWORD=${secret}\nA=1\n`,
   });
-  await ask('Check the password in @.env.prod, @src/ and @diff.');
+  const text = 'Check the password in @.env.prod, @src/ and @diff.';
+  await session.dispatch({ type: 'send', text }, async () => true);
+  await session.settled();
   await until(() => cards('command')[1].output.includes('ends here'));
   await dispatch('stopCommand', { id: session.state().background[0].id });
   await ask(`Is it ${secret}? See @output`);
   expect(happened(prompts[2])).toMatch(/coloured \[SECRET_\d+\]/);
   await session.dispose();
 
-  // The task's own database keeps what the user typed, and the index stays on this machine.
-  const records = textsBelow(home).filter(({ file }) => !/task\.db$|[\\/]index[\\/]/.test(file));
+  // The task's own database keeps what the user typed. The index and the copies for undo stay on this machine.
+  const records = textsBelow(home).filter(({ file }) => !/task\.db$|[\\/](index|copies)[\\/]/.test(file));
   expect(records.map(({ file }) => file)).toContainEqual(expect.stringContaining('audit.jsonl'));
   const leaks = [...prompts, ...logged, ...[...shown, ...records].map((each) => JSON.stringify(each))].filter(
     (text) => text.includes(secret.slice(0, 8)) || text.includes(secret.slice(-8)),

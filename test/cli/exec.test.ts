@@ -7,7 +7,10 @@ describe('freecode exec', () => {
     const { exec, model, read } = await scenario({ replies: [fixIfShown] });
     const { code, result, events } = await exec(GOAL, '--yes');
     expect(result).toMatchObject({ type: 'result', status: 'done', verified: true, requests: 1 });
-    expect(result.reason).toContain('a failing test now passes');
+    expect([result.proof, result.reason]).toEqual([
+      'proved',
+      expect.stringContaining('passes with it: includes the last day'),
+    ]);
     expect(events.find(({ type }) => type === 'reply')).toEqual({
       type: 'reply',
       outcome: 'parsed',
@@ -41,4 +44,27 @@ describe('freecode exec', () => {
     expect(second.result).toMatchObject({ status: 'done', verified: true, taskId: first.result.taskId });
     expect(model.prompts).toHaveLength(1);
   });
+});
+
+it('the built program reads every format, whose parsers it loads late', async () => {
+  const broken = {
+    'a.js': 'f(1;',
+    'b.py': 'f(1',
+    'c.json': '{',
+    'd.yaml': 'a: [',
+    'e.toml': 'a =',
+    'f.xml': '<a>',
+  };
+  const actions = Object.entries(broken).map(([file, content]) => ({ type: 'create', file, content }));
+  const { exec, model } = await scenario({
+    files: {},
+    replies: [
+      { actions, status: 'done' },
+      { status: 'done', message: 'No.' },
+    ],
+  });
+  await exec('Add the files.', '--yes');
+  expect(
+    Object.keys(broken).filter((file) => !new RegExp(`${file}:\\d+: Syntax error`).test(model.prompts[1])),
+  ).toEqual([]);
 });

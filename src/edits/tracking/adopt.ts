@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { FileVersion } from '../../domain/changes';
+import { isReportPath } from '../../domain/code-paths';
 import { isTestPath } from '../../domain/test-paths';
 import type { Workspace } from '../../domain/workspace';
 import { placeIn, relativeInside } from '../../platform/workspace/locate';
@@ -71,8 +72,8 @@ export async function adopt(
   for (const { absolute, before, after, tracked, ignored } of differences) {
     const name = placeIn(workspace.roots, absolute)?.path;
     if (!name || handled.some((event) => relativeInside(event.absolute, absolute) !== undefined)) continue;
-    const isReport =
-      watch.command.isCheck && !tracked && !known.has(absolute) && (ignored || !isTestPath(name));
+    const isByProduct = ignored || (before === null ? !isTestPath(name) : isReportPath(name));
+    const isReport = watch.command.isCheck && !tracked && !known.has(absolute) && isByProduct;
     const writer = writerOf(absolute, changedAt(absolute), circumstances);
     if (isReport || writer === 'rival') continue;
     const writes = heard

@@ -74,7 +74,7 @@ export class FileReview implements Comparison, Disposable {
     const { before, after } = this.proposal;
     this.verdict = undefined;
     this.setBase(asShown(before));
-    if (this.outcome() === 'rejected') await this.files.edit(this.right, asShown(after));
+    if (!this.differs) await this.files.edit(this.right, asShown(after));
   }
 
   dispose(): void {
