@@ -1,5 +1,6 @@
 import type { IndexStatus } from '../domain/context';
 import { FreeCodeError, messageOf } from '../domain/errors';
+import { readableText } from '../domain/notebook';
 import type { Log } from '../domain/runtime';
 import { isSecretFile } from '../domain/secret-files';
 import type { Workspace, WorkspaceRoot } from '../domain/workspace';
@@ -39,7 +40,7 @@ export function createHost(workspace: Workspace, mask: Mask, log: Log, report: H
     if ((await workspace.stat(path))?.kind === 'folder') return { path, problem: 'it is a folder' };
     const document = await workspace.readText(path);
     if (!document) return { path, problem: 'it does not exist' };
-    return { path, text: await mask(document.text, path) };
+    return { path, text: await mask(readableText(path, document.text), path) };
   };
   return {
     listFiles: () => workspace.listFiles(),

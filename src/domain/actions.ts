@@ -13,12 +13,13 @@ export const fileActionSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('move'), file, to: file }),
   /** `file` is where the symbol is declared. */
   z.object({ type: z.literal('rename'), file, symbol: z.string().min(1), to: z.string().min(1) }),
-  /** Literal text, in every file that `glob` matches. */
+  /** Whole tokens, in every file that `glob` matches. `$1` in `old` captures an expression. */
   z.object({
     type: z.literal('replace'),
     old: z.string().min(1),
     new: z.string(),
     glob: z.string().optional(),
+    regex: z.boolean().optional(),
   }),
 ]);
 
@@ -52,4 +53,15 @@ const FILE_ACTIONS = new Set<string>(fileActionSchema.options.map((option) => op
 
 export function isFileAction(action: Action): action is FileAction {
   return FILE_ACTIONS.has(action.type);
+}
+
+/** An action in a few words, such as `delete src/a.ts`. */
+export function labelOf(action: Action): string {
+  const subject = () => {
+    if ('file' in action) return action.file;
+    if (action.type === 'replace') return action.old;
+    if (action.type === 'search') return action.query;
+    return action.type === 'tool' ? action.name : action.command;
+  };
+  return `${action.type} ${subject().replace(/\s+/g, ' ').slice(0, 120)}`;
 }

@@ -40,12 +40,20 @@ export interface EditFailure {
   near?: LineRange;
 }
 
+export interface Place {
+  path: string;
+  /** Counted from 1. */
+  line: number;
+}
+
 export interface ChangeSet {
   id: string;
   files: FileChange[];
   failures: EditFailure[];
   /** Edits that were already applied, references left over after a move or rename, and the like. */
   notes: string[];
+  /** What a rename or a pattern could not settle. The work is not done until the model has seen these. */
+  leftovers?: Place[];
 }
 
 export interface FileSummary {

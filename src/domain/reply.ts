@@ -8,9 +8,26 @@ export interface PlanStep {
   state: 'todo' | 'doing' | 'done';
 }
 
+/** A file that the prompt showed, as the model saw it: masked, and with LF line ends. */
+export interface ShownFile {
+  path: string;
+  text: string;
+}
+
+/** Code in a fence, in no action. It may be a whole file, some of its functions, or neither. */
+export interface Snippet {
+  file?: string;
+  /** The file is only mentioned in the sentence above. */
+  inSentence?: boolean;
+  code: string;
+}
+
 export interface ParsedReply {
   outcome: 'parsed' | 'partial' | 'text';
   actions: Action[];
+  snippets?: Snippet[];
+  /** Well-formed actions that do not run: examples, drafts, and what follows a made-up turn. */
+  setAside?: string[];
   /** Only what the reply itself said, except that a partial reply is always `continue`. */
   status?: ReplyStatus;
   message: string;

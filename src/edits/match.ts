@@ -4,6 +4,7 @@ import { isAlreadyApplied } from './matching/already-applied';
 import { findElision } from './matching/elision';
 import { findMatches, type Match } from './matching/find';
 import { nearestLines } from './matching/nearest';
+import { mayBePart } from './matching/parts';
 import { readingsOf } from './matching/readings';
 import { replacementFor } from './matching/replacement';
 
@@ -34,7 +35,7 @@ export function applyEdit(text: string, old: string, replacement: string, path: 
   for (const reading of readings) {
     const matches = findMatches(body, reading.old, reading.wholeLines);
     const [match] = matches;
-    if (!match) continue;
+    if (!match || (reading.isPart && !mayBePart(body, match, reading))) continue;
     if (isAlreadyApplied(body, reading, matches)) return { outcome: 'already-applied' };
     if (matches.length > 1) return ambiguous(body, matches, match);
     const placeholder = findElision(reading.old, reading.replacement, path);
@@ -45,8 +46,9 @@ export function applyEdit(text: string, old: string, replacement: string, path: 
     const edited = bom + spliceLf(text.slice(bom.length), splice.start, splice.end, splice.text);
     return edited === text ? { outcome: 'already-applied' } : { outcome: 'applied', text: edited };
   }
-  if (readings.some((reading) => isAlreadyApplied(body, reading, []))) return { outcome: 'already-applied' };
-  return refusal('not-found', '"old" is not in the file.', nearestLines(body, readings.at(-1)?.old ?? old));
+  const asLines = readings.filter(({ isPart }) => !isPart);
+  if (asLines.some((reading) => isAlreadyApplied(body, reading, []))) return { outcome: 'already-applied' };
+  return refusal('not-found', '"old" is not in the file.', nearestLines(body, asLines.at(-1)?.old ?? old));
 }
 
 function refusal(why: EditRefusal['why'], detail: string, near?: LineRange): EditRefusal {

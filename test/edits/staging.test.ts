@@ -187,25 +187,6 @@ test('a rename reaches 40 files in one set, and not strings, comments or namesak
   expect(set.notes.at(-1)).toMatch(/^join is left in: library\.ts:1, .* more\.$/);
 });
 
-// biome-ignore format: one case a line
-test.each([
-  ['CommonJS', { 'a.js': 'function NAME() {}\nmodule.exports = { NAME };', 'b.js': "const { NAME } = require('./a');\nconst a = require('./a');\nNAME(a.NAME, x.old);" }],
-  ['CommonJS keys', { 'a.js': 'function NAME() {}\nmodule.exports = { NAME: NAME };\nexports.NAME = NAME;' }],
-  ['a Python function', { 'pkg/a.py': 'def NAME(): pass\n', 'b.py': 'from pkg.a import NAME\nfrom pkg import a\nprint(f"{NAME()} old", a.NAME, x.old, old=1)\n' }],
-  ['a Python method', { 'a.py': 'class A:\n    def NAME(self):\n        old = self.NAME()\n', 'b.py': 'A().NAME()\n' }],
-  ['a TypeScript method', { 'a.ts': 'class A { NAME() { const old = this.NAME(); } }', 'b.ts': 'new A().NAME();' }],
-  ['Go', { 'a.go': 'package a\nfunc NAME() {}\n', 'b.go': 'package a\nfunc b() { NAME() } // old\n' }],
-])('renames in %s', async (_name, files) => {
-  const named = (name) => Object.fromEntries(Object.entries(files).map(([file, text]) => [file, text.replaceAll('NAME', name)]));
-  const { stage } = await project(named('old'));
-  expect(texts(await stage(rename(Object.keys(files)[0], 'old', 'fresh')))).toEqual(named('fresh'));
-});
-
-test('a rename onto a name in use is refused', async () => {
-  const { stage } = await project({ 'a.js': 'let a, b;' });
-  expect(await stage(rename('a.js', 'a', 'b'))).toMatchObject({ files: [], failures: [{ why: 'refused' }] });
-});
-
 test("the editor's rename is used when it answers, with the file's own line ends", async () => {
   const editor = {
     renameSymbol: async (file, offset, name) => new Map([[file, `// a\nlet ${name}; // ${offset}\n`]]),

@@ -1,8 +1,8 @@
+import { isLockFile } from '../../domain/lock-files';
 import { isSecretFile } from '../../domain/secret-files';
 
 const BINARY =
   /\.(png|jpe?g|gif|webp|avif|ico|bmp|tiff?|svg|pdf|zip|t?gz|bz2|xz|7z|tar|jar|war|class|wasm|exe|dll|so|dylib|[oa]|py[co]|mo|woff2?|[ot]tf|eot|mp[34]|wav|ogg|mov|webm|sqlite3?|db|bin|vsix)$/i;
-const LOCK_FILE = /(\.lockb?|[-.]lock\.(json|ya?ml)|(^|\/)(npm-shrinkwrap\.json|go\.sum))$/;
 const BUILD_PRODUCT =
   /(\.min\.\w+|\.(js|mjs|cjs|css|ts)\.map|\.pb\.go|_pb2\.py|\.tsbuildinfo|\.designer\.cs)$/i;
 const INSTALLED = /(^|\/)(node_modules|\.git|__pycache__|\.venv|site-packages)\//;
@@ -81,7 +81,7 @@ export function isListed(path: string): boolean {
 }
 
 export function mayBeIndexed(path: string): boolean {
-  return !BINARY.test(path) && !LOCK_FILE.test(path) && !BUILD_PRODUCT.test(path);
+  return !BINARY.test(path) && !isLockFile(path) && !BUILD_PRODUCT.test(path);
 }
 
 /** False for binary, minified and generated content. */

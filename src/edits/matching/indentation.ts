@@ -20,10 +20,34 @@ export interface Fit {
   scale?: number;
   /** The model left out the first line's indentation, and only that. */
   firstLineTrimmed: boolean;
+  /** The code is shifted, and the lines inside its multi-line strings are not. */
+  keepsStrings?: boolean;
 }
 
 /** Whether the model's lines have the file's shape, at another depth or with another step. */
 export function fitIndentation(sent: string[], found: string[]): Fit | undefined {
+  const asCode = fitCode(sent, found);
+  const inString = asCode ? [] : stringLines(sent);
+  if (!inString.includes(true)) return asCode;
+  if (sent.some((line, index) => inString[index] && indentOf(line) !== indentOf(found[index] ?? ''))) return undefined;
+  const code = (lines: string[]) => lines.filter((_, index) => !inString[index]);
+  const fit = fitCode(code(sent), code(found));
+  return fit && { ...fit, keepsStrings: true };
+}
+
+/** For each line, whether it begins inside a multi-line string, where indentation is content. */
+function stringLines(lines: string[]): boolean[] {
+  let open: string | undefined;
+  return lines.map((line) => {
+    const isInside = open !== undefined;
+    for (const [mark] of line.matchAll(/\\.|`|"""|'''/g)) {
+      if (!mark.startsWith('\\') && (open ?? mark) === mark) open = open ? undefined : mark;
+    }
+    return isInside;
+  });
+}
+
+function fitCode(sent: string[], found: string[]): Fit | undefined {
   const pairs = sent.map((line, index) => [widthOf(line), widthOf(found[index] ?? '')] as const);
   const [sentBase, foundBase] = pairs[0] ?? [0, 0];
   const other = pairs.find(([width]) => width !== sentBase);
@@ -67,6 +91,12 @@ export function reindent(
   text: string,
 ): string[] | undefined {
   const fit = fitIndentation(sent, found);
+  if (fit?.keepsStrings) {
+    const [inSent, inLines] = [stringLines(sent), stringLines(lines)];
+    const code = (all: string[], inString: boolean[]) => all.filter((_, index) => !inString[index]);
+    const moved = reindent(code(lines, inLines), code(sent, inSent), code(found, inSent), text);
+    return moved && lines.map((line, index) => (inLines[index] ? line : (moved.shift() ?? '')));
+  }
   const skipped = fit?.firstLineTrimmed ? 1 : 0;
   const known = new Map(
     sent.map((line, index) => [indentOf(line), indentOf(found[index] ?? '')] as const).slice(skipped),

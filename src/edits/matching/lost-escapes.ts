@@ -14,9 +14,9 @@ const UNCLEAR = /`[^`\n]*\n[^`]*`|["'][a-z]?["']["']|[^\s:]\/\/|\/\/[^\s\w]|\/\/
 const DOUBTFUL = /[^\t\n\r -~]|\\+.?/gs;
 
 /** Writes the control characters in strings and regular expressions as escapes. */
-function withEscapes(code: string): string {
+export function withEscapes(code: string, controls = /\p{Cc}/gu): string {
   const escapeControls = (literal: string) =>
-    literal.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1));
+    literal.replace(controls, (control) => JSON.stringify(control).slice(1, -1));
   return code.replace(TOKEN, (token, literal?: string) => (literal ? escapeControls(literal) : token));
 }
 

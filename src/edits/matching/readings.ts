@@ -6,6 +6,8 @@ export interface Reading {
   old: string;
   replacement: string;
   wholeLines?: boolean;
+  /** Sent as whole lines, and read as ending inside one. */
+  isPart?: boolean;
 }
 
 const LINE_NUMBER = /^ {0,8}(\d{1,7})( ?[|│]|[:→\t]| |$)/;
@@ -16,12 +18,30 @@ export function readingsOf(old: string, replacement: string): Reading[] {
   const inLf = (reading: Reading) => ({ old: toLf(reading.old), replacement: toLf(reading.replacement) });
   const literal = inLf({ old, replacement });
   const restored = withLostEscapes({ old, replacement }).map(inLf);
-  return [literal, ...restored, unescaped(literal), unnumbered(literal)].filter(
-    (reading) => reading !== undefined,
-  );
+  const others = [unescaped, unnumbered, withoutMarkdownEscapes, withinLine].map((read) => read(literal));
+  return [literal, ...restored, ...others].filter((reading) => reading !== undefined);
 }
 
-function unescapeOnce(text: string): string {
+/** A web chat's copy button wrote `my\_name`. Only the marks that `old` shows to be escaped are restored. */
+function withoutMarkdownEscapes({ old, replacement }: Reading): Reading | undefined {
+  const marks = new Set(old.match(/\\[_*[\]<>#]/g));
+  if (!marks.has('\\_') && !marks.has('\\*')) return undefined;
+  const restore = (text: string) => text.replace(/\\./g, (pair) => (marks.has(pair) ? pair.slice(1) : pair));
+  const plain = { old: restore(old), replacement: restore(replacement) };
+  return /\\[_*[\]<>#]/.test(plain.replacement) ? undefined : plain;
+}
+
+/** A block always ends with a line end, even where it quotes only a part of a line. */
+function withinLine({ old, replacement }: Reading): Reading | undefined {
+  if (!old.endsWith('\n') || old.trim() === '') return undefined;
+  const isOneLine = filledLines(old).length === 1;
+  // Whole lines that are added or removed have no certain place inside one.
+  if (filledLines(replacement).length !== filledLines(old).length) return undefined;
+  const cut = (text: string) => (isOneLine ? text.trim() : text.replace(/\n$/, ''));
+  return { old: cut(old), replacement: cut(replacement), isPart: true };
+}
+
+export function unescapeOnce(text: string): string {
   return text.replace(/\\([ntr"'`\\])/g, (_all, char: string) => ESCAPES[char] ?? char);
 }
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { ChangeSet, EditFailure, FileChange } from '../../domain/changes';
+import type { ChangeSet, EditFailure, FileChange, Place } from '../../domain/changes';
 import { FreeCodeError, messageOf } from '../../domain/errors';
 import type { Redactor } from '../../domain/policy';
 import type { Editor, Workspace } from '../../domain/workspace';
@@ -33,6 +33,7 @@ export interface DraftFile extends FileChange {
 /** The workspace as it would be after the actions so far. */
 export class Draft {
   readonly notes: string[] = [];
+  readonly leftovers: Place[] = [];
   /** Looks for leftover references, which later actions may still mend. */
   readonly atEnd: (() => Promise<void>)[] = [];
   private readonly files = new Map<string, DraftFile>();
@@ -111,14 +112,18 @@ export class Draft {
     return this.files.has(path);
   }
 
+  paths(): string[] {
+    return [...this.files.keys()];
+  }
+
   changed(): DraftFile[] {
     return [...this.files.values()].filter((file) => file.before !== file.after);
   }
 
-  /** The text files that hold `literal`, which is part of one line. */
-  async mentioning(literal: string): Promise<{ path: string; text: string }[]> {
+  /** The text files that hold `literal`, which is part of one line. For a `regex`, those that may. */
+  async mentioning(literal: string, { regex = false } = {}): Promise<{ path: string; text: string }[]> {
     const { workspace } = this.services;
-    const query = { pattern: literal, regex: false, caseSensitive: true, limit: MAX_MENTIONS };
+    const query = { pattern: literal, regex, caseSensitive: true, limit: MAX_MENTIONS };
     const matches = await workspace.search(query, new AbortController().signal);
     if (matches.length === MAX_MENTIONS) {
       throw new FreeCodeError('too-large', `"${literal}" is on more than ${MAX_MENTIONS} lines.`);
@@ -127,7 +132,7 @@ export class Draft {
     for (const path of [...new Set([...matches.map((match) => match.path), ...this.files.keys()])].sort()) {
       const file = this.files.get(path);
       const text = file ? file.after : (await workspace.readText(path))?.text;
-      if (text?.includes(literal) && !file?.binary && !whyProtected(path)) found.push({ path, text });
+      if (text && (regex || text.includes(literal)) && !file?.binary && !whyProtected(path)) found.push({ path, text });
     }
     return found;
   }

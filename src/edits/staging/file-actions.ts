@@ -5,7 +5,11 @@ import { spliceLf, splitLines, toLf, withLineEnds } from '../lines';
 import { applyEdit } from '../match';
 import { findElision } from '../matching/elision';
 import { type Draft, type DraftFile, Refusal, requireText } from './draft';
+import { requireValidNotebook, type View, viewOf } from './notebooks';
 import { noteReferencesToFile } from './references';
+import { looksEscapedTwice, parsableReading, withoutFence } from './wrapping';
+import { unescapeOnce } from '../matching/readings';
+import { newSyntaxFault } from '../syntax/faults';
 
 const EXCERPT = { linesAround: 2, maxLines: 50, maxLineChars: 300 };
 /** A shorter ending, such as a closing brace, may well be meant twice. */
@@ -26,14 +30,37 @@ export async function editFile(
     await redactor.restore(action.old, path),
     await redactor.restore(action.new, path),
   ];
-  const result = applyEdit(file.after, old, replacement, path);
-  if (result.outcome === 'applied') return draft.put({ ...file, after: result.text });
+  const { view, result, code, apply } = await attempt(file, old, replacement);
+  if (result.outcome === 'applied') {
+    const textWith = (each: string) => {
+      const other = apply(each);
+      return other.outcome === 'applied' ? view.store(other.text) : undefined;
+    };
+    const mended = await parsableReading(code, { path, before: file.after }, textWith);
+    const after = mended?.text ?? view.store(result.text);
+    requireValidNotebook(path, file.after, after);
+    if (mended) draft.notes.push(`${path}: the new text ${mended.mend}.`);
+    return draft.put({ ...file, after });
+  }
   if (result.outcome === 'already-applied')
     return void draft.notes.push(`${path}: an edit was already applied.`);
   const { why, near } = result;
   // The whole text is masked, since a secret is recognised by what surrounds it.
-  const real = near && why !== 'elided' ? excerpt(await redactor.mask(file.after, path), near) : '';
+  const real = near && why !== 'elided' ? excerpt(await redactor.mask(view.text, path), near) : '';
   throw new Refusal({ path, why, detail: result.detail + real, ...(near && { near }) });
+}
+
+/** An edit that is in none of a notebook's cells may quote its JSON. */
+async function attempt({ path, after }: { path: string; after: string }, old: string, replacement: string) {
+  const [quoted = '', code = ''] = [old, replacement].map((text) => withoutFence(text, path, after));
+  const on = (view: View) => {
+    const apply = (text: string) => applyEdit(view.text, quoted, text, path);
+    return { view, result: apply(code), code, apply };
+  };
+  const first = on(await viewOf(path, after));
+  if (first.view.text === after || first.result.outcome !== 'refused' || first.result.why !== 'not-found') return first;
+  const inJson = on({ text: after, store: (text) => text });
+  return inJson.result.outcome === 'applied' ? inJson : first;
 }
 
 function excerpt(text: string, [first, last]: LineRange): string {
@@ -53,13 +80,34 @@ export async function createFile(
     throw new FreeCodeError('usage', `${action.file} names a folder. Create a file in it.`);
   const file = await draft.open(action.file);
   requireText(file);
-  const content = await draft.services.redactor.restore(action.content, file.path);
-  const existing = action.append ? file.after : (file.after ?? file.before);
-  if (!existing) return draft.put({ ...file, after: content });
+  const { path } = file;
+  const existing = (action.append ? file.after : (file.after ?? file.before)) ?? '';
+  const sent = await draft.services.redactor.restore(action.content, path);
+  const content = withoutFence(sent, path, action.append ? existing : (/^\s*`+/.exec(existing)?.[0] ?? ''));
+  if (content !== sent) draft.notes.push(`${path}: the fence around the content is left out.`);
+  const isJson = !action.append && /^\s*\{/.test(content);
+  const view = isJson ? { text: existing, store: (text: string) => text } : await viewOf(path, existing);
+  const textWith = (code: string) => {
+    if (!view.text) return view.store(code);
+    return view.store(action.append ? appended(view.text, code) : rewritten(path, view.text, code));
+  };
+  const mended = await parsableReading(content, { path, before: existing || null }, textWith);
+  if (mended) draft.notes.push(`${path}: the content ${mended.mend}.`);
+  else if (looksEscapedTwice(content) && !looksEscapedTwice(existing)) {
+    const detail = 'The content is one line with \\n in it. Send it with real line breaks.';
+    if (await newSyntaxFault(path, existing || null, textWith(unescapeOnce(content))))
+      throw new Refusal({ path, why: 'refused', detail });
+    draft.notes.push(`${path}: the content was escaped twice, and is read once.`);
+    return write(draft, file, textWith(unescapeOnce(content.trimEnd())), action.append);
+  }
+  return write(draft, file, mended?.text ?? textWith(content), action.append);
+}
 
-  const after = action.append ? appended(existing, content) : rewritten(file.path, existing, content);
-  if (after === file.after) draft.notes.push(`${file.path} already has this content.`);
-  else await draft.put({ ...file, after, overwritten: file.overwritten || !action.append });
+async function write(draft: Draft, file: DraftFile, after: string, append?: boolean): Promise<void> {
+  const existing = file.after ?? file.before;
+  requireValidNotebook(file.path, existing, after);
+  if (after && after === file.after) draft.notes.push(`${file.path} already has this content.`);
+  else await draft.put({ ...file, after, overwritten: file.overwritten || (Boolean(existing) && !append) });
 }
 
 function rewritten(path: string, existing: string, content: string): string {

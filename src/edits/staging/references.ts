@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Place } from '../../domain/changes';
 import { escapeRegExp } from '../../platform/regexp';
 import type { Draft } from './draft';
 
@@ -15,20 +16,23 @@ export function moduleName(path: string): string {
   return FOLDER_MODULES.has(name) && dir ? posix.basename(dir) : name;
 }
 
-/** The places, as `path:line`, that hold `literal` and pass `accept`. */
+export const nameOfPlace = ({ path, line }: Place): string => `${path}:${line}`;
+
+/** The places that hold `literal` and pass `accept`. */
 export async function placesOf(
   draft: Draft,
   literal: string,
-  accept: (line: string) => boolean,
-): Promise<string[]> {
+  accept: (line: string, path: string) => boolean,
+): Promise<Place[]> {
   return (await draft.mentioning(literal)).flatMap(({ path, text }) =>
     text
       .split('\n')
-      .flatMap((line, index) => (line.includes(literal) && accept(line) ? [`${path}:${index + 1}`] : [])),
+      .flatMap((line, index) => (line.includes(literal) && accept(line, path) ? [{ path, line: index + 1 }] : [])),
   );
 }
 
-export function notePlaces(draft: Draft, heading: string, places: string[]): void {
+export function notePlaces(draft: Draft, heading: string, all: string[]): void {
+  const places = [...new Set(all)];
   const more = places.length > MAX_LISTED ? ` and ${places.length - MAX_LISTED} more` : '';
   if (places.length > 0) draft.notes.push(`${heading}: ${places.slice(0, MAX_LISTED).join(', ')}${more}.`);
 }
@@ -47,7 +51,7 @@ export function noteReferencesToFile(draft: Draft, from: string, to: string): vo
   draft.atEnd.push(async () => {
     const refers = (line: string) =>
       word.test(line) && (inPath.test(line) || imports.test(line)) && !namesNewPlace(line);
-    notePlaces(draft, `These lines may still refer to ${from}`, await placesOf(draft, name, refers));
+    notePlaces(draft, `These lines may still refer to ${from}`, (await placesOf(draft, name, refers)).map(nameOfPlace));
     if (posix.dirname(from) === posix.dirname(to)) return;
     const lines = (await draft.open(to)).after?.split('\n') ?? [];
     const relative = lines.flatMap((line, index) =>

@@ -1,56 +1,84 @@
+import { FreeCodeError, messageOf } from '../../domain/errors';
+import { isLockFile } from '../../domain/lock-files';
 import { globMatcher } from '../../platform/workspace/glob';
-import { lineEndNear, skipLf, toLf, withLineEnds } from '../lines';
+import { lineEndNear, lineNumberAt, skipLf, toLf, withLineEnds } from '../lines';
 import { findElision } from '../matching/elision';
+import { type Found, literalPattern, type Pattern, regexPattern } from '../matching/patterns';
+import { holePattern } from '../matching/holes';
 import { type Draft, type DraftFile, Refusal } from './draft';
-import { notePlaces } from './references';
+import { viewOf } from './notebooks';
+import type { Place } from '../../domain/changes';
+import { nameOfPlace, notePlaces } from './references';
 
-const MAX_SEARCH_CHARS = 200;
+interface Replace {
+  old: string;
+  new: string;
+  glob?: string;
+  regex?: boolean;
+}
 
-export async function replaceEverywhere(
-  draft: Draft,
-  action: { old: string; new: string; glob?: string },
-): Promise<void> {
-  const [old, replacement] = [toLf(action.old), toLf(action.new)];
-  const scope = action.glob ?? '**';
-  const placeholder = findElision(old, replacement, scope);
-  if (placeholder) throw new Refusal({ path: scope, why: 'elided', detail: placeholder });
-  const longestLine = old.split('\n').reduce((a, b) => (b.length > a.length ? b : a));
-  const candidates = await draft.mentioning(longestLine.slice(0, MAX_SEARCH_CHARS));
-  const holders = candidates.filter(({ text }) => toLf(text).includes(old));
-  const inScope = globMatcher(action.glob);
-  const chosen = holders.filter(({ path }) => inScope(path));
-  if (chosen.length === 0) {
-    throw new Refusal({
-      path: scope,
-      why: 'not-found',
-      detail: `"old" is in no file that matches ${scope}.`,
-    });
+/** `$1` is a capture only where no file holds `old` as it is written, as a shell script or a query may. */
+async function patternOf(draft: Draft, { old, regex }: Replace): Promise<Pattern> {
+  try {
+    if (regex) return regexPattern(old);
+  } catch (error) {
+    throw new FreeCodeError('usage', messageOf(error));
   }
+  const literal = literalPattern(old);
+  if (!/\$[1-9]/.test(old)) return literal;
+  const holders = await draft.mentioning(literal.clue);
+  return holders.some(({ text }) => toLf(text).includes(old)) ? literal : holePattern(old);
+}
+
+export async function replaceEverywhere(draft: Draft, given: Replace): Promise<void> {
+  const action = { ...given, old: toLf(given.old), new: toLf(given.new) };
+  const scope = action.glob ?? '**';
+  const placeholder = findElision(action.old, action.new, scope);
+  if (placeholder) throw new Refusal({ path: scope, why: 'elided', detail: placeholder });
+  const pattern = await patternOf(draft, action);
+  const inScope = globMatcher(action.glob);
   const files: DraftFile[] = [];
-  for (const { path, text } of chosen) {
-    const after = replaceAll(text, old, await draft.services.redactor.restore(replacement, path));
+  const left = { outside: [] as string[], locks: [] as string[], near: [] as Place[] };
+  let places = 0;
+  for (const { path, text } of await draft.mentioning(pattern.clue, { regex: action.regex })) {
+    const view = await viewOf(path, text);
+    const plain = toLf(view.text);
+    const isOpen = inScope(path) && !isLockFile(path);
+    const replacement = isOpen ? await draft.services.redactor.restore(action.new, path) : action.new;
+    const { found, near } = pattern.find(plain, replacement, path);
+    if (!isOpen) {
+      if (found.length > 0) left[inScope(path) ? 'locks' : 'outside'].push(path);
+      continue;
+    }
+    places += found.length;
+    left.near.push(...near.slice(0, 20).map((offset) => ({ path, line: lineNumberAt(plain, offset) })));
+    const after = view.store(withReplacements(view.text, found));
     if (after !== text) files.push({ ...(await draft.open(path)), after });
+  }
+  if (places === 0) {
+    const hints = [
+      left.near.length > 0 && ` ${pattern.nearMiss}: ${left.near.slice(0, 5).map(nameOfPlace).join(', ')}.`,
+      left.locks.length > 0 && ' Lock files are left to their package manager.',
+    ];
+    const detail = `"old" is in no file that matches ${scope}.${hints.filter(Boolean).join('')}`;
+    throw new Refusal({ path: scope, why: 'not-found', detail });
   }
   await draft.put(...files);
   if (files.length === 0) draft.notes.push('A replacement was already applied.');
-  const outside = holders.map(({ path }) => path).filter((path) => !inScope(path));
-  notePlaces(draft, `The replaced text is also outside ${scope}`, outside);
+  notePlaces(draft, `The replaced text is also outside ${scope}`, left.outside);
+  notePlaces(draft, 'Lock files are left to their package manager', left.locks);
+  notePlaces(draft, pattern.nearMiss, left.near.map(nameOfPlace));
+  if (pattern.missesMatter) draft.leftovers.push(...left.near);
 }
 
-/** A place that already holds the replacement is left, so that sending `log` → `logger` twice does no harm. */
-function replaceAll(text: string, old: string, replacement: string): string {
-  const inner = replacement.indexOf(old);
-  const plain = toLf(text);
+/** The places are offsets into the text with LF line ends. */
+function withReplacements(text: string, places: Found[]): string {
   let result = '';
   let [read, readPlain] = [0, 0];
-  for (let at = plain.indexOf(old); at >= 0; at = plain.indexOf(old, Math.max(at + 1, readPlain))) {
-    const done = inner >= 0 && at >= inner && plain.startsWith(replacement, at - inner);
-    const end = done ? at - inner + replacement.length : at + old.length;
-    const from = skipLf(text, read, at - readPlain);
-    const to = skipLf(text, from, end - at);
-    const span = text.slice(from, to);
-    result +=
-      text.slice(read, from) + (done ? span : withLineEnds(span, replacement, lineEndNear(text, from)));
+  for (const { start, end, replacement } of places) {
+    const from = skipLf(text, read, start - readPlain);
+    const to = skipLf(text, from, end - start);
+    result += text.slice(read, from) + withLineEnds(text.slice(from, to), replacement, lineEndNear(text, from));
     [read, readPlain] = [to, end];
   }
   return result + text.slice(read);

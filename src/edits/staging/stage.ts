@@ -6,7 +6,7 @@ import { excluding } from '../../platform/workspace/shareable';
 import { Draft, Refusal, type StagingServices } from './draft';
 import { createFile, deleteFile, editFile, moveFile } from './file-actions';
 import { flagsFor } from './flags';
-import { renameSymbol } from './rename';
+import { renameSymbol } from './rename/rename';
 import { replaceEverywhere } from './replace';
 
 export async function stage(
@@ -45,7 +45,8 @@ export async function stage(
     const origin = changed.find((other) => other.path === file.movedFrom) ?? file;
     files.push({ ...change, flags: await flagsFor(file, origin.before, seen.has(origin.path)) });
   }
-  return { id: newId(), files, failures, notes: draft.notes };
+  const { notes, leftovers } = draft;
+  return { id: newId(), files, failures, notes, ...(leftovers.length > 0 && { leftovers }) };
 }
 
 function stageAction(draft: Draft, action: FileAction): Promise<void> {

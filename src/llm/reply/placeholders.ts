@@ -9,6 +9,8 @@ export function isPlaceholder(text: string): boolean {
   return BLANK.test(text.trim());
 }
 
+export const isSampleName = (name: string): boolean => isPlaceholder(name) || SAMPLE_NAME.test(name);
+
 /** Whether the action names no real target, as the examples in a prompt do. */
 export function isEcho(action: Action): boolean {
   if (action.type === 'replace') return STATED.has(action.old.trim()) || action.old === '...';
@@ -16,7 +18,7 @@ export function isEcho(action: Action): boolean {
   if (action.type === 'search')
     return STATED.has(action.query) || /^(<.* .*>|<query>|\.{3}|…)$/.test(action.query.slice(0, 80));
   const name = 'file' in action ? action.file : action.type === 'tool' ? action.name : action.command;
-  return isPlaceholder(name) || SAMPLE_NAME.test(name);
+  return isSampleName(name);
 }
 
 /** A real target, with one of the prompt's own placeholders left where text should be. */

@@ -1,5 +1,5 @@
 import type { Action } from '../../domain/actions';
-import type { PlanStep, ReplyStatus } from '../../domain/reply';
+import type { PlanStep, ReplyStatus, ShownFile } from '../../domain/reply';
 
 /** An action, or why it was left out. `echo` is an example from the prompt, copied back. */
 export type Entry = { action: Action } | { invalid: string } | { echo: true };
@@ -24,7 +24,7 @@ export type Reading = { end: number } & (
   /** `reachesBack`: only the end was marked, so all that came before was reasoning too. */
   | { kind: 'reasoning'; text: string; cut?: boolean; reachesBack?: boolean }
   /** The model goes on to play the machine or the user. */
-  | { kind: 'result' }
+  | { kind: 'result'; user?: 'token' | 'label' }
   /** Wrapping that means nothing. */
   | { kind: 'markup' }
   /** Data that is only being shown. */
@@ -41,6 +41,7 @@ export interface Place {
   before: string;
   /** The file of the last action, for a block that names none. */
   lastFile?: string;
+  shown: ShownFile[];
   cutOff: boolean;
 }
 

@@ -1,6 +1,8 @@
+import type { ShownFile } from '../../domain/reply';
 import { callReader } from './readers/calls';
 import { diffReader } from './readers/diff';
 import { encodedReader } from './readers/encoded';
+import { gemmaCallReader } from './readers/gemma-calls';
 import { jsonReader } from './readers/json';
 import { lineReader } from './readers/lines';
 import { markupReader } from './readers/markup';
@@ -16,6 +18,7 @@ import { endOf, matchAt } from './text';
 const READERS = [
   reasoningReader,
   callReader,
+  gemmaCallReader,
   pythonCallReader,
   lineReader,
   resultReader,
@@ -29,7 +32,7 @@ const READERS = [
 
 /** How often the text may be read over by readers that then give up. This keeps the scan linear. */
 const MAX_REREADS = 8;
-const REASONING_END = /^<\/think>\s*$|assistantfinal(?=\{)/gm;
+const REASONING_END = /^<\/think>\s*$|assistantfinal(?=\{)|<channel\|>/gm;
 
 export interface Piece {
   reading: Exclude<Reading, { kind: 'miss' | 'prose' }>;
@@ -39,7 +42,7 @@ export interface Piece {
 }
 
 /** One pass from left to right, so that a marker inside code or a string is never taken for a real one. */
-export function scan(text: string, cutOff: boolean): Piece[] {
+export function scan(text: string, cutOff: boolean, shown: ShownFile[]): Piece[] {
   const cursors = READERS.map((reader) => ({ reader, next: matchAt(reader.opens, text, 0) }));
   const pieces: Piece[] = [];
   let reread = 0;
@@ -53,7 +56,7 @@ export function scan(text: string, cutOff: boolean): Piece[] {
     if (!opening) return pieces;
     const start = opening.index;
     const before = text.slice(proseFrom, start);
-    const reading = unlessDraft(cursor.reader.read({ text, opening, before, lastFile, cutOff }), text, start);
+    const reading = unlessDraft(cursor.reader.read({ text, opening, before, lastFile, shown, cutOff }), text, start);
     if (reading.kind === 'miss') {
       reread += reading.end - start;
       const resume = reread > MAX_REREADS * text.length ? reading.end : 0;

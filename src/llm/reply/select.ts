@@ -12,18 +12,26 @@ interface Selection {
   repairs: string[];
   invalid: string[];
   cutAt?: string;
+  /** What the reply asked for after its reasoning, whether chosen or not. */
+  asked: Action[];
 }
 
 const MAX_LINK_CHARS = 2_000;
 const DRAFT = 'Dropped a draft that the reply replaced';
+const INVENTED_ANSWER = "Ignored the user's answer, which the model made up";
+const ASKS = /[?？]|\b(confirm|let me know|tell me)\b/i;
+const NEXT_SPEAKER = /^\W{0,6}(assistant|ai|model|agent|助手)\W{0,3}($|[:：])/im;
 const INVENTED = 'Ignored results that the model made up';
 
 /** Chooses the answers that the model means: not reasoning, examples, drafts or what follows an invented result. */
 export function select(text: string, pieces: Piece[]): Selection {
-  const chosen: Selection = { answers: [], prose: [], reasoning: [], repairs: [], invalid: [] };
   const thinkingEnd = pieces.findLastIndex(
     ({ reading }) => reading.kind === 'reasoning' && reading.reachesBack,
   );
+  const asked = pieces
+    .slice(thinkingEnd + 1)
+    .flatMap(({ reading }) => (reading.kind === 'answer' ? actionsOf(reading.answer.entries) : []));
+  const chosen: Selection = { answers: [], prose: [], reasoning: [], repairs: [], invalid: [], asked };
   const first = pieces[thinkingEnd];
   if (first) chosen.reasoning.push(text.slice(0, first.start));
   let fence: string | undefined;
@@ -43,6 +51,8 @@ export function select(text: string, pieces: Piece[]): Selection {
     }
     if (reading.kind === 'result' && acted) return { ...chosen, repairs: [...chosen.repairs, INVENTED] };
     const after = pieces[index + 1]?.before ?? text.slice(reading.end);
+    if (reading.kind === 'result' && reading.user && !fence && playsUser(chosen, reading.user, after))
+      return { ...chosen, repairs: [...chosen.repairs, INVENTED_ANSWER] };
     // What directly follows an example belongs to it.
     showing =
       reading.kind === 'answer' &&
@@ -57,12 +67,19 @@ export function select(text: string, pieces: Piece[]): Selection {
     acted ||= reading.answer.entries.length > 0;
     between = '';
     if (reading.answer.form === 'line' && reading.answer.message !== undefined) {
-      reading.answer.message += (fence ? after.trimEnd().replace(/```$/, '') : after).trimEnd();
+      reading.answer.message += (fence ? after.trimEnd().replace(/`{3,}$/, '') : after).trimEnd();
     }
   }
   const rest = text.slice(pieces.at(-1)?.reading.end ?? 0);
   chosen.prose.push(rest);
   return chosen;
+}
+
+/** A turn of the user's that comes before the model has said anything only repeats the prompt. */
+function playsUser({ answers, prose }: Selection, mark: 'token' | 'label', after: string): boolean {
+  const said = prose.slice(-20).join('').slice(-MAX_LINK_CHARS).trim();
+  if (answers.length > 0) return true;
+  return said !== '' && (mark === 'token' || ASKS.test(said) || NEXT_SPEAKER.test(after.slice(0, MAX_LINK_CHARS)));
 }
 
 function fenceAfter(prose: string, open: string | undefined): string | undefined {
@@ -96,6 +113,8 @@ function relate(previous: Answer, answer: Answer, between: string) {
   const later = actionsOf(answer.entries);
   if (later.length > 0 && JSON.stringify(later) === JSON.stringify(earlier)) return 'repeats';
   const link = linkBetween(between);
+  const waits = previous.form === 'object' && previous.status === 'needs_input';
+  if (waits && later.length > 0 && link !== 'retracts' && link !== 'hesitates') return 'imagines';
   // A remark such as STATUS takes nothing back, whatever the message before it says.
   if (previous.entries.length === 0 || (answer.form === 'line' && answer.entries.length === 0)) return 'adds';
   if (link === 'retracts') return 'replaces';

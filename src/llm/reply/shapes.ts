@@ -48,10 +48,14 @@ const SHAPES: Record<Shaped, Shape> = {
     if (fields.file && symbol) return { type: 'rename', file: fileOf(fields), symbol, to };
     return /[./\\]/.test(textOf(to) ?? '') ? move(fields) : { type: 'rename', file: fields.file, symbol, to };
   },
-  replace: (fields) =>
-    fields.file
-      ? edit(fields)
-      : { ...edit(fields), type: 'replace', file: undefined, glob: fields.glob || undefined },
+  replace: (fields) => {
+    const isSwitch = /^(true|yes|false|no)$/i.test(String(fields.regex));
+    const source = isSwitch ? undefined : fields.regex;
+    const regex = flag(fields.regex) || source !== undefined || undefined;
+    if (fields.file && !regex) return edit(fields);
+    const { old = source, new: replacement } = edit(fields);
+    return { type: 'replace', old, new: replacement, glob: fields.glob || fields.file || undefined, regex };
+  },
   read: (fields) => ({
     type: 'read',
     file: fileOf(fields),
@@ -60,10 +64,10 @@ const SHAPES: Record<Shaped, Shape> = {
   }),
   search: (fields) =>
     'new' in fields
-      ? edit(fields)
+      ? edit({ query: textOf(fields.regex), ...fields })
       : {
           type: 'search',
-          query: fields.query ?? fields.old ?? fields.content,
+          query: fields.query ?? textOf(fields.regex) ?? fields.old ?? fields.content,
           glob: fields.glob || undefined,
         },
   command: (fields) => {

@@ -24,3 +24,6 @@ export function isFence(line: string): boolean {
 export function countOf(text: string, pattern: RegExp): number {
   return text.match(pattern)?.length ?? 0;
 }
+
+/** What may stand before a tag's name: a namespace, or DeepSeek's DSML token as servers spell it. */
+export const TAG_PREFIX = String.raw`(?:\w{1,12}:| ?[｜|]{1,2} ?DSML ?[｜|]{1,2} ?)?`;

@@ -1,16 +1,15 @@
 import path from 'node:path';
-import vm from 'node:vm';
 import { FreeCodeError, messageOf } from '../../domain/errors';
 import { isExcluded } from '../../domain/exclusions';
 import { isSecretFile } from '../../domain/secret-files';
 import type { SearchMatch, SearchQuery, WorkspaceRoot } from '../../domain/workspace';
 import { findProgram } from '../programs';
+import { withinTimeLimit } from '../time-limit';
 import { globMatcher } from './glob';
 import { filesThatMayMatch, sourceOf } from './ripgrep';
 
 const FILES_AT_ONCE = 64;
 const MAX_PATTERN_CHARS = 2_000;
-const MAX_MATCH_MILLISECONDS = 2_000;
 
 export interface SearchSource {
   roots: readonly WorkspaceRoot[];
@@ -82,20 +81,4 @@ function absoluteOf(roots: readonly WorkspaceRoot[], listed: string): string {
   const parts = listed.split('/');
   const name = roots.length > 1 ? parts.shift() : roots[0]?.name;
   return path.join(roots.find((root) => root.name === name)?.folder ?? '', ...parts);
-}
-
-/** One for all searches: each takes most of a megabyte, which only a full collection gives back. */
-let context: vm.Context | undefined;
-
-/** Only vm's timeout can interrupt a regular expression that backtracks without end. */
-function withinTimeLimit(work: () => void): void {
-  context ??= vm.createContext();
-  context.work = work;
-  try {
-    vm.runInContext('work()', context, { timeout: MAX_MATCH_MILLISECONDS });
-  } catch (cause) {
-    throw new FreeCodeError('usage', 'The pattern takes too long to match. Simplify it.', { cause });
-  } finally {
-    context.work = undefined;
-  }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { LineRange } from '../../domain/actions';
+import { readableText } from '../../domain/notebook';
 import { isSecretFile } from '../../domain/secret-files';
 import type { ToolResult } from '../../domain/tools';
 import type { Workspace } from '../../domain/workspace';
@@ -40,7 +41,7 @@ export const read = defineTool({
     if (!document) return missing(workspace, path);
     const declared = symbol ? await linesOfSymbol(context, path, symbol) : undefined;
     const asked: LineRange | undefined = lines && [Math.min(...lines), Math.max(...lines)];
-    const result = await excerpt(context, path, document.text, declared ?? asked);
+    const result = await excerpt(context, path, readableText(path, document.text), declared ?? asked);
     return symbol && !declared
       ? { ...result, text: `No symbol ${symbol} is declared here.\n${result.text}` }
       : result;

@@ -18,6 +18,14 @@ const rawRun = (command) => loose(`{"type": "command", "command": "${command}"}`
 const fenced = (text, tag = 'json') => `${F}${tag}\n${text}\n${F}`;
 const crlf = (text) => text.replaceAll('\n', '\r\n');
 const block = (old, now) => `<<<<<<< SEARCH\n${old}=======\n${now}>>>>>>> REPLACE`;
+const dsml = (name, input) => {
+  const parameters = Object.entries(input).map(([key, value]) => {
+    const isText = typeof value === 'string';
+    return `<｜DSML｜parameter name="${key}" string="${isText}">${isText ? value : json(value)}</｜DSML｜parameter>\n`;
+  });
+  return `<｜DSML｜tool_calls>\n<｜DSML｜invoke name="${name}">\n${parameters.join('')}</｜DSML｜invoke>\n</｜DSML｜tool_calls>`;
+};
+const gemma = (call) => `<|tool_call>call:${call.replaceAll('«', '<|"|>')}<tool_call|>`;
 
 const E = edit('src/pay.go', 'fee := 2', 'fee := 3');
 const R = read('src/pay.go');
@@ -470,6 +478,50 @@ export const variants = {
       `<read_file><path>src/pay.go</path></read_file>\n[read_file for 'src/pay.go'] Result:\nx\n${json(E)}`,
       R,
     ),
+  ],
+  'native-calls': [
+    parsed(dsml('edit', { file: 'a.py', old: '  a < b\n', new: '"\\n"' }), edit('a.py', '  a < b\n', '"\\n"')),
+    parsed(dsml('read', { file: 'a.py', lines: [2, 5] }).replaceAll('｜', '|'), { ...read('a.py'), lines: [2, 5] }),
+    parsed(dsml('git_log', { count: 2 }), { type: 'tool', name: 'git_log', arguments: { count: 2 } }),
+    partial(dsml('create', { file: 'a.py', content: 'x = 1' }).split(' = 1')[0]),
+    parsed(gemma(r`edit{file:«a.py«,old:«{"a": 1}«,new:«\b\n,x:}«}`), edit('a.py', '{"a": 1}', r`\b\n,x:}`)),
+    parsed(gemma('read{file:«a.py«,lines:[2,5]}') + gemma('run{command:«ls«}'), { ...read('a.py'), lines: [2, 5] }, run('ls')),
+    partial(gemma('create{file:«a.py«,content:«x = 1«}').split(' = 1')[0]),
+    refused(gemma('delete{file:a/b.py}')),
+    parsed(`<|channel>thought\n${reply([D])}\n<channel|>${reply([E])}`, E),
+    parsed(`${reply([D])}\nNo.<channel|>${reply([E])}`, E),
+    partial(`<|channel>thought\n${reply([D])}`),
+    parsed(`${gemma('read{file:«src/pay.go«}')}<|tool_response>x<tool_response|>${gemma('delete{file:«a«}')}`, R),
+    parsed('<|tool_call_start|>[read_file(path="a.py", lines=[2, 5]), git_status()]<|tool_call_end|>', { ...read('a.py'), lines: [2, 5] }, { type: 'tool', name: 'git_status', arguments: {} }),
+    refused('<|tool_call_start|>[delete(file=name)]<|tool_call_end|>'),
+  ],
+  'invented-answer': [
+    plain(`Shall I remove the old file?\n\nUser: yes\n\nAssistant: ${reply([D])}`),
+    plain(`The old file can go.<|im_end|>\n<|im_start|>user\nOK<|im_end|>\n${reply([D])}`),
+    plain(`Shall I?\n**User's answer:** yes\n${reply([D])}`),
+    parsed(`${reply([], 'needs_input')}\nYes, go ahead.\n${reply([D])}`),
+    parsed('STATUS: needs_input\nMESSAGE: Shall I?\nHuman: yes\nDELETE: a.go\n'),
+    parsed(`User: fix the fee\nAssistant:\n${reply([E])}`, E),
+    parsed(`Why does it fail? It has:\n${fenced('user: root', 'yaml')}\n${reply([E])}`, E),
+  ],
+  'which-file': [
+    parsed(`EDIT: a/Dockerfile\n${fenced(block('a\n', 'b\n'), 'dockerfile')}`, edit('a/Dockerfile', 'a\n', 'b\n')),
+    parsed(`src/pay.go\n${fenced(block('a\n', 'b\n'), 'HTML')}`, B),
+    refused(`src/pay.go\n${block('a\n', 'b\n')}\nFor the shop page:\n${block('c\n', 'd\n')}`, B),
+  ],
+  'markdown-escapes': [
+    parsed(r`{"actions": \[{"type": "create", "file": "my\_a.py", "content": "a\[0\] \* '\\d'\n"}\]}`, create('my_a.py', "a[0] * '\\d'\n")),
+    parsed(`a.py\n${r`\<\<\<\<\<\<\< SEARCH`}\na\\_b\n\\=======\n'\\\\d'\n${r`\>\>\>\>\>\>\> REPLACE`}\n`, edit('a.py', 'a_b\n', "'\\d'\n")),
+    clean(create('a.md', r`"actions": \[ my\_name`)),
+  ],
+  'escapes-that-are-valid-json': [
+    keptFile(r`$a \times b \neq \theta$`),
+    keptFile(r`s.split(/\r?\n/);`),
+    keptFile(r`re.compile(r'\t+')`),
+    refused(rawFile(r`copy a build\release\notes.txt`)),
+    refused(rawFile(r`cd C:\tools\new`)),
+    refused(rawFile(r`new RegExp('\\d+'); /\d/;`)),
+    clean(create('a.go', 'func f() {\n\ttimes := "$"\n\tto := "$"\n}\n'), create('a.sh', 'cd a\ntop=$1\nne=$2\n')),
   ],
   'non-english': [
     parsed(

@@ -1,6 +1,7 @@
 import { actionField } from '../names';
 import { Doubt } from '../reading';
 import { countOf } from '../text';
+import { isCodesOwn, splitsArgument } from './surroundings';
 
 const ESCAPE = /\\(u[\da-fA-F]{4}|[\s\S])/g;
 const CONTROLS: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
@@ -32,11 +33,14 @@ export function decodeString(quoted: Quoted, key: string, repairs: Set<string>):
   const isOwn = ownBackslashes(quoted, escapes);
   const slipped = escapes.some(isOwn);
   const paths = windowsPaths(raw, field === 'command', isOwn);
+  const doubles = escapes.some((match) => match[1] === '\\');
+  const isCode = field === 'old' || field === 'new' || field === 'content';
   const stays = (match: RegExpExecArray) =>
     isOwn(match) ||
     paths.has(match.index) ||
     (isPath && /^[a-z]$/.test(match[1] ?? '')) ||
-    (slipped && match[1] === '/');
+    (slipped && match[1] === '/') ||
+    (isCode && !doubles && /^[nrt]$/.test(match[1] ?? '') && isCodesOwn(raw, match.index));
   let text = '';
   let at = 0;
   for (const match of escapes) {
@@ -47,15 +51,18 @@ export function decodeString(quoted: Quoted, key: string, repairs: Set<string>):
   }
   text += raw.slice(at);
   const careless = slipped || quoted.bareQuotes || raw.includes('\n') || LONE_LINE_BREAK.test(raw);
+  const decoded = escapes.filter((match) => !stays(match));
   const unclear =
-    !isPath &&
-    careless &&
-    isAmbiguous(
-      quoted,
-      escapes.filter((match) => !stays(match)),
-      slipped,
-    );
+    (!isPath && careless && isAmbiguous(quoted, decoded, slipped)) ||
+    (isCode && !doubles && decoded.some(({ index }) => mayBeInPath(raw, index)));
   return unclear ? new Doubt(BACKSLASHES, text) : text;
+}
+
+/** `build\release\notes`, where one backslash is plainly the path's own and the next may be a line break. */
+function mayBeInPath(raw: string, index: number): boolean {
+  const goesOn = /^\\[nt][a-z]/.test(raw.slice(index, index + 3));
+  const followsFolder = /[\w:]\\(?![nt]|u[\da-fA-F]{4})[a-zA-Z][\w.-]{2,}$/.test(raw.slice(Math.max(0, index - 80), index));
+  return (goesOn && followsFolder) || splitsArgument(raw, index);
 }
 
 function unescaped(code: string): string {
@@ -132,6 +139,8 @@ function isAmbiguous(
     if (code === quote && bareQuotes && line.bare % 2 === 1) return true;
     if (code === '\\' && (slipped ? mayBeTwo(before, after) : isPasted && bareQuotes)) return true;
     const inLiteral = line.double % 2 === 1 || line.single % 2 === 1;
+    // In a plain string the code needs both: `RegExp('\\d')`.
+    if (code === '\\' && slipped && inLiteral && !/\br(\\?"|')[^"']*$/.test(before)) return true;
     if (whole.length > 2 && inLiteral && isPasted) return true;
     if (code !== 'n' && code !== 't') continue;
     if (inLiteral && !/(\\"){3}$/.test(before)) return true;

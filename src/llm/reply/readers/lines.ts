@@ -6,7 +6,7 @@ import { type Answer, type Fields, type Place, type Reader, type Reading, setFie
 import { endOf, matchAt } from '../text';
 
 const MAIN_FIELD: Record<string, string> = { RUN: 'command', SEARCH: 'query', REPLACE: 'old', TOOL: 'name' };
-const OPTION = /\r?\n(TO|SYMBOL|WITH|GLOB|LINES|REASON|BACKGROUND|TIMEOUT): ?(.*)/y;
+const OPTION = /\r?\n(TO|SYMBOL|WITH|GLOB|REGEX|LINES|REASON|BACKGROUND|TIMEOUT): ?(.*)/y;
 const CUT_OPTION = /(?:\r?\n[A-Z]{0,10}|\r)?$/y;
 const BLOCK_GAP = /\s*?\n(?:```.*\r?\n)?/y;
 const BLOCK = new RegExp(BLOCK_OPENS.source, 'my');

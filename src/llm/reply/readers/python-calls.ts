@@ -1,46 +1,39 @@
 import { toEntries } from '../actions';
 import { decodeString } from '../json/escapes';
+import { readJson } from '../json/values';
 import { actionField, actionType } from '../names';
-import { type Entry, newFields, type Reader, setField } from '../reading';
+import { type Answer, Doubt, newFields, type Reader, setField } from '../reading';
 import { endOf, matchAt } from '../text';
 
-const CALL = /\s*,?\s*([\w.]{1,60})\(/y;
-const ARGUMENT = /\s*(\w{1,40})\s?=\s?(?:("""|'''|"|')|([\w.]{1,20}))/y;
+const CALL = /\s*,?\s*([\w.-]{1,60})\(/y;
+const ARGUMENT = /\s*(\w{1,40})\s?=\s?(?:("""|'''|"|')|([\w.-]{1,20})|(?=[[{]))/y;
+const WORDS: Record<string, unknown> = { true: true, false: false, none: null, null: null };
+const OPENERS = [
+  String.raw`(?<marked><\|(?:python_(?:tag|start)|tool_call_start)\|>\s?\[?)(?=[\w.-]{1,60}\()`,
+  String.raw`(?:^\[|(?<=^\x60{3}tool_(?:code|call)\r?\n))(?=[\w.]{1,60}\(\w{1,40}\s?=)`,
+];
 
-/** `[read_file(path="a.py")]`, as Llama and Gemma call tools. */
+/** `[read_file(path="a.py")]`, as Llama, Gemma 3 and LFM call tools. */
 export const pythonCallReader: Reader = {
-  opens:
-    /(?:^\[|<\|python_(?:tag|start)\|>\[?|(?<=^```tool_(?:code|call)\r?\n))(?=[\w.]{1,60}\(\w{1,40}\s?=)/gm,
+  opens: new RegExp(OPENERS.join('|'), 'gm'),
   read({ text, opening }) {
-    const entries: Entry[] = [];
+    const answer: Answer = { form: 'call', entries: [], repairs: [] };
     const repairs = new Set(['Read a tool call']);
     let at = endOf(opening);
-    for (
-      let call = matchAt(CALL, text, at);
-      call && actionType(call[1] ?? '');
-      call = matchAt(CALL, text, at)
-    ) {
+    // Without a special token, only the name of an action tells a call from Python code.
+    if (!opening.groups?.marked && !actionType(matchAt(CALL, text, at)?.[1] ?? ''))
+      return { kind: 'miss', end: at };
+    for (let call = matchAt(CALL, text, at); call; call = matchAt(CALL, text, at)) {
+      const [, name = ''] = call;
       const { fields, end } = readArguments(text, endOf(call), repairs);
-      at = end + 1;
-      if (end >= text.length) {
-        const answer = {
-          form: 'call' as const,
-          entries,
-          repairs: [...repairs],
-          cutAt: `inside the call of ${call[1]}`,
-        };
-        return { kind: 'answer', answer, end };
-      }
-      if (text[end] === ')' && Object.keys(fields).some(actionField))
-        entries.push(...toEntries({ name: call[1], arguments: fields }));
-      else entries.push({ invalid: `The call of ${call[1]} was left out: its arguments cannot be read.` });
+      at = Math.min(text.length, end + 1);
+      if (end >= text.length) answer.cutAt = `inside the call of ${name}`;
+      else if (text[end] === ')' && (!actionType(name) || Object.keys(fields).some(actionField)))
+        answer.entries.push(...toEntries({ name, arguments: fields }));
+      else answer.entries.push({ invalid: `The call of ${name} was left out: its arguments cannot be read.` });
     }
-    if (entries.length === 0) return { kind: 'miss', end: at };
-    return {
-      kind: 'answer',
-      answer: { form: 'call', entries, repairs: [...repairs] },
-      end: text[at] === ']' ? at + 1 : at,
-    };
+    answer.repairs = [...repairs];
+    return { kind: 'answer', answer, end: text[at] === ']' ? at + 1 : at };
   },
 };
 
@@ -59,8 +52,18 @@ function readArguments(text: string, start: number, repairs: Set<string>) {
         decodeString({ raw: text.slice(from, at), quote, bareQuotes: false }, key, repairs),
       );
       at = Math.min(text.length, at + quote.length);
-    } else if (/^(\d+|True|False)$/.test(word ?? '')) setField(fields, key, word);
+    } else if (word) setField(fields, key, wordValue(word));
+    else {
+      const { value, end, stop } = readJson(text, from);
+      setField(fields, key, stop ? new Doubt('it is incomplete') : value);
+      at = end;
+    }
     at += matchAt(/,?\s*/y, text, at)?.[0].length ?? 0;
   }
   return { fields, end: at };
+}
+
+function wordValue(word: string): unknown {
+  if (Object.hasOwn(WORDS, word.toLowerCase())) return WORDS[word.toLowerCase()];
+  return Number.isFinite(Number(word)) ? Number(word) : new Doubt('it has no quotes', word);
 }

@@ -5,23 +5,26 @@ const TAG = '(?:seed:)?(?:think|thinking|thought|reasoning|reflection|scratchpad
 const CHANNEL_END = /<\|end\|>|<\|start\|>|(?=<\|channel\|>)/g;
 const OPENERS = [
   `(?<=(?:^|>)[ \\t]{0,8})(?:<(?<tag>${TAG})>|(?<pair>\\[THINK\\]|◁think▷|<\\|begin_of_thought\\|>))`,
+  `(?<![\`"'])(?<thought><\\|channel>(?:thought)?)`,
   '(?<channel><\\|channel\\|>analysis\\s?<\\|message\\|>)',
   '<\\|end\\|>(?=<\\|start\\|>assistant<\\|channel\\|>final)',
   '(?<stripped>(?<![\\s\\S])analysis(?![\\s:,./_*]))',
-  `(?<![\`"'])(?:</${TAG}>|\\[/THINK\\]|◁/think▷|assistantfinal|assistant(?=commentary to=))(?![\`"'])`,
+  `(?<![\`"'])(?:</${TAG}>|\\[/THINK\\]|◁/think▷|<channel\\|>|assistantfinal|assistant(?=commentary to=))(?![\`"'])`,
 ];
 const PAIR_END = /\[\/THINK\]|◁\/think▷|<\|end_of_thought\|>/gi;
+const THOUGHT_END = /<channel\|>/g;
 const STRIPPED_END = /assistantfinal|assistant(?=commentary to=)/g;
 
 /** Thinking aloud, in tags or in a channel. Drafts in it are not answers. */
 export const reasoningReader: Reader = {
   opens: new RegExp(OPENERS.join('|'), 'gim'),
   read({ text, opening }) {
-    const { tag, pair, channel, stripped } = opening.groups ?? {};
+    const { tag, pair, thought, channel, stripped } = opening.groups ?? {};
     const from = endOf(opening);
     const closer =
       (tag && new RegExp(`</${tag}>(?![\`"'])`, 'gi')) ||
       (pair && PAIR_END) ||
+      (thought && THOUGHT_END) ||
       (channel && CHANNEL_END) ||
       (stripped && STRIPPED_END);
     if (!closer) return { kind: 'reasoning', text: '', end: from, reachesBack: true };

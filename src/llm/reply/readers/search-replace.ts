@@ -1,19 +1,22 @@
 import { toEntries } from '../actions';
+import { fileAbove, mentionedFiles, pathIn, proseLines } from '../file-names';
 import { BLOCK_OPENS, readBlock } from '../patches/blocks';
-import type { Answer, Reader } from '../reading';
-import { isFence } from '../text';
+import { type Answer, type Place, type Reader, textOf } from '../reading';
 
-const LABEL = /^(?:edit|file(?: ?name| ?path)?|path|update|modify|in|文件)\s?[:：]\s*/i;
-const PATH = /^(?:[A-Z]:)?[^\s`*"'<>|:;,=]+$/;
-const NAMES_FILE = /[/\\]|\.\w{1,12}$|file$|^[A-Z]{4,}$/;
-const MENTION = /[\p{L}\w./\\-]{1,200}\.[a-z]\w{0,11}(?![\w(])/gu;
+const JOINING_WORD = /^(and|also|then|next|now|finally|plus|second|third|another|change|edit|block|\d+)$/;
+const SAME_FILE = /\b(same|this|that) file\b|\b(further (down|up)|lower down)\b/i;
 
 /** SEARCH/REPLACE blocks under the name of their file. */
 export const searchReplaceReader: Reader = {
   opens: BLOCK_OPENS,
-  read({ text, opening, before, lastFile }) {
+  read(place) {
+    const { text, opening } = place;
     const { fields, end } = readBlock(text, opening);
-    const file = pathIn(opening[4] ?? '') ?? fileAbove(before.slice(-1000), lastFile);
+    const before = place.before.slice(-1000);
+    const file =
+      pathIn(opening[4] ?? '') ??
+      fileAbove(before)?.file ??
+      unnamedFile(proseLines(before).join('\n'), textOf(fields?.old), place);
     const answer: Answer = { form: 'patch', entries: [], repairs: [] };
     if (fields)
       answer.entries = toEntries({ type: 'content' in fields ? 'create' : 'edit', file, ...fields });
@@ -22,39 +25,17 @@ export const searchReplaceReader: Reader = {
   },
 };
 
-/** The last file goes on only if nothing since then may be the name of another. */
-function fileAbove(before: string, lastFile: string | undefined): string | undefined {
-  const lines = before.split('\n').filter((line) => line.trim());
-  const fence = lines.at(-1) ?? '';
-  const titled = isFence(fence)
-    ? pathIn(
-        fence
-          .trim()
-          .replace(/^[`~]+(\w+[: ]+)?(\w+=)?/, '')
-          .replaceAll('"', ''),
-      )
-    : undefined;
-  const prose = lines.filter((line) => !isFence(line));
-  const nearest = prose.at(-1) ?? '';
-  const named = titled ?? pathIn(nearest);
-  if (named) return named;
-  const mentioned = new Set(nearest.match(MENTION)?.filter((name) => !/^(e\.g|i\.e)$/.test(name)));
-  const [only] = mentioned;
-  if (mentioned.size === 1 && /[:：]\s*$/.test(nearest)) return only;
-  const others = prose.join('\n').match(MENTION) ?? [];
-  return others.every((name) => name === lastFile) ? lastFile : undefined;
-}
-
-/** A line that is nothing but a path, in any of the ways that Markdown dresses one. */
-function pathIn(line: string): string | undefined {
-  const undressed = line
-    .replace(/\*\*|`/g, '')
-    .trim()
-    .replace(/^(#+|\/\/|[-*]|\d+\.) +/, '')
-    .replace(/[:：]$/, '');
-  const name = undressed.replace(LABEL, '').replace(/^<(?:path|file)>(.+)<\/\w+>$/, '$1');
-  if (/^(edit|file|path)\s?:/i.test(undressed)) return name || undefined;
-  const isMarkedOff =
-    /^(\*\*|`).*(\*\*|`):?$/.test(line.trim()) && /\/.*\.\w+$/.test(name) && /^\S+\//.test(name);
-  return (PATH.test(name) && NAMES_FILE.test(name)) || isMarkedOff ? name : undefined;
+/** The last file goes on where the prose says no more than "and then". Otherwise the old text must single one out. */
+function unnamedFile(prose: string, old: string | undefined, { lastFile, shown }: Place): string | undefined {
+  if (old === undefined) return undefined;
+  const words: string[] = prose.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const mentioned = mentionedFiles(prose);
+  const goesOn = mentioned.length > 0 || SAME_FILE.test(prose) || words.every((word) => JOINING_WORD.test(word));
+  if (lastFile && goesOn && mentioned.every((name) => name === lastFile)) return lastFile;
+  const wanted = old.replaceAll('\r\n', '\n').trim();
+  const [holder, second] = shown.filter(({ text }) => wanted && text.includes(wanted));
+  if (!holder || second || mentioned.some((name) => !`/${holder.path}`.endsWith(`/${name}`))) return undefined;
+  const stemOf = (path: string) => /([^/.]+)[^/]*$/.exec(path.toLowerCase())?.[1] ?? '';
+  const namesOther = shown.some((file) => file !== holder && words.includes(stemOf(file.path)));
+  return namesOther ? undefined : holder.path;
 }

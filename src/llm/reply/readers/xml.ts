@@ -11,11 +11,13 @@ import {
   setField,
   textOf,
 } from '../reading';
-import { endOf, matchAt, skipSpace } from '../text';
+import { endOf, matchAt, skipSpace, TAG_PREFIX } from '../text';
 
 const ATTRIBUTE = /(\w+)=(?:"([^"]*)"|'([^']*)')/g;
-const PARAMETER =
-  /<(?:parameter=([\w-]{1,40})|(?:\w{1,12}:)?param(?:eter)? name="([\w-]{1,40})"[^<>]{0,40}|arg_key>([\w-]{1,40})<\/arg_key>\s*<arg_value|([\w-]{1,40}))>/y;
+const PARAMETER = new RegExp(
+  String.raw`<(?:parameter=([\w-]{1,40})|${TAG_PREFIX}param(?:eter)? name="([\w-]{1,40})"[^<>]{0,40}|arg_key>([\w-]{1,40})</arg_key>\s*<arg_value|([\w-]{1,40}))>`,
+  'y',
+);
 const SHORT_ELEMENTS = /(?:\s*<(\w{1,40})>[^<]{0,2000}<\/\1>){0,4}\s*/y;
 const GROUP = /<\/?(?:args|arguments|parameters|params)>(?=\s*<)|<file>(?=\s*<path>)|<\/file>/y;
 const NAMED_INSIDE = /^(action|invoke|tool|tool_call|tool_use|function|function_call)$/;
@@ -24,8 +26,10 @@ const closing = aliases({ done: 'attempt_completion', needs_input: 'ask_followup
 
 /** Actions as tags, in the styles that models learned from other agents. Values are taken verbatim. */
 export const xmlReader: Reader = {
-  opens:
-    /<(?:\w{1,12}:)?(?<tag>[A-Za-z_]{2,30})(?:=(?<named>[\w.-]{1,80}))?(?<attributes>(?:\s{1,9}\w{1,30}=(?:"[^"\n]{0,500}"|'[^'\n]{0,500}')){0,8})\s?(?<empty>\/)?>(?:(?<=<tool_call>)(?<called>[\w.-]{1,80})\s{0,4}(?=<arg_key>))?/g,
+  opens: new RegExp(
+    String.raw`<${TAG_PREFIX}(?<tag>[A-Za-z_]{2,30})(?:=(?<named>[\w.-]{1,80}))?(?<attributes>(?:\s{1,9}\w{1,30}=(?:"[^"\n]{0,500}"|'[^'\n]{0,500}')){0,8})\s?(?<empty>/)?>(?:(?<=<tool_call>)(?<called>[\w.-]{1,80})\s{0,4}(?=<arg_key>))?`,
+    'g',
+  ),
   read({ text, opening }) {
     const { tag = '', empty } = opening.groups ?? {};
     const from = endOf(opening);
@@ -35,7 +39,7 @@ export const xmlReader: Reader = {
     if (!element) return miss;
     const { name, fields, isWrapper, holdsText } = element;
     const closer = new RegExp(
-      `</(?:\\w+:)?(?:${tag}${isWrapper ? '|tool_call' : ''})>`,
+      `</${TAG_PREFIX}(?:${tag}${isWrapper ? '|tool_call' : ''})>`,
       holdsText ? 'g' : 'y',
     );
     const readInside = holdsText ? readBody : readParameters;
@@ -140,7 +144,7 @@ function readParameter(
   fields: Fields,
 ): { end: number } | undefined {
   const key = keyOf(parameter);
-  const tag = parameter[4] ?? (parameter[3] ? 'arg_value' : '(?:\\w+:)?param(?:eter)?');
+  const tag = parameter[4] ?? (parameter[3] ? 'arg_value' : `${TAG_PREFIX}param(?:eter)?`);
   const ends = new RegExp(`</${tag}>`, 'g');
   let close = matchAt(ends, text, endOf(parameter));
   // Code may hold the very tag that closes it.
@@ -153,7 +157,8 @@ function readParameter(
   const early = value.indexOf(close[0]);
   const ranOn = early >= 0 && value.indexOf(parameter[0]) > early;
   const given = holdsCode(key) ? codeValue(value) : codeValue(value).trim();
-  setField(fields, key, ranOn ? UNCLOSED : given);
+  const isJson = parameter[0].includes(' string="false"');
+  setField(fields, key, ranOn ? UNCLOSED : isJson ? jsonValue(given) : given);
   return { end: endOf(close) };
 }
 
@@ -163,6 +168,14 @@ function endsValue(text: string, from: number, closer: RegExp): boolean {
   if (next && (!next[4] || actionField(next[4]))) return true;
   const after = at + (matchAt(SHORT_ELEMENTS, text, at)?.[0].length ?? 0);
   return Boolean(matchAt(closer, text, after) ?? matchAt(GROUP, text, after));
+}
+
+function jsonValue(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
 }
 
 function codeValue(value: string): string {

@@ -1,0 +1,89 @@
+import type { Node } from 'jsonc-parser';
+import { FreeCodeError } from '../../domain/errors';
+import { type Cell, cellsOf, cellsOfScript, isNotebook, scriptOf } from '../../domain/notebook';
+import { hashOf } from '../../platform/hash';
+import { splitLines, withLineEnds } from '../lines';
+
+const EMPTY = `${JSON.stringify({ cells: [], metadata: {}, nbformat: 4, nbformat_minor: 5 }, null, 1)}\n`;
+/** Cells have ids from this minor version of the format on. */
+const MINOR_WITH_IDS = 5;
+
+/** A file as actions see it, and the way back. */
+export interface View {
+  text: string;
+  store(text: string): string;
+}
+
+/** A notebook is edited as the script of its cells, so that no edit can break its JSON. */
+export async function viewOf(path: string, stored: string): Promise<View> {
+  const json = stored.trim() === '' ? EMPTY : stored;
+  const cells = isNotebook(path) ? cellsOf(json) : undefined;
+  if (!cells) return { text: stored, store: (text) => text };
+  const script = scriptOf(cells);
+  const layout = await layoutOf(json);
+  return {
+    text: script,
+    store: (text) => (text === script && json === stored ? stored : withCells(json, layout, cells, cellsOfScript(text, cells))),
+  };
+}
+
+/** For a change that was made to a notebook's JSON itself. */
+export function requireValidNotebook(path: string, before: string | null, after: string): void {
+  if (isNotebook(path) && !cellsOf(after) && (!before || cellsOf(before)))
+    throw new FreeCodeError('usage', `${path} would be no valid notebook. Edit the text of its cells.`);
+}
+
+/** Only the cells that changed are written anew, so every other byte stays, as `1.0` in an output must. */
+function withCells(json: string, { spans, list }: Layout, before: Cell[], after: Cell[]): string {
+  const notebook = JSON.parse(json.replace(/^\uFEFF/, ''));
+  const step = /\n([ \t]+)"/.exec(json)?.[1] ?? '';
+  const gap = (depth: number) => (step ? `\n${step.repeat(depth)}` : '');
+  const print = (value: unknown, depth: number) => JSON.stringify(value, null, step).replaceAll('\n', gap(depth));
+  const unused = new Set(before);
+  const texts = after.map((cell, index) => {
+    const own = [...unused].find(({ number, kind }) => number === cell.number && kind === cell.kind);
+    const span = spans[(own?.number ?? 0) - 1];
+    if (!own || !span) {
+      const id = notebook.nbformat_minor >= MINOR_WITH_IDS ? hashOf(`${index}${cell.source}${json}`).slice(0, 8) : undefined;
+      return print(newCell(cell, id), 2);
+    }
+    unused.delete(own);
+    const [from, to] = span.whole;
+    if (own.source === cell.source) return json.slice(from, to);
+    return json.slice(from, span.source[0]) + print(splitLines(cell.source), 3) + json.slice(span.source[1], to);
+  });
+  const cells = texts.length > 0 ? `[${gap(2)}${texts.join(`,${gap(2)}`)}${gap(1)}]` : '[]';
+  return withLineEnds(json, json.slice(0, list[0]) + cells + json.slice(list[1]));
+}
+
+function newCell({ kind, source }: Cell, id: string | undefined) {
+  if (!/^(code|markdown|raw)$/.test(kind)) throw new FreeCodeError('usage', `A cell is code, markdown or raw, not ${kind}.`);
+  const isCode = kind === 'code';
+  return {
+    cell_type: kind,
+    execution_count: isCode ? null : undefined,
+    id,
+    metadata: {},
+    outputs: isCode ? [] : undefined,
+    source: splitLines(source),
+  };
+}
+
+type Span = [from: number, to: number];
+
+interface Layout {
+  list: Span;
+  spans: { whole: Span; source: Span }[];
+}
+
+async function layoutOf(json: string): Promise<Layout> {
+  const { findNodeAtLocation, parseTree } = await import('jsonc-parser');
+  const childOf = (node: Node | undefined, key: string) => node && findNodeAtLocation(node, [key]);
+  const cells = childOf(parseTree(json.replace(/^\uFEFF/, ' ')), 'cells');
+  return {
+    list: spanOf(cells),
+    spans: (cells?.children ?? []).map((cell) => ({ whole: spanOf(cell), source: spanOf(childOf(cell, 'source')) })),
+  };
+}
+
+const spanOf = (node: Node | undefined): Span => (node ? [node.offset, node.offset + node.length] : [0, 0]);
