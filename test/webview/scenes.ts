@@ -2,18 +2,22 @@ import type { Page } from 'playwright-core';
 import {
   APPROVAL,
   budget,
+  byCommand,
   command,
   cooldown,
   during,
   FILES,
   GOAL,
+  INSTALLED,
   item,
   NOW,
   provider,
   ready,
   reply,
   result,
+  standing,
   summary,
+  UNSURE,
   user,
   VERIFIED,
 } from './samples';
@@ -66,12 +70,25 @@ const plan = [
   { step: 'Compare dates without their time', state: 'doing' as const },
   { step: 'Run the tests', state: 'todo' as const },
 ];
-const wait = (kind: 'backoff' | 'quota', seconds: number, cause: string) =>
+const wait = (kind: 'backoff' | 'quota', seconds: number, cause: string, more = {}) =>
   ({
     kind: 'waiting',
-    wait: { kind, providerId: 'apifreellm', since: NOW - 20_000, until: NOW + seconds * 1000, cause },
+    wait: {
+      kind,
+      providerId: 'apifreellm',
+      since: NOW - 20_000,
+      until: NOW + seconds * 1000,
+      cause,
+      ...more,
+    },
   }) as const;
-const idle = during({ kind: 'idle', result: VERIFIED });
+const idle = during({ kind: 'idle', result: VERIFIED }, { changes: standing() });
+const UNDONE = {
+  ...VERIFIED,
+  verified: false,
+  reason: 'These changes were taken back.',
+  undone: true,
+} as const;
 const click = (name: string | RegExp) => (page: Page) => page.getByRole('button', { name }).click();
 const type = (text: string) => (page: Page) => page.getByRole('textbox', { name: 'Message' }).fill(text);
 
@@ -221,6 +238,25 @@ export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page
     chat: [user(GOAL)],
     shows: '9h 30m',
   },
+  'guessed-quota': {
+    state: during(wait('quota', 900, 'The daily limit is reached.', { guessed: true })),
+    chat: [user(GOAL)],
+    shows: 'It named no reset',
+  },
+  takeover: {
+    state: idle,
+    chat: [
+      user(GOAL),
+      item({
+        kind: 'notice',
+        level: 'warning',
+        text: 'Provider "zai" has no credit.\n\nNow answered by kilo (kilo-auto/free).',
+        offers: ['choose-model'],
+      }),
+      item({ kind: 'reply', text: 'It is fixed.', repairs: [], cutOff: false, providerId: 'kilo' }),
+    ],
+    shows: 'Now answered by kilo',
+  },
   paused: {
     state: during({ kind: 'paused', reason: 'The service has not answered for 10 minutes.' }),
     chat: [
@@ -254,7 +290,52 @@ export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page
   verified: {
     state: idle,
     chat: [...asked, changed, command({ check: checked('passed', []) }), result()],
-    shows: 'A failing test now passes',
+    shows: 'Fails without the change',
+  },
+  unproved: {
+    state: idle,
+    chat: [
+      ...asked,
+      changed,
+      result({
+        result: {
+          ...VERIFIED,
+          verified: false,
+          proof: 'unbroken',
+          evidence: {
+            headline: 'Nothing new fails, but that is no proof. No test fails without the change.',
+            lines: [
+              { kind: 'ran', text: 'npm test: passed (212 tests in 9 files).' },
+              { kind: 'doubt', text: 'Failed once and passed on a rerun: sends the reminder.' },
+              { kind: 'left-out', text: 'No test ran these changes: src/dates/range.ts:14-15.' },
+              { kind: 'left-out', text: 'Left out for time: 131 test files of npm test.' },
+            ],
+          },
+        },
+        offers: ['prove', 'run-rest'],
+      }),
+    ],
+    shows: 'Left out for time',
+  },
+  'unknown-writer': {
+    state: idle,
+    chat: [
+      changed,
+      command({ command: 'npm install date-fns', output: 'added 1 package' }),
+      byCommand(),
+      result({ files: [...FILES, UNSURE, INSTALLED] }),
+    ],
+    shows: 'perhaps by you',
+  },
+  undone: {
+    state: during({ kind: 'idle', result: UNDONE }, { changes: standing({ any: false, canRedo: true }) }),
+    chat: [...asked, { ...changed, state: 'undone' }, result({ result: UNDONE, files: [] })],
+    shows: 'taken back',
+  },
+  'typed-text': {
+    state: during({ kind: 'idle' }),
+    chat: [...asked, { ...changed, state: 'kept' }],
+    shows: 'What you typed',
   },
   unverified: {
     state: during({ kind: 'idle' }, { sandboxed: true }),
@@ -269,7 +350,7 @@ export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page
         problems: ['src/dates/range.ts: the text to replace was not found.'],
       }),
       result({
-        result: { ...VERIFIED, verified: false, reason: 'One earlier failure remains.' },
+        result: { status: 'done', verified: false, reason: 'One earlier failure remains.' },
         remaining: ['formats leap days'],
         offers: ['apply-sandbox', 'discard-sandbox'],
       }),

@@ -1,6 +1,8 @@
 import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { hasCode, messageOf } from '../../domain/errors';
+import { parseEndpoint } from '../../domain/urls';
+import { proxyAgent, proxyFor } from '../../platform/proxy';
 import type { Connection } from '../connection';
 import { parseJson } from './json-fields';
 import { Refusal } from './provider';
@@ -29,7 +31,8 @@ export interface WholeResponse extends Omit<HttpResponse, 'chunks'> {
 function networkRefusal({ id, endpoint, settings }: Connection, error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   const code = error instanceof Error && 'code' in error ? String(error.code) : '';
-  const place = `provider "${id}" at ${endpoint?.origin}`;
+  const proxy = endpoint && parseEndpoint(proxyFor(endpoint));
+  const place = `provider "${id}" at ${endpoint?.origin}${proxy ? ` through the proxy ${proxy.host}` : ''}`;
   if (hasCode(error, ...NOT_CONNECTED)) {
     const running =
       settings.kind === 'ollama' ? 'Ollama is running (`ollama serve`)' : 'the server is running';
@@ -83,9 +86,12 @@ export async function request(
     ...(body && { 'content-type': 'application/json' }),
     ...(connection.key && { authorization: `Bearer ${connection.key}` }),
   };
+  const agent = await proxyAgent(url).catch((error: unknown) => {
+    throw new Refusal('blocked', messageOf(error));
+  });
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     (url.protocol === 'https:' ? https : http)
-      .request(url, { method: body ? 'POST' : 'GET', headers, signal }, resolve)
+      .request(url, { method: body ? 'POST' : 'GET', headers, signal, agent }, resolve)
       .on('error', (error) => reject(networkRefusal(connection, error)))
       .end(body && JSON.stringify(body));
   });
