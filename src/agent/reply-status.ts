@@ -1,3 +1,4 @@
+import { isFileAction } from '../domain/actions';
 import type { ParsedReply, ReplyStatus } from '../domain/reply';
 import type { RequestCause } from '../domain/task';
 import type { CallStep } from '../domain/tools';
@@ -15,7 +16,9 @@ export function statusOf(
   if (reply.outcome === 'text') return { status: 'needs_input', cause: 'user' };
   if (reply.outcome === 'partial') return { status: 'continue', cause: 'cut-off' };
   const cause = looks.length > 0 ? 'read' : 'continue';
-  if (!reply.status) return { status: looks.length > 0 ? 'continue' : 'done', cause };
+  // What was set aside after a made-up result may have held the rest of the work.
+  const isCutShort = reply.setAside !== undefined && !reply.actions.some(isFileAction);
+  if (!reply.status) return { status: looks.length > 0 || isCutShort ? 'continue' : 'done', cause };
   const premature = reply.status === 'done' && looks.some((look) => isUnseen(look, seenWhole));
   return { status: premature ? 'continue' : reply.status, cause };
 }

@@ -40,7 +40,10 @@ const providerSchema = z.object({
     .describe('How long the model may stay silent. A whole reply may take five times that.'),
   promptTokens: count.optional().describe('Most that a prompt may hold, safety margin included.'),
   replyTokens: count.optional().describe('Most that a reply may hold.'),
-  replyFormat: z.enum(['json', 'blocks']).optional().describe('The form of reply that prompts ask for.'),
+  replyFormat: z
+    .enum(['json', 'blocks', 'plain'])
+    .optional()
+    .describe('The form of reply that prompts ask for. Without it, one is chosen for the model.'),
   effort: z
     .enum(EFFORTS)
     .optional()

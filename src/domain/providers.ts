@@ -132,6 +132,8 @@ export interface Scheduler {
   status(): Promise<ProviderStatus[]>;
   /** Learns the provider's reply limit from a reply that broke off unannounced after this many tokens. */
   noteCutOff(providerId: string, replyTokens: number): Promise<void>;
+  /** How far a reply strayed from the format, if at all. True if the model gets a plainer one from now on. */
+  noteSlips(providerId: string, slips: number): Promise<boolean>;
   /** Ends FreeCode's own backoff and its guess at a quota's end. A wait that the server asked for stands. */
   retryNow(): Promise<void>;
 }

@@ -1,6 +1,20 @@
 import type { Action } from './actions';
 
-export type ReplyFormat = 'json' | 'blocks';
+/** `plain` is whole files or whole functions in code fences. */
+export type ReplyFormat = 'json' | 'blocks' | 'plain';
+
+/** What a task may call for, beyond edits, reads and commands. */
+export interface Needs {
+  /** Deleting or moving files. */
+  files: boolean;
+  /** A rename or a replacement across files. */
+  sweeps: boolean;
+  /** A new test, to show the change. */
+  test: boolean;
+  /** Words, and no change. */
+  answer: boolean;
+}
+
 export type ReplyStatus = 'continue' | 'done' | 'needs_input';
 
 export interface PlanStep {

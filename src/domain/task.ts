@@ -7,7 +7,7 @@ import { newWork } from './checks';
 import type { NewFact } from './memory';
 import type { Grant, Mode } from './policy';
 import type { ProviderFailure } from './providers';
-import type { PlanStep, ReplyStatus } from './reply';
+import type { PlanStep, ReplyFormat, ReplyStatus } from './reply';
 import type { StepEvent } from './step-event';
 import type { CallStep, CodeReference, Step } from './tools';
 
@@ -50,6 +50,8 @@ export interface StoredReply {
   reasoning?: string;
   cutOff: boolean;
   providerId: string;
+  /** What the prompt asked for. */
+  format?: ReplyFormat;
 }
 
 /** How one member of a team run ended. */
@@ -131,6 +133,10 @@ export interface Turn {
   failures: number;
   lastFailure?: { signature: string; times: number };
   requestsWithoutProgress: number;
+  /** The last reply did nothing, and the model was told so. */
+  nudged?: boolean;
+  /** The last reply undid its own change and ran only in part. Only a proof shows that the part is enough. */
+  ranInPart?: boolean;
   /** Digests of the calls and changes made, to tell progress from repetition. */
   tried: string[];
 }

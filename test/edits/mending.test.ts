@@ -25,7 +25,8 @@ test.each([
   expect(await outcome({}, create(file, content))).toEqual(expected);
 });
 
-const SEND = 'if (a) {\n    send({\n        text: `Be brief.\nUse lists.`,\n        stream: false,\n    });\n}\n';
+const SEND =
+  'if (a) {\n    send({\n        text: `Be brief.\nUse lists.`,\n        stream: false,\n    });\n}\n';
 const NOT_FOUND = expect.stringContaining('not in the file');
 
 // biome-ignore format: one case a line
@@ -47,10 +48,16 @@ describe('replace', () => {
   const replace = (old, now, more = {}) => ({ type: 'replace', old, new: now, ...more });
 
   test('keeps to whole tokens, leaves lock files, and says so', async () => {
-    const { stage } = await project({ 'a.txt': '1.2.3 v1.2.3 10.1.2.3 1.2.34 is 1.2.3.\n', 'yarn.lock': '1.2.3' });
+    const { stage } = await project({
+      'a.txt': '1.2.3 v1.2.3 10.1.2.3 1.2.34 is 1.2.3.\n',
+      'yarn.lock': '1.2.3',
+    });
     const { files, notes, leftovers } = await stage(replace('1.2.3', '2.0.0'));
     expect(files.map(({ after }) => after)).toEqual(['2.0.0 v2.0.0 10.1.2.3 1.2.34 is 2.0.0.\n']);
-    expect([notes, leftovers]).toEqual([[expect.stringContaining('yarn.lock'), expect.stringContaining('a.txt:1')], undefined]);
+    expect([notes, leftovers]).toEqual([
+      [expect.stringContaining('yarn.lock'), expect.stringContaining('a.txt:1')],
+      undefined,
+    ]);
   });
 
   // biome-ignore format: one case a line
@@ -64,15 +71,23 @@ describe('replace', () => {
   });
 
   test('changes a signature in 36 files, and leaves over the calls that do not fit', async () => {
-    const files = Object.fromEntries(Array.from({ length: 36 }, (_, n) => [`u${n}.py`, `pay(${n}, 'EUR')\n`]));
+    const files = Object.fromEntries(
+      Array.from({ length: 36 }, (_, n) => [`u${n}.py`, `pay(${n}, 'EUR')\n`]),
+    );
     const { stage } = await project({ ...files, 'odd.py': 'pay(1)\npay(1, unit=u)\npay(1, 2, 3)\n' });
     const set = await stage(replace('pay($1, $2)', 'pay(amount=$1, unit=$2)'));
-    expect(set.files.map(({ after }) => after).sort()).toEqual(Object.keys(files).map((_, n) => `pay(amount=${n}, unit='EUR')\n`).sort());
+    expect(set.files.map(({ after }) => after).sort()).toEqual(
+      Object.keys(files)
+        .map((_, n) => `pay(amount=${n}, unit='EUR')\n`)
+        .sort(),
+    );
     expect(set.leftovers).toEqual([1, 2, 3].map((line) => ({ path: 'odd.py', line })));
   });
 
   test('takes $1 as text where a file has it', async () => {
-    expect(await outcome({ 'a.sh': 'run("$1")\nrun("b")\n' }, replace('run("$1")', 'go("$1")'))).toBe('go("$1")\nrun("b")\n');
+    expect(await outcome({ 'a.sh': 'run("$1")\nrun("b")\n' }, replace('run("$1")', 'go("$1")'))).toBe(
+      'go("$1")\nrun("b")\n',
+    );
   });
 
   test.each([
@@ -80,14 +95,25 @@ describe('replace', () => {
     ['(', '', expect.stringContaining('Invalid regular expression')],
     ['x*', '', expect.stringContaining('empty text')],
   ])('with the regular expression %s', async (old, now, expected) => {
-    expect(await outcome({ 'a.js': 'getA() forgetB()' }, replace(old, now, { regex: true }))).toEqual(expected);
+    expect(await outcome({ 'a.js': 'getA() forgetB()' }, replace(old, now, { regex: true }))).toEqual(
+      expected,
+    );
   });
 });
 
 describe('a notebook', () => {
-  const cell = (source, id) => ({ cell_type: 'code', execution_count: 1, id, metadata: {}, outputs: [{ n: 'ONE' }], source });
+  const cell = (source, id) => ({
+    cell_type: 'code',
+    execution_count: 1,
+    id,
+    metadata: {},
+    outputs: [{ n: 'ONE' }],
+    source,
+  });
   const notebook = (...cells) =>
-    `${JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 }, null, 1)}\n`.replaceAll('"ONE"', '1.0').replaceAll('\n', '\r\n');
+    `${JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 }, null, 1)}\n`
+      .replaceAll('"ONE"', '1.0')
+      .replaceAll('\n', '\r\n');
   const files = { 'n.ipynb': notebook(cell(['a = "x"\n', 'b = 2'], 'p'), cell('print(b)', 'q')) };
   const edited = notebook(cell(['a = "y"\n', 'c = 3\n', 'b = 2'], 'p'), cell('print(b)', 'q'));
 
@@ -101,7 +127,12 @@ describe('a notebook', () => {
 
   test('gains a cell', async () => {
     const { cells } = JSON.parse(await outcome(files, create('n.ipynb', '# %% [markdown]\n# Notes\n', true)));
-    expect(cells[2]).toEqual({ cell_type: 'markdown', id: expect.any(String), metadata: {}, source: ['# Notes'] });
+    expect(cells[2]).toEqual({
+      cell_type: 'markdown',
+      id: expect.any(String),
+      metadata: {},
+      source: ['# Notes'],
+    });
   });
 
   test('takes an edit of its JSON only if it stays valid', async () => {

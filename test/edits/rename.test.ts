@@ -4,9 +4,15 @@ import { create, edit, project } from './support';
 const rename = (file, symbol, to = 'fresh') => ({ type: 'rename', file, symbol, to });
 const spelled = (files, name) =>
   Object.fromEntries(
-    Object.entries<string>(files).map(([file, text]) => [file, text.replaceAll('NAME', name).replaceAll('DOUBT', 'old')]),
+    Object.entries<string>(files).map(([file, text]) => [
+      file,
+      text.replaceAll('NAME', name).replaceAll('DOUBT', 'old'),
+    ]),
   );
-const afterwards = (files, set) => ({ ...files, ...Object.fromEntries(set.files.map(({ path, after }) => [path, after])) });
+const afterwards = (files, set) => ({
+  ...files,
+  ...Object.fromEntries(set.files.map(({ path, after }) => [path, after])),
+});
 
 // NAME is the symbol, `old` is a namesake, and DOUBT is left to the model. The first file declares it.
 // biome-ignore format: one case a line
@@ -60,7 +66,10 @@ test('a doubtful place that a later action mends is not left over', async () => 
 });
 
 test('the language server is heard after other edits of the reply, and new text is judged by its names', async () => {
-  const files = { 'a.ts': 'export class A {\r\n  NAME() {}\r\n}\r\n', 'b.ts': 'made().NAME(1, map.old());\n' };
+  const files = {
+    'a.ts': 'export class A {\r\n  NAME() {}\r\n}\r\n',
+    'b.ts': 'made().NAME(1, map.old());\n',
+  };
   const editor = { renameSymbol: async () => new Map(Object.entries(spelled(files, 'fresh'))) };
   const { stage } = await project(spelled(files, 'old'), { editor });
   const set = await stage(

@@ -41,7 +41,7 @@ function Pickers() {
           type="button"
           class="line quiet-button"
           aria-label={`Model: ${model}`}
-          title={profile && `${profile.id}: ${model}`}
+          title={profile && `${profile.id}: ${model}, asked for ${profile.replyFormat} replies`}
           onClick={() => act({ type: profile ? 'pickModel' : 'setUpProvider' })}
         >
           <span class="clip">{model}</span>

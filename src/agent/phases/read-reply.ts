@@ -1,16 +1,19 @@
 import { isFileAction } from '../../domain/actions';
 import type { Decision } from '../../domain/policy';
-import type { ParsedReply } from '../../domain/reply';
+import type { ParsedReply, ShownFile } from '../../domain/reply';
 import type { StepEvent } from '../../domain/step-event';
-import { newPlanRun, type Phase, type StoredReply } from '../../domain/task';
+import { goalOf, newPlanRun, type Phase, type StoredReply, type Task } from '../../domain/task';
 import type { CallStep, Step } from '../../domain/tools';
 import { parseReply } from '../../llm/reply/parse';
+import { intentOf } from '../../verify/intent';
 import { withApproval } from '../approval/ask';
 import type { LoopContext } from '../context';
 import { finish } from '../endings';
-import { tell } from '../prompt/next-prompt';
-import { hashOfFile } from '../prompt/shown';
-import { TOLD } from '../prompt/wording';
+import { keepInView, tell } from '../prompt/next-prompt';
+import { IN_VIEW, TOLD } from '../prompt/wording';
+import { lapseOf } from '../reply/lapses';
+import { type Salvaged, salvage } from '../reply/salvage';
+import { filesAsSeen } from '../reply/shown-files';
 import { statusOf } from '../reply-status';
 import { isAct, isCommand, pathsOf, stepEvent } from '../steps';
 import { fail, fileOf, ruleOutDoomedSteps } from './rule-out';
@@ -31,6 +34,7 @@ type Context = LoopContext<
 
 const KEPT_MESSAGES = 3;
 const MAX_FACTS_A_REPLY = 5;
+const STEPS_DOWN = 'This model is now asked for whole files, the plain format';
 
 /** Takes in all of a reply but its actions. */
 async function takeInMessage(
@@ -57,13 +61,28 @@ async function takeInMessage(
 const hasMiss = (steps: Step[]) =>
   steps.some((step) => step.kind === 'changes' && step.set.failures.length > 0);
 
-/** A file that the user has changed since the prompt is no longer the one that the model saw. */
-async function filesSeenWhole({ task, services }: Context): Promise<Set<string>> {
-  const seen = new Set<string>();
-  for (const { path, hash } of task.shown.files.filter((file) => file.whole)) {
-    if (hash === (await hashOfFile(services.workspace, path))) seen.add(path);
-  }
-  return seen;
+/** The reply as it will be carried out, and what it tells of the model. */
+async function understand({ task, services }: Context, stored: StoredReply, shown: ShownFile[]) {
+  const { format, cutOff, providerId } = stored;
+  const goal = goalOf(task);
+  const wantsChange = intentOf(goal).kind !== 'question';
+  const parsed = parseReply(stored.text, { cutOff, shown });
+  const salvaged = await salvage(parsed, { workspace: services.workspace, shown, goal, format, wantsChange });
+  const { reply, undoings } = salvaged;
+  const lapse = reply.invalid.length === 0 ? lapseOf(reply, wantsChange) : undefined;
+  const isMalformed = reply.actions.length === 0 && (reply.invalid.length > 0 || lapse === 'ignores-format');
+  if (await services.scheduler.noteSlips(providerId, isMalformed ? 1 : undoings))
+    reply.repairs.push(STEPS_DOWN);
+  // The plain format has no status to give.
+  const answers = format === 'plain' && !wantsChange && reply.outcome === 'text' && reply.message && !lapse;
+  return { ...salvaged, lapse, reply: answers ? { ...reply, outcome: 'parsed' as const } : reply };
+}
+
+function tellWhatIsLeftOut(task: Task, { reply, contested, unplaced }: Salvaged): void {
+  if (reply.setAside) tell(task, TOLD.setAside(reply.setAside));
+  if (contested.length > 0) tell(task, TOLD.undoesItself(contested));
+  task.turn.ranInPart = contested.length > 0;
+  for (const path of unplaced) keepInView(task, { path }, IN_VIEW.editFailed);
 }
 
 async function prepareSteps({ task, services }: Context, reply: ParsedReply, seenWhole: Set<string>) {
@@ -112,9 +131,18 @@ function prepareFacts({ services }: Context, facts: string[]): Promise<CallStep[
 /** Turns a stored reply into a judged plan. */
 export async function readReply(context: Context, stored: StoredReply): Promise<Phase> {
   const { task, services, signal } = context;
-  const reply = parseReply(stored.text, { cutOff: stored.cutOff });
+  const shown = await filesAsSeen(task, services);
+  const understood = await understand(context, stored, shown);
+  const { reply, lapse } = understood;
   await takeInMessage(context, stored, reply);
-  const seenWhole = await filesSeenWhole(context);
+  tellWhatIsLeftOut(task, understood);
+  const nudges = lapse !== undefined && !task.turn.nudged;
+  task.turn.nudged = lapse !== undefined;
+  if (nudges) {
+    tell(task, TOLD[lapse]);
+    return { kind: 'ready', cause: 'step-failed' };
+  }
+  const seenWhole = new Set(shown.filter(({ whole }) => whole).map(({ path }) => path));
   const steps = await prepareSteps(context, reply, seenWhole);
   const looks = steps.filter((step): step is CallStep => step.kind === 'call' && !isAct(step));
   if (services.mode() === 'plan' && looks.length < steps.length) return showDryRun(context, steps);

@@ -116,7 +116,14 @@ export async function request(context: Context, phase: Ready): Promise<Phase> {
     services.emit({ type: 'answered', by: outcome.profile, preferred, passedOver: outcome.passedOver });
     return {
       kind: 'replied',
-      reply: { id: newId(), text, reasoning, cutOff, providerId: outcome.profile.id },
+      reply: {
+        id: newId(),
+        text,
+        reasoning,
+        cutOff,
+        providerId: outcome.profile.id,
+        format: outcome.profile.replyFormat,
+      },
     };
   } catch (error) {
     if (error instanceof CeilingReached) return pause(context, 'ceiling', error.message, phase);

@@ -78,7 +78,11 @@ export async function verify(
   const verdict = await verification.judgeDone({ goal: goalOf(task), checks }, scopeOf(context));
   if (verdict.kind === 'again') return phase;
   if (verdict.kind === 'mend') return proposeMend(context, verdict.mend);
-  if (verdict.kind === 'end') return conclude(context, verdict.conclusion);
+  if (verdict.kind === 'end') {
+    const isOpen = task.turn.ranInPart && verdict.conclusion.proof !== 'proved';
+    task.turn.ranInPart = false;
+    return isOpen ? { kind: 'ready', cause: 'step-failed' } : conclude(context, verdict.conclusion);
+  }
   const { failures, text } = verdict.objection;
   noteAttempt(task.turn, failures);
   noteFailure(task.turn, failures);

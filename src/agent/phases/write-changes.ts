@@ -1,5 +1,6 @@
+import type { LineRange } from '../../domain/actions';
 import type { FileChange } from '../../domain/changes';
-import type { PlanRun } from '../../domain/task';
+import type { PlanRun, Task } from '../../domain/task';
 import type { ChangeStep } from '../../domain/tools';
 import type { Diagnostic } from '../../domain/workspace';
 import type { LoopContext } from '../context';
@@ -14,6 +15,8 @@ export type Writing = 'toolbox' | 'editor' | 'compiler' | 'redactor' | 'verifica
 
 const MAX_DIAGNOSED_FILES = 10;
 const MAX_NEW_PROBLEMS = 20;
+const MAX_LEFTOVERS_SHOWN = 12;
+const LINES_AROUND_LEFTOVER = 4;
 
 const isError = ({ severity }: Diagnostic) => severity === 'error';
 
@@ -56,6 +59,17 @@ function noteWritten(
   services.emit(stepEvent({ ...step, set: { ...step.set, files } }, 'ok', { problems: mergeNotes }));
 }
 
+/** The notes name these places. The model has to see them before the work can be done. */
+function showLeftovers(task: Task, run: PlanRun, { set: { leftovers = [] } }: ChangeStep): void {
+  if (leftovers.length === 0) return;
+  for (const { path, line } of leftovers.slice(0, MAX_LEFTOVERS_SHOWN)) {
+    const lines: LineRange = [Math.max(1, line - LINES_AROUND_LEFTOVER), line + LINES_AROUND_LEFTOVER];
+    keepInView(task, { path, lines }, IN_VIEW.leftOver);
+  }
+  tell(task, TOLD.leftovers);
+  if (run.status === 'done') run.status = 'continue';
+}
+
 export async function writeChanges(
   context: LoopContext<Writing>,
   run: PlanRun,
@@ -77,6 +91,7 @@ export async function writeChanges(
     noteChanged(task, changed);
     services.compiler.filesChanged(changed);
     noteWritten(context, step, applied.files, applied.merged);
+    showLeftovers(task, run, step);
     // After `done`, the verdict tells them.
     return run.status === 'done' && run.failures.length === 0
       ? retract(task, 'problems')

@@ -1,3 +1,4 @@
+import { needsOf } from '../../context/prompt/needs';
 import { promptSections } from '../../context/prompt/sections';
 import type { CompiledPrompt, ContextQuery } from '../../domain/context';
 import type { ProviderProfile } from '../../domain/providers';
@@ -7,9 +8,10 @@ import type { EditorView, Workspace } from '../../domain/workspace';
 import { describeFormat } from '../../llm/reply/formats';
 import { locateShareable, shareable, shareableFacts } from '../../platform/workspace/shareable';
 import { findChecks } from '../../verify/checks/detect';
+import { intentOf } from '../../verify/intent';
 import type { PromptSources } from '../ports';
 import { type GitState, readGitState } from './git-state';
-import { tell } from './next-prompt';
+import { hasCheckReport, tell } from './next-prompt';
 import { shareableProblems } from './problems';
 import { sendable } from './sendable';
 import { hashOfFile } from './shown';
@@ -92,8 +94,18 @@ export async function compilePrompt(
   await noticeOutsideChanges(task, workspace, git);
   const view = editor?.view();
   const { pinned, notes } = task;
+  const { kind, failing } = intentOf(goal);
+  const needs = needsOf({
+    words: task.messages.join('\n'),
+    // A team's planner sends no edits either.
+    kind: sources.mode() === 'plan' && task.assignment !== undefined ? 'question' : kind,
+    hasFailingTest: failing.includes('test') && hasCheckReport(task),
+  });
   const { before, after } = promptSections(task, {
-    format: describeFormat(profile.replyFormat),
+    format: describeFormat(profile.replyFormat, needs),
+    isPlain: profile.replyFormat === 'plain',
+    isPasted: profile.kind === 'paste',
+    needs,
     replyTokens: profile.replyTokens,
     // A team's planner is in plan-only mode too, but its assignment asks for no edits at all.
     planOnly: sources.mode() === 'plan' && task.assignment === undefined,

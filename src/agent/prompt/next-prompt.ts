@@ -28,6 +28,8 @@ export function reportChecks(task: Task, text: string): void {
   keepTelling(task, text, CHECK_REPORT);
 }
 
+export const hasCheckReport = (task: Task) => task.notes.some(({ key }) => key === CHECK_REPORT);
+
 export const retractCheckReport = (task: Task) => retract(task, CHECK_REPORT);
 
 export function retract(task: Task, key: string): void {

@@ -11,6 +11,16 @@ export const TOLD = {
   mended: (by: string[]) => `Mended by FreeCode, at no request: ${listOf(by)}.`,
   dryRun: 'Your last reply was a dry run: none of it was carried out.',
   leftOut: (why: string) => `An action was left out: ${why}`,
+  setAside: (actions: string[]) =>
+    `Not carried out, as an example, a draft, or what followed a result or an answer that you made up: ${listOf(actions)}.`,
+  undoesItself: (actions: string[]) =>
+    `Your reply overwrote or deleted a file that it had just changed, so only its first change was made. Not carried out: ${listOf(actions)}. Send what is still needed, if anything.`,
+  unplaced: (path: string) =>
+    `The code for ${path} has no certain place in that file. Send one version of the whole file, or of whole functions.`,
+  announces: 'Your last reply announced a step and stopped, so nothing happened. Take that step now.',
+  'ignores-format':
+    'Nothing in your last reply could be carried out, so no file has changed. Send the change in the format given below.',
+  leftovers: 'Look at the places that were not changed. Edit those that need it, or say done.',
   skipped: (title: string) => `Skipped, because a step before it did not succeed: ${title}`,
   skippedAfterRejection: (title: string) => `Skipped, because the user rejected a step before it: ${title}`,
   callDenied: (title: string, reason: string) => `Not carried out: ${title}\n${reason}`,
@@ -94,5 +104,6 @@ export const IN_VIEW = {
   asked: 'the model asked for it',
   editFailed: 'an edit to it failed',
   conflict: 'an edit to it met a conflict',
+  leftOver: 'a rename or replacement left it open',
   mentioned: 'mentioned by the user',
 };

@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CodeSymbol } from '../../domain/context';
+import { readableText } from '../../domain/notebook';
 import type { WorkspaceRoot } from '../../domain/workspace';
 import { decodeText, fromCrLines } from '../../platform/workspace/encoding';
 import { isWrittenByHand, mayBeIndexed, type Role, roleOf } from './file-kinds';
@@ -62,7 +63,7 @@ export class ProjectIndex {
 
   /** The saved text, unmasked: for ranking, never for showing. */
   read(path: string): string | undefined {
-    return attempt(() => fromCrLines(decodeText(readFileSync(this.absolute(path)))));
+    return attempt(() => readableText(path, fromCrLines(decodeText(readFileSync(this.absolute(path))))));
   }
 
   contentOf(path: string): Content | undefined {

@@ -1,13 +1,26 @@
 import type { Check } from '../../domain/checks';
 import type { ProjectFacts, PromptSection } from '../../domain/context';
 import type { RecalledFact } from '../../domain/memory';
+import type { Needs } from '../../domain/reply';
 import type { Task } from '../../domain/task';
 import type { Diagnostic } from '../../domain/workspace';
-import { CHANGE_APPROACH, PLAN_ONLY, REMINDER, workingRules } from './instructions';
+import {
+  CHANGE_APPROACH,
+  IN_ONE_FENCE,
+  PLAIN_READ,
+  PLAIN_RULES,
+  PLAN_ONLY,
+  workingRules,
+} from './instructions';
 
 /** What a prompt says besides the task itself and the code. */
 export interface Surroundings {
   format: string;
+  /** For the weakest models, which follow whatever they are shown. */
+  isPlain: boolean;
+  /** The user carries the reply over from a web chat. */
+  isPasted: boolean;
+  needs: Needs;
   replyTokens?: number;
   planOnly: boolean;
   os: string;
@@ -22,6 +35,9 @@ export interface Surroundings {
   focus?: string;
   diagnostics: Diagnostic[];
 }
+
+/** A project with no more files than this is usually shown whole. */
+const FILES_THAT_FIT = 12;
 
 type Shape = Pick<PromptSection, 'priority' | 'cap' | 'shrink'>;
 
@@ -47,14 +63,21 @@ function projectLines({ os, shell, project, checks }: Surroundings): (string | f
 }
 
 function sectionsBeforeCode(around: Surroundings): PromptSection[] {
+  const rules = section(
+    'rules',
+    '# Project rules',
+    { priority: 60, cap: 0.12, shrink: 'cut-middle' },
+    around.rules,
+  );
+  const instructions = section('instructions', undefined, { priority: 100, cap: 1, shrink: 'never' }, [
+    around.isPlain ? PLAIN_RULES : workingRules(around.needs, around.replyTokens),
+  ]);
+  if (around.isPlain) return [instructions, rules];
   return [
-    section('instructions', undefined, { priority: 100, cap: 1, shrink: 'never' }, [
-      workingRules(around.replyTokens),
-      around.format,
-    ]),
+    instructions,
     section('tools', undefined, { priority: 50, cap: 0.15, shrink: 'cut-middle' }, [around.tools]),
     section('project', '# Project', { priority: 80, cap: 0.1, shrink: 'drop-last' }, projectLines(around)),
-    section('rules', '# Project rules', { priority: 60, cap: 0.12, shrink: 'cut-middle' }, around.rules),
+    rules,
     section(
       'memory',
       '# Notes from earlier tasks (less trustworthy than the code)',
@@ -114,9 +137,11 @@ function sectionsAfterCode(task: Task, around: Surroundings): PromptSection[] {
       ...numbered.slice(firstMessage),
       around.focus,
     ]),
-    section('reminder', undefined, { priority: 100, cap: 1, shrink: 'never' }, [
+    section('format', undefined, { priority: 100, cap: 1, shrink: 'never' }, [
       around.planOnly && PLAN_ONLY,
-      REMINDER,
+      around.isPlain && around.project.files > FILES_THAT_FIT && PLAIN_READ,
+      around.format,
+      around.isPasted && !around.isPlain && IN_ONE_FENCE,
     ]),
   ];
 }

@@ -42,7 +42,7 @@ export function findElision(old: string, replacement: string, path: string): str
   return undefined;
 }
 
-function isPlaceholder(line: string): boolean {
+export function isPlaceholder(line: string): boolean {
   if (line.length > MAX_PLACEHOLDER_CHARS) return false;
   const code = line.replace(/"[^"]*"|'[^']*'|`[^`]*`/g, '""');
   if (DOTS.test(code) || /\{ ?(\.{3}|…) ?\}[;,)]*$|^(async )?(def|class) .*: ?\.{3}$/.test(code)) return true;

@@ -24,7 +24,10 @@ function looseText(part: string): RegExp {
   const sources = tokens.map((token, index) => {
     const joinsWords = /[\p{L}\p{N}_]{2}/u.test(`${tokens[index - 1]?.at(-1) ?? ' '}${token[0]}`);
     const gap = joinsWords ? '\\s+' : /[)\]}]/.test(token) ? '\\s*(?:,\\s*)?' : '\\s*';
-    return (/["'`]/.test(token + (tokens[index - 1] ?? '')) && !part.includes(` ${token}`) ? '' : gap) + escapeRegExp(token);
+    return (
+      (/["'`]/.test(token + (tokens[index - 1] ?? '')) && !part.includes(` ${token}`) ? '' : gap) +
+      escapeRegExp(token)
+    );
   });
   return new RegExp(sources.join(''), 'y');
 }
@@ -56,7 +59,10 @@ export function holePattern(old: string): Pattern {
   const names = pieces.filter((_, index) => index % 2 === 1);
   const anchor = /^\s*([\p{L}\p{N}_]+|\S)/u.exec(head)?.[1];
   if (!anchor || parts.some((part) => !part.trim())) {
-    throw new FreeCodeError('usage', 'In "old", each $1 needs code before and after it, as in total($1, $2).');
+    throw new FreeCodeError(
+      'usage',
+      'In "old", each $1 needs code before and after it, as in total($1, $2).',
+    );
   }
   const [opening, ...following] = [head, ...parts].map(looseText);
   const isCall = /\w\($/.test(head.trim()) && !DECLARES.test(head.replace(/[\w$]+\(\s*$/, ''));
@@ -80,12 +86,17 @@ export function holePattern(old: string): Pattern {
   function find(text: string, replacement: string, depth: number) {
     const [found, near]: [Found[], number[]] = [[], []];
     const first = anchor ?? '';
-    for (let at = text.indexOf(first); at >= 0; at = text.indexOf(first, Math.max(at + 1, found.at(-1)?.end ?? 0))) {
+    for (
+      let at = text.indexOf(first);
+      at >= 0;
+      at = text.indexOf(first, Math.max(at + 1, found.at(-1)?.end ?? 0))
+    ) {
       const opened = opening && !splitsToken(text, at) ? endAt(opening, text, at) : undefined;
       if (opened === undefined) continue;
       const match = matchAt(text, opened);
       const before = text.slice(Math.max(0, at - 200), at);
-      const hasBody = match && BODY_FOLLOWS.test(text.slice(match.end, match.end + 90)) && ONLY_MODIFIERS.test(before);
+      const hasBody =
+        match && BODY_FOLLOWS.test(text.slice(match.end, match.end + 90)) && ONLY_MODIFIERS.test(before);
       if (isCall && (DECLARES.test(before) || hasBody)) continue;
       if (!match || depth > MAX_NESTING) {
         near.push(at);
@@ -96,7 +107,10 @@ export function holePattern(old: string): Pattern {
         if (value === undefined) return whole;
         const inner = find(value, replacement, depth + 1);
         if (inner.near.length > 0) near.push(at);
-        return inner.found.reduceRight((result, each) => result.slice(0, each.start) + each.replacement + result.slice(each.end), value);
+        return inner.found.reduceRight(
+          (result, each) => result.slice(0, each.start) + each.replacement + result.slice(each.end),
+          value,
+        );
       });
       found.push({ start: at, end: match.end, replacement: filled });
     }

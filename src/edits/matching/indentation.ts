@@ -29,7 +29,8 @@ export function fitIndentation(sent: string[], found: string[]): Fit | undefined
   const asCode = fitCode(sent, found);
   const inString = asCode ? [] : stringLines(sent);
   if (!inString.includes(true)) return asCode;
-  if (sent.some((line, index) => inString[index] && indentOf(line) !== indentOf(found[index] ?? ''))) return undefined;
+  if (sent.some((line, index) => inString[index] && indentOf(line) !== indentOf(found[index] ?? '')))
+    return undefined;
   const code = (lines: string[]) => lines.filter((_, index) => !inString[index]);
   const fit = fitCode(code(sent), code(found));
   return fit && { ...fit, keepsStrings: true };

@@ -43,7 +43,11 @@ export function literalPattern(old: string): Pattern {
     find(text, replacement) {
       const inner = replacement.indexOf(old);
       const [found, near]: [Found[], number[]] = [[], []];
-      for (let at = text.indexOf(old); at >= 0; at = text.indexOf(old, Math.max(at + 1, found.at(-1)?.end ?? 0))) {
+      for (
+        let at = text.indexOf(old);
+        at >= 0;
+        at = text.indexOf(old, Math.max(at + 1, found.at(-1)?.end ?? 0))
+      ) {
         // A place that already holds the replacement is left, so that sending `log` → `logger` twice does no harm.
         const isDone = inner >= 0 && at >= inner && text.startsWith(replacement, at - inner);
         const end = isDone ? at - inner + replacement.length : at + old.length;
@@ -80,9 +84,12 @@ export function regexPattern(source: string): Pattern {
 
 /** Groups are named as JavaScript or as Python names them. */
 function filledIn(replacement: string, match: RegExpExecArray): string {
-  return replacement.replace(/[$\\]([1-9])|(?:\$|\\g)<(\w+)>|\$&/g, (whole, number?: string, name?: string) => {
-    if (name) return match.groups && name in match.groups ? (match.groups[name] ?? '') : whole;
-    const group = Number(number ?? 0);
-    return group < match.length ? (match[group] ?? '') : whole;
-  });
+  return replacement.replace(
+    /[$\\]([1-9])|(?:\$|\\g)<(\w+)>|\$&/g,
+    (whole, number?: string, name?: string) => {
+      if (name) return match.groups && name in match.groups ? (match.groups[name] ?? '') : whole;
+      const group = Number(number ?? 0);
+      return group < match.length ? (match[group] ?? '') : whole;
+    },
+  );
 }

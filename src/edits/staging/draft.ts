@@ -132,7 +132,8 @@ export class Draft {
     for (const path of [...new Set([...matches.map((match) => match.path), ...this.files.keys()])].sort()) {
       const file = this.files.get(path);
       const text = file ? file.after : (await workspace.readText(path))?.text;
-      if (text && (regex || text.includes(literal)) && !file?.binary && !whyProtected(path)) found.push({ path, text });
+      if (text && (regex || text.includes(literal)) && !file?.binary && !whyProtected(path))
+        found.push({ path, text });
     }
     return found;
   }

@@ -4,12 +4,12 @@ import { FreeCodeError } from '../../domain/errors';
 import { spliceLf, splitLines, toLf, withLineEnds } from '../lines';
 import { applyEdit } from '../match';
 import { findElision } from '../matching/elision';
+import { unescapeOnce } from '../matching/readings';
+import { newSyntaxFault } from '../syntax/faults';
 import { type Draft, type DraftFile, Refusal, requireText } from './draft';
 import { requireValidNotebook, type View, viewOf } from './notebooks';
 import { noteReferencesToFile } from './references';
 import { looksEscapedTwice, parsableReading, withoutFence } from './wrapping';
-import { unescapeOnce } from '../matching/readings';
-import { newSyntaxFault } from '../syntax/faults';
 
 const EXCERPT = { linesAround: 2, maxLines: 50, maxLineChars: 300 };
 /** A shorter ending, such as a closing brace, may well be meant twice. */
@@ -58,7 +58,8 @@ async function attempt({ path, after }: { path: string; after: string }, old: st
     return { view, result: apply(code), code, apply };
   };
   const first = on(await viewOf(path, after));
-  if (first.view.text === after || first.result.outcome !== 'refused' || first.result.why !== 'not-found') return first;
+  if (first.view.text === after || first.result.outcome !== 'refused' || first.result.why !== 'not-found')
+    return first;
   const inJson = on({ text: after, store: (text) => text });
   return inJson.result.outcome === 'applied' ? inJson : first;
 }

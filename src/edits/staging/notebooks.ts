@@ -23,7 +23,10 @@ export async function viewOf(path: string, stored: string): Promise<View> {
   const layout = await layoutOf(json);
   return {
     text: script,
-    store: (text) => (text === script && json === stored ? stored : withCells(json, layout, cells, cellsOfScript(text, cells))),
+    store: (text) =>
+      text === script && json === stored
+        ? stored
+        : withCells(json, layout, cells, cellsOfScript(text, cells)),
   };
 }
 
@@ -38,26 +41,33 @@ function withCells(json: string, { spans, list }: Layout, before: Cell[], after:
   const notebook = JSON.parse(json.replace(/^\uFEFF/, ''));
   const step = /\n([ \t]+)"/.exec(json)?.[1] ?? '';
   const gap = (depth: number) => (step ? `\n${step.repeat(depth)}` : '');
-  const print = (value: unknown, depth: number) => JSON.stringify(value, null, step).replaceAll('\n', gap(depth));
+  const print = (value: unknown, depth: number) =>
+    JSON.stringify(value, null, step).replaceAll('\n', gap(depth));
   const unused = new Set(before);
   const texts = after.map((cell, index) => {
     const own = [...unused].find(({ number, kind }) => number === cell.number && kind === cell.kind);
     const span = spans[(own?.number ?? 0) - 1];
     if (!own || !span) {
-      const id = notebook.nbformat_minor >= MINOR_WITH_IDS ? hashOf(`${index}${cell.source}${json}`).slice(0, 8) : undefined;
+      const id =
+        notebook.nbformat_minor >= MINOR_WITH_IDS
+          ? hashOf(`${index}${cell.source}${json}`).slice(0, 8)
+          : undefined;
       return print(newCell(cell, id), 2);
     }
     unused.delete(own);
     const [from, to] = span.whole;
     if (own.source === cell.source) return json.slice(from, to);
-    return json.slice(from, span.source[0]) + print(splitLines(cell.source), 3) + json.slice(span.source[1], to);
+    return (
+      json.slice(from, span.source[0]) + print(splitLines(cell.source), 3) + json.slice(span.source[1], to)
+    );
   });
   const cells = texts.length > 0 ? `[${gap(2)}${texts.join(`,${gap(2)}`)}${gap(1)}]` : '[]';
   return withLineEnds(json, json.slice(0, list[0]) + cells + json.slice(list[1]));
 }
 
 function newCell({ kind, source }: Cell, id: string | undefined) {
-  if (!/^(code|markdown|raw)$/.test(kind)) throw new FreeCodeError('usage', `A cell is code, markdown or raw, not ${kind}.`);
+  if (!/^(code|markdown|raw)$/.test(kind))
+    throw new FreeCodeError('usage', `A cell is code, markdown or raw, not ${kind}.`);
   const isCode = kind === 'code';
   return {
     cell_type: kind,
@@ -82,7 +92,10 @@ async function layoutOf(json: string): Promise<Layout> {
   const cells = childOf(parseTree(json.replace(/^\uFEFF/, ' ')), 'cells');
   return {
     list: spanOf(cells),
-    spans: (cells?.children ?? []).map((cell) => ({ whole: spanOf(cell), source: spanOf(childOf(cell, 'source')) })),
+    spans: (cells?.children ?? []).map((cell) => ({
+      whole: spanOf(cell),
+      source: spanOf(childOf(cell, 'source')),
+    })),
   };
 }
 

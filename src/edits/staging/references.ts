@@ -27,7 +27,9 @@ export async function placesOf(
   return (await draft.mentioning(literal)).flatMap(({ path, text }) =>
     text
       .split('\n')
-      .flatMap((line, index) => (line.includes(literal) && accept(line, path) ? [{ path, line: index + 1 }] : [])),
+      .flatMap((line, index) =>
+        line.includes(literal) && accept(line, path) ? [{ path, line: index + 1 }] : [],
+      ),
   );
 }
 
@@ -51,7 +53,11 @@ export function noteReferencesToFile(draft: Draft, from: string, to: string): vo
   draft.atEnd.push(async () => {
     const refers = (line: string) =>
       word.test(line) && (inPath.test(line) || imports.test(line)) && !namesNewPlace(line);
-    notePlaces(draft, `These lines may still refer to ${from}`, (await placesOf(draft, name, refers)).map(nameOfPlace));
+    notePlaces(
+      draft,
+      `These lines may still refer to ${from}`,
+      (await placesOf(draft, name, refers)).map(nameOfPlace),
+    );
     if (posix.dirname(from) === posix.dirname(to)) return;
     const lines = (await draft.open(to)).after?.split('\n') ?? [];
     const relative = lines.flatMap((line, index) =>

@@ -1,13 +1,13 @@
+import type { Place } from '../../domain/changes';
 import { FreeCodeError, messageOf } from '../../domain/errors';
 import { isLockFile } from '../../domain/lock-files';
 import { globMatcher } from '../../platform/workspace/glob';
 import { lineEndNear, lineNumberAt, skipLf, toLf, withLineEnds } from '../lines';
 import { findElision } from '../matching/elision';
-import { type Found, literalPattern, type Pattern, regexPattern } from '../matching/patterns';
 import { holePattern } from '../matching/holes';
+import { type Found, literalPattern, type Pattern, regexPattern } from '../matching/patterns';
 import { type Draft, type DraftFile, Refusal } from './draft';
 import { viewOf } from './notebooks';
-import type { Place } from '../../domain/changes';
 import { nameOfPlace, notePlaces } from './references';
 
 interface Replace {
@@ -78,7 +78,8 @@ function withReplacements(text: string, places: Found[]): string {
   for (const { start, end, replacement } of places) {
     const from = skipLf(text, read, start - readPlain);
     const to = skipLf(text, from, end - start);
-    result += text.slice(read, from) + withLineEnds(text.slice(from, to), replacement, lineEndNear(text, from));
+    result +=
+      text.slice(read, from) + withLineEnds(text.slice(from, to), replacement, lineEndNear(text, from));
     [read, readPlain] = [to, end];
   }
   return result + text.slice(read);

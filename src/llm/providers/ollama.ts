@@ -60,7 +60,7 @@ export const ollama: Provider = {
     const { temperature, topP, replyFormat } = connection.settings;
     const { window, canThink } = await describeModel(connection, call.signal);
     const size = sizeWindow(connection, call, window);
-    const hadSchema = call.extras && replyFormat !== 'blocks';
+    const hadSchema = call.extras && replyFormat === 'json';
     const dialect = connection.preset.effortDialect;
     const body = {
       model: connection.model,

@@ -19,7 +19,7 @@ type Draft = Answer & { reasoning: string; finished: boolean; fromOllama?: boole
 
 function requestBody({ model, preset, settings }: Connection, call: Call) {
   const uses = (field: 'response_format' | 'stream_options') => call.extras && !preset.omit?.includes(field);
-  const wantsSchema = uses('response_format') && settings.replyFormat !== 'blocks';
+  const wantsSchema = uses('response_format') && settings.replyFormat === 'json';
   const limitField = call.renamesLimit ? 'max_completion_tokens' : (preset.outputLimitField ?? 'max_tokens');
   return {
     model,

@@ -1,16 +1,20 @@
-import type { ReplyFormat } from '../../domain/reply';
+import type { Needs, ReplyFormat } from '../../domain/reply';
+
+type Lines = (string | false)[];
+
+const EVERYTHING: Needs = { files: true, sweeps: true, test: true, answer: false };
 
 // Every example value is a <placeholder> that placeholders.ts knows, so an echo of this text runs nothing.
-const DESCRIPTIONS: Record<ReplyFormat, string> = {
-  json: `Reply with one JSON object, actions first. Use only the actions and fields you need.
-{"actions":[
-{"type":"edit","file":"<path>","old":"<exact old text>","new":"<new text>"},
-{"type":"create","file":"<path>","content":"<whole file>"},
-{"type":"delete","file":"<path>"},
-{"type":"move","file":"<path>","to":"<new path>"},
-{"type":"rename","file":"<declaring file>","symbol":"<name>","to":"<new name>"},
-{"type":"replace","old":"<text in all files>","new":"<new text>"},
-{"type":"read","file":"<path>"},
+const DESCRIPTIONS: Record<ReplyFormat, (needs: Needs) => Lines> = {
+  json: ({ files, sweeps }) => [
+    'Reply with one JSON object, actions first. Use only the actions and fields you need.',
+    '{"actions":[',
+    '{"type":"edit","file":"<path>","old":"<exact old text>","new":"<new text>"},',
+    '{"type":"create","file":"<new path>","content":"<whole file>"},',
+    files && '{"type":"delete","file":"<path>"},\n{"type":"move","file":"<path>","to":"<new path>"},',
+    sweeps && '{"type":"rename","file":"<declaring file>","symbol":"<name>","to":"<new name>"},',
+    sweeps && '{"type":"replace","old":"<text in all files>","new":"<new text>"},',
+    `{"type":"read","file":"<path>"},
 {"type":"search","query":"<text>"},
 {"type":"command","command":"<command>","reason":"<why>"},
 {"type":"tool","name":"<name>","arguments":{}}],
@@ -19,26 +23,24 @@ const DESCRIPTIONS: Record<ReplyFormat, string> = {
 "plan":[{"step":"<step>","state":"todo|doing|done"}],
 "context_update":{"facts":["<fact>"],"summary":"<summary>"}}
 Optional: create "append":true; read "lines":[from,to] or "symbol"; search and replace "glob"; command "background":true, "timeoutSeconds".`,
-  blocks: `Reply in these plain-text forms, actions first. Use only those you need. Escape nothing.
+    !files && 'There are also delete (file) and move (file, to).',
+  ],
+  blocks: ({ files, sweeps }) => [
+    `Reply in these plain-text forms, actions first. Use only those you need. Escape nothing.
 EDIT: <path>
 <<<<<<< SEARCH
 <exact old lines>
 =======
 <new lines>
 >>>>>>> REPLACE
-CREATE: <path>
+CREATE: <new path>
 <<<<<<< CONTENT
 <whole file>
->>>>>>> END
-DELETE: <path>
-MOVE: <path>
-TO: <new path>
-RENAME: <declaring file>
-SYMBOL: <name>
-TO: <new name>
-REPLACE: <text in all files>
-WITH: <new text>
-READ: <path>
+>>>>>>> END`,
+    files && 'DELETE: <path>\nMOVE: <path>\nTO: <new path>',
+    sweeps &&
+      'RENAME: <declaring file>\nSYMBOL: <name>\nTO: <new name>\nREPLACE: <text in all files>\nWITH: <new text>',
+    `READ: <path>
 SEARCH: <text>
 RUN: <command>
 TOOL: <name> <JSON arguments>
@@ -48,9 +50,20 @@ PLAN: [todo|doing|done] <step>
 FACT: <fact>
 SUMMARY: <summary>
 Always give STATUS after the actions. To add to a file, write APPEND for CREATE. Optional next lines: LINES: from-to or SYMBOL: after READ; GLOB: after SEARCH or REPLACE; REASON:, BACKGROUND: yes or TIMEOUT: seconds after RUN. If the text in a block has marker lines itself, make that block's markers 10 characters long.`,
+    !files && 'There are also DELETE: and MOVE: with TO:.',
+  ],
+  // It holds no example, since the weakest models copy one.
+  plain: ({ answer, files }) =>
+    answer
+      ? ['Answer in a few sentences.']
+      : [
+          'Return the whole corrected file: its path on one line, then all of its code in a code fence. Do so for each file that must change, and for no other.',
+          'Of a long file, return only the whole functions that change.',
+          files && 'To remove a file, write DELETE: and its path on one line.',
+        ],
 };
 
 /** How the prompt states the reply format. */
-export function describeFormat(format: ReplyFormat): string {
-  return DESCRIPTIONS[format];
+export function describeFormat(format: ReplyFormat, needs = EVERYTHING): string {
+  return DESCRIPTIONS[format](needs).filter(Boolean).join('\n');
 }

@@ -1,5 +1,6 @@
 /** The reply's own frame is escaped, which no model means. */
-const ESCAPED_FRAME = /"actions"\s?:\s?\\\[|^\\<(?:\\?<){4,19} ?(?:SEARCH|CONTENT)|^\\={5,20}\s*$|^\\>(?:\\?>){4,19} ?(?:REPLACE|END)/m;
+const ESCAPED_FRAME =
+  /"actions"\s?:\s?\\\[|^\\<(?:\\?<){4,19} ?(?:SEARCH|CONTENT)|^\\={5,20}\s*$|^\\>(?:\\?>){4,19} ?(?:REPLACE|END)/m;
 const ESCAPE = /\\([\\_*[\]<>=#+!~&`-])|(?<=^\s{0,40}\d{1,9})\\(\.)/gm;
 
 /** What a web chat's copy button made of a reply that stood in no fence, turned back. Undefined if it is not that. */

@@ -39,7 +39,10 @@ function parse(source: string, { cutOff = false, shown = [] }: ParseOptions): Pa
   ];
   const prose = chosen.prose.join('');
   const actions = actionsOf(entries);
-  const { snippets, open } = snippetsIn(prose);
+  const { snippets: fenced, open } = snippetsIn(prose);
+  const isSaid = (code: string) =>
+    answers.some(({ message }) => message?.replaceAll('\r\n', '\n').includes(code.trim()));
+  const snippets = fenced.filter(({ code }) => !isSaid(code));
   const cutInFence = actions.length === 0 && open?.file ? `inside the code for ${open.file}` : undefined;
   const cutAt =
     last(answers, 'cutAt') ?? chosen.cutAt ?? cutInFence ?? (cutOff ? 'at its length limit' : undefined);

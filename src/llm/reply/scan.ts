@@ -56,7 +56,11 @@ export function scan(text: string, cutOff: boolean, shown: ShownFile[]): Piece[]
     if (!opening) return pieces;
     const start = opening.index;
     const before = text.slice(proseFrom, start);
-    const reading = unlessDraft(cursor.reader.read({ text, opening, before, lastFile, shown, cutOff }), text, start);
+    const reading = unlessDraft(
+      cursor.reader.read({ text, opening, before, lastFile, shown, cutOff }),
+      text,
+      start,
+    );
     if (reading.kind === 'miss') {
       reread += reading.end - start;
       const resume = reread > MAX_REREADS * text.length ? reading.end : 0;

@@ -79,7 +79,9 @@ export function select(text: string, pieces: Piece[]): Selection {
 function playsUser({ answers, prose }: Selection, mark: 'token' | 'label', after: string): boolean {
   const said = prose.slice(-20).join('').slice(-MAX_LINK_CHARS).trim();
   if (answers.length > 0) return true;
-  return said !== '' && (mark === 'token' || ASKS.test(said) || NEXT_SPEAKER.test(after.slice(0, MAX_LINK_CHARS)));
+  return (
+    said !== '' && (mark === 'token' || ASKS.test(said) || NEXT_SPEAKER.test(after.slice(0, MAX_LINK_CHARS)))
+  );
 }
 
 function fenceAfter(prose: string, open: string | undefined): string | undefined {

@@ -8,7 +8,8 @@ const OPENING = /^([ \t]{0,8})(`{3,}|~{3,})([^`\n]{0,300})\n/gm;
 const NAME_COMMENT = /^(?:#|\/\/|--|<!--|\/\*) *(?:file(?:name)?: *)?([\w./\\-]+\.\w+) *(?:-->|\*\/)?\r?\n/i;
 const NOT_A_FILE = /^(console|shell-?session|output|diff|patch|log)$/i;
 const SHELL = /^(sh|bash|shell|zsh|cmd|powershell)$/i;
-const AS_IT_WAS = /\b(original|current|old|buggy|broken|before|existing)\b(?!.*\b(fix|correct|updat|new|replac|chang|with))/i;
+const AS_IT_WAS =
+  /\b(original|current|old|buggy|broken|before|existing)\b(?!.*\b(fix|correct|updat|new|replac|chang|with))/i;
 
 /** The fenced code in a reply's prose that may be meant for a file. `open` is set if the last fence never closes. */
 export function snippetsIn(prose: string): { snippets: Snippet[]; open?: Omit<Snippet, 'code'> } {

@@ -1,4 +1,5 @@
 import type { Effort, ProviderProfile } from '../../domain/providers';
+import { formatFor } from '../reply/levels';
 import type { Service } from '../service';
 import { type Lessons, learnedReplyLimit } from './lessons';
 
@@ -65,7 +66,7 @@ export function budgetOf(
       model: service.model,
       promptTokens,
       replyTokens: stated.length > 0 ? Math.min(...stated) : undefined,
-      replyFormat: settings.replyFormat ?? 'json',
+      replyFormat: settings.replyFormat ?? formatFor(service.model, lessons.conduct),
       hasDailyQuota: Boolean(limits.requestsPerDay ?? preset.usualRequestsPerDay ?? preset.usualTokensPerDay),
       costsMoney: service.costsMoney || lessons.charged,
     },

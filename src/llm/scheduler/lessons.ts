@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Answer } from '../providers/provider';
+import { conductAt, conductSchema } from '../reply/levels';
 import { estimateTokens, thinkingIn } from './answers';
 import { DAY } from './slot';
 
@@ -39,6 +40,7 @@ const lessonsSchema = passing.extend({
   thinks: flag,
   renamesLimit: flag,
   charged: flag,
+  conduct: conductSchema,
 });
 
 /** What has been learned about one model at one service. */
@@ -47,9 +49,19 @@ export type Lessons = z.infer<typeof lessonsSchema>;
 export function readLessons(stored: unknown, now: number): Lessons {
   const lessons = lessonsSchema.safeParse(stored).data ?? lessonsSchema.parse({});
   const cuts = lessons.cuts.filter(({ until }) => until > now);
-  if (lessons.until > now) return { ...lessons, cuts };
+  const conduct = conductAt(lessons.conduct, now);
+  if (lessons.until > now) return { ...lessons, cuts, conduct };
   const { tokenRatio, thinks, renamesLimit, charged } = lessons;
-  return { ...passing.parse({}), until: now + LESSON_LIFE, cuts, tokenRatio, thinks, renamesLimit, charged };
+  return {
+    ...passing.parse({}),
+    until: now + LESSON_LIFE,
+    cuts,
+    tokenRatio,
+    thinks,
+    renamesLimit,
+    charged,
+    conduct,
+  };
 }
 
 /** Where a thinking model's reply breaks depends on how long it thought, so that teaches nothing. */

@@ -1,6 +1,7 @@
 import type { ProviderSettings, Scheduler } from '../../domain/providers';
 import type { Clock, Log, Records } from '../../domain/runtime';
 import type { ProviderAccess } from '../connection';
+import { withReply } from '../reply/levels';
 import { closureOf, usageToday } from './closures';
 import { Delivery } from './delivery';
 import { Ledger } from './ledger';
@@ -55,6 +56,20 @@ export function createScheduler(options: SchedulerOptions): Scheduler {
       )) {
         await ledger.changeLessons(connection, (lessons) => withCut(lessons, replyTokens, clock.now()));
       }
+    },
+
+    async noteSlips(providerId, slips) {
+      const unset = lineup.providers().filter(({ id, replyFormat }) => id === providerId && !replyFormat);
+      let stepsDown = false;
+      for (const { connection, profile, lessons: known } of await ledger.survey(unset)) {
+        if (profile.replyFormat === 'plain' || slips + known.conduct.slips === 0) continue;
+        await ledger.changeLessons(connection, (lessons) => {
+          const conduct = withReply(lessons.conduct, slips, clock.now());
+          stepsDown = conduct.plainUntil !== undefined;
+          return { ...lessons, conduct };
+        });
+      }
+      return stepsDown;
     },
 
     async retryNow() {

@@ -11,7 +11,8 @@ const DESCRIPTIONS: Record<FileAction['type'], string> = {
   delete: 'Deletes a file.',
   move: 'Moves or renames a file.',
   rename: 'Renames a symbol everywhere. `file` is where it is declared.',
-  replace: 'Replaces whole tokens in every file that the glob matches. `$1` in `old` captures an expression for `new`; with `regex`, `old` is a regular expression.',
+  replace:
+    'Replaces whole tokens in every file that the glob matches. `$1` in `old` captures an expression for `new`; with `regex`, `old` is a regular expression.',
 };
 
 /** These do not run one by one: they are staged together, and `applyChanges` writes the set. */

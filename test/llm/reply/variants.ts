@@ -480,19 +480,36 @@ export const variants = {
     ),
   ],
   'native-calls': [
-    parsed(dsml('edit', { file: 'a.py', old: '  a < b\n', new: '"\\n"' }), edit('a.py', '  a < b\n', '"\\n"')),
-    parsed(dsml('read', { file: 'a.py', lines: [2, 5] }).replaceAll('｜', '|'), { ...read('a.py'), lines: [2, 5] }),
+    parsed(
+      dsml('edit', { file: 'a.py', old: '  a < b\n', new: '"\\n"' }),
+      edit('a.py', '  a < b\n', '"\\n"'),
+    ),
+    parsed(dsml('read', { file: 'a.py', lines: [2, 5] }).replaceAll('｜', '|'), {
+      ...read('a.py'),
+      lines: [2, 5],
+    }),
     parsed(dsml('git_log', { count: 2 }), { type: 'tool', name: 'git_log', arguments: { count: 2 } }),
     partial(dsml('create', { file: 'a.py', content: 'x = 1' }).split(' = 1')[0]),
     parsed(gemma(r`edit{file:«a.py«,old:«{"a": 1}«,new:«\b\n,x:}«}`), edit('a.py', '{"a": 1}', r`\b\n,x:}`)),
-    parsed(gemma('read{file:«a.py«,lines:[2,5]}') + gemma('run{command:«ls«}'), { ...read('a.py'), lines: [2, 5] }, run('ls')),
+    parsed(
+      gemma('read{file:«a.py«,lines:[2,5]}') + gemma('run{command:«ls«}'),
+      { ...read('a.py'), lines: [2, 5] },
+      run('ls'),
+    ),
     partial(gemma('create{file:«a.py«,content:«x = 1«}').split(' = 1')[0]),
     refused(gemma('delete{file:a/b.py}')),
     parsed(`<|channel>thought\n${reply([D])}\n<channel|>${reply([E])}`, E),
     parsed(`${reply([D])}\nNo.<channel|>${reply([E])}`, E),
     partial(`<|channel>thought\n${reply([D])}`),
-    parsed(`${gemma('read{file:«src/pay.go«}')}<|tool_response>x<tool_response|>${gemma('delete{file:«a«}')}`, R),
-    parsed('<|tool_call_start|>[read_file(path="a.py", lines=[2, 5]), git_status()]<|tool_call_end|>', { ...read('a.py'), lines: [2, 5] }, { type: 'tool', name: 'git_status', arguments: {} }),
+    parsed(
+      `${gemma('read{file:«src/pay.go«}')}<|tool_response>x<tool_response|>${gemma('delete{file:«a«}')}`,
+      R,
+    ),
+    parsed(
+      '<|tool_call_start|>[read_file(path="a.py", lines=[2, 5]), git_status()]<|tool_call_end|>',
+      { ...read('a.py'), lines: [2, 5] },
+      { type: 'tool', name: 'git_status', arguments: {} },
+    ),
     refused('<|tool_call_start|>[delete(file=name)]<|tool_call_end|>'),
   ],
   'invented-answer': [
@@ -505,13 +522,22 @@ export const variants = {
     parsed(`Why does it fail? It has:\n${fenced('user: root', 'yaml')}\n${reply([E])}`, E),
   ],
   'which-file': [
-    parsed(`EDIT: a/Dockerfile\n${fenced(block('a\n', 'b\n'), 'dockerfile')}`, edit('a/Dockerfile', 'a\n', 'b\n')),
+    parsed(
+      `EDIT: a/Dockerfile\n${fenced(block('a\n', 'b\n'), 'dockerfile')}`,
+      edit('a/Dockerfile', 'a\n', 'b\n'),
+    ),
     parsed(`src/pay.go\n${fenced(block('a\n', 'b\n'), 'HTML')}`, B),
     refused(`src/pay.go\n${block('a\n', 'b\n')}\nFor the shop page:\n${block('c\n', 'd\n')}`, B),
   ],
   'markdown-escapes': [
-    parsed(r`{"actions": \[{"type": "create", "file": "my\_a.py", "content": "a\[0\] \* '\\d'\n"}\]}`, create('my_a.py', "a[0] * '\\d'\n")),
-    parsed(`a.py\n${r`\<\<\<\<\<\<\< SEARCH`}\na\\_b\n\\=======\n'\\\\d'\n${r`\>\>\>\>\>\>\> REPLACE`}\n`, edit('a.py', 'a_b\n', "'\\d'\n")),
+    parsed(
+      r`{"actions": \[{"type": "create", "file": "my\_a.py", "content": "a\[0\] \* '\\d'\n"}\]}`,
+      create('my_a.py', "a[0] * '\\d'\n"),
+    ),
+    parsed(
+      `a.py\n${r`\<\<\<\<\<\<\< SEARCH`}\na\\_b\n\\=======\n'\\\\d'\n${r`\>\>\>\>\>\>\> REPLACE`}\n`,
+      edit('a.py', 'a_b\n', "'\\d'\n"),
+    ),
     clean(create('a.md', r`"actions": \[ my\_name`)),
   ],
   'escapes-that-are-valid-json': [
@@ -521,7 +547,10 @@ export const variants = {
     refused(rawFile(r`copy a build\release\notes.txt`)),
     refused(rawFile(r`cd C:\tools\new`)),
     refused(rawFile(r`new RegExp('\\d+'); /\d/;`)),
-    clean(create('a.go', 'func f() {\n\ttimes := "$"\n\tto := "$"\n}\n'), create('a.sh', 'cd a\ntop=$1\nne=$2\n')),
+    clean(
+      create('a.go', 'func f() {\n\ttimes := "$"\n\tto := "$"\n}\n'),
+      create('a.sh', 'cd a\ntop=$1\nne=$2\n'),
+    ),
   ],
   'non-english': [
     parsed(

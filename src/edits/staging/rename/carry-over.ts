@@ -20,9 +20,17 @@ export function carryOver(saved: string, renamed: string, drafted: string) {
     if (edits.some((edit) => edit.from < to && edit.to > from - TOKENS_BEFORE)) return [];
     const last = edits.findLast((edit) => edit.to <= from);
     const shift = last ? last.newTo - last.to : 0;
-    return [{ start: offsetOf(from + shift), end: offsetOf(to + shift), text: fresh.slice(newFrom, newTo).join('') }];
+    return [
+      {
+        start: offsetOf(from + shift),
+        end: offsetOf(to + shift),
+        text: fresh.slice(newFrom, newTo).join(''),
+      },
+    ];
   });
   const isUnseen = (offset: number) =>
-    edits.some(({ newFrom, newTo }) => offsetOf(newFrom) <= offset && offset < offsetOf(newTo + TOKENS_BEFORE));
+    edits.some(
+      ({ newFrom, newTo }) => offsetOf(newFrom) <= offset && offset < offsetOf(newTo + TOKENS_BEFORE),
+    );
   return { splices, isUnseen };
 }

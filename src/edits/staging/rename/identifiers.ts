@@ -45,7 +45,9 @@ export function findIdentifiers(grammar: Grammar, text: string, name: string): P
       const outward = /^(global|nonlocal)_statement$/.test(parent) && scopeOfDeclaration(node, node, grammar);
       if (outward) reaching.push(outward);
     }
-    const scopes = found.flatMap(({ scope }) => (scope && !reaching.some(({ from }) => from === scope.from) ? scope : []));
+    const scopes = found.flatMap(({ scope }) =>
+      scope && !reaching.some(({ from }) => from === scope.from) ? scope : [],
+    );
     const innermostFirst = scopes.toSorted((a, b) => b.from - a.from);
     return found.map((use) => {
       const isVariable = use.role === 'plain' || use.role === 'shorthand';
@@ -61,14 +63,16 @@ function describe(node: SyntaxNode, grammar: Grammar): Identifier {
   const base = { offset: node.startIndex, exported: false, container: containerOf(node) };
   const imported = asImport(node, is);
   if (imported) {
-    const scope = imported.from?.binds || imported.declaration ? scopeOfDeclaration(node, node, grammar) : undefined;
+    const scope =
+      imported.from?.binds || imported.declaration ? scopeOfDeclaration(node, node, grammar) : undefined;
     return { ...base, role: 'plain', scope, ...imported };
   }
   const isAccessed = ACCESS.test(node.previousSibling?.text ?? '');
   const owner = isAccessed ? (node.previousSibling?.previousSibling?.text ?? '') : undefined;
   if (owner !== undefined) {
     const statement = parent?.parent;
-    const isAssigned = /^assignment/.test(statement?.type ?? '') && statement?.childForFieldName('left')?.id === parent?.id;
+    const isAssigned =
+      /^assignment/.test(statement?.type ?? '') && statement?.childForFieldName('left')?.id === parent?.id;
     const exported = /^(module\.)?exports$/.test(owner);
     const declares = isAssigned && (exported || SELF.test(owner));
     return { ...base, role: 'member', owner, exported, declaration: declares ? statement?.text : undefined };
@@ -91,7 +95,8 @@ function describe(node: SyntaxNode, grammar: Grammar): Identifier {
     (parent?.parent?.type === 'keyed_element' && parent.parent.firstNamedChild?.id === parent.id);
   if (isKey) return { ...base, role: 'key', exported };
   // In PHP, `$total` and `total()` are two names.
-  if (parent?.type === 'variable_name' || node.type === 'package_identifier') return { ...base, role: 'label' };
+  if (parent?.type === 'variable_name' || node.type === 'package_identifier')
+    return { ...base, role: 'label' };
   return { ...base, role: 'plain', declaration, scope };
 }
 
@@ -114,7 +119,8 @@ function asImport(node: SyntaxNode, is: (field: string) => boolean): Partial<Ide
   }
   if (statement && statement.type !== 'export_statement') {
     const source = statement.childForFieldName('source') ?? statement.childForFieldName('module_name');
-    if (is('alias') || /^(import_clause|namespace_import)$/.test(parent?.type ?? '')) return { declaration: statement.text };
+    if (is('alias') || /^(import_clause|namespace_import)$/.test(parent?.type ?? ''))
+      return { declaration: statement.text };
     if (!source || above.some(({ id }) => id === source.id)) {
       const bindsModule = !source && !hasAlias && !node.previousSibling;
       return bindsModule ? { declaration: statement.text } : { role: 'label' };
@@ -122,8 +128,12 @@ function asImport(node: SyntaxNode, is: (field: string) => boolean): Partial<Ide
     return { from: { module: unquoted(source) ?? '', binds: !hasAlias } };
   }
   const other = above.find(({ type }) => IMPORT.test(type));
-  if (other) return node.nextSibling && ACCESS.test(node.nextSibling.text) ? { role: 'label' } : { from: { module: other.text, binds: true } };
+  if (other)
+    return node.nextSibling && ACCESS.test(node.nextSibling.text)
+      ? { role: 'label' }
+      : { from: { module: other.text, binds: true } };
   const pattern = parent?.type === 'pair_pattern' && is('key') ? parent.parent : parent;
-  const module = pattern?.type === 'object_pattern' && requiredBy(pattern.parent?.childForFieldName('value')?.text ?? '');
+  const module =
+    pattern?.type === 'object_pattern' && requiredBy(pattern.parent?.childForFieldName('value')?.text ?? '');
   return module ? { from: { module, binds: pattern === parent } } : undefined;
 }

@@ -4,14 +4,17 @@ import { requiredBy } from './identifiers';
 
 const SCRIPT_ENDINGS = ['ts', 'tsx', 'js', 'jsx', 'mjs', 'cjs', 'mts', 'cts'];
 const SOURCE_ROOTS = ['src', 'lib'];
-const STAR = /^[ \t]*(?:export \* from ['"]([^'"]+)|from ([\w.]+) import \*)|(?:^module\.exports = |\.{3})require\(['"]([^'"]+)['"]\)(?![.(])/gm;
+const STAR =
+  /^[ \t]*(?:export \* from ['"]([^'"]+)|from ([\w.]+) import \*)|(?:^module\.exports = |\.{3})require\(['"]([^'"]+)['"]\)(?![.(])/gm;
 
 /** Which of the project's files an import in JavaScript, TypeScript or Python means. */
 export class Modules {
   constructor(private readonly paths: ReadonlySet<string>) {}
 
   resolve(module: string, importer: string): string | undefined {
-    const candidates = /\.pyi?$/.test(importer) ? this.pythonFiles(module, importer) : scriptFiles(module, importer);
+    const candidates = /\.pyi?$/.test(importer)
+      ? this.pythonFiles(module, importer)
+      : scriptFiles(module, importer);
     return candidates.find((path) => this.paths.has(path));
   }
 
@@ -20,7 +23,9 @@ export class Modules {
     const roots =
       dots > 0
         ? [posix.join(importer, '../'.repeat(dots))]
-        : rootsAbove(importer).filter((root) => root === '.' || !this.paths.has(posix.join(root, '__init__.py')));
+        : rootsAbove(importer).filter(
+            (root) => root === '.' || !this.paths.has(posix.join(root, '__init__.py')),
+          );
     return roots
       .map((root) => posix.join(root, module.slice(dots).replaceAll('.', '/')))
       .flatMap((stem) => [posix.join(stem, '__init__.py'), `${stem}.py`]);
@@ -39,7 +44,9 @@ function scriptFiles(module: string, importer: string): string[] {
   const places = module.startsWith('.')
     ? [posix.join(importer, '..', module)]
     : aliased
-      ? rootsAbove(importer).filter((root) => root !== posix.dirname(importer) || root === '.').map((root) => posix.join(root, aliased))
+      ? rootsAbove(importer)
+          .filter((root) => root !== posix.dirname(importer) || root === '.')
+          .map((root) => posix.join(root, aliased))
       : [];
   return places.flatMap((place) => {
     const stems = [place.replace(/\.[cm]?jsx?$/, ''), posix.join(place, 'index')];
@@ -62,7 +69,9 @@ export function moduleBoundTo(owner: string, text: string): string | undefined {
     find(`\\b${name} = (?:require|await import)\\(['"]([^'"]+)['"]\\)(?![.(])`);
   if (inScript) return inScript[1];
   const [, from, aliased, plain] =
-    find(`^[ \\t]*(?:from ([\\w.]+) )?import \\(?\\s*(?:[\\w. ]+,\\s*)*(?:([\\w.]+) as ${name}|(${name}))[ \\t]*(?:[,#)]|\\r?$)`) ?? [];
+    find(
+      `^[ \\t]*(?:from ([\\w.]+) )?import \\(?\\s*(?:[\\w. ]+,\\s*)*(?:([\\w.]+) as ${name}|(${name}))[ \\t]*(?:[,#)]|\\r?$)`,
+    ) ?? [];
   const imported = aliased ?? plain;
   return imported && from ? `${from}${from.endsWith('.') ? '' : '.'}${imported}` : imported;
 }

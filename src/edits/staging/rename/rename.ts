@@ -13,7 +13,8 @@ import { localJudge, moduleJudge, packageJudge } from './variables';
 
 const IDENTIFIER = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
 /** Code that no grammar here reads. */
-const OTHER_CODE = /\.(vue|svelte|astro|html?|jinja2?|j2|erb|ejs|hbs|ipynb|kt|scala|groovy|razor|cshtml|mdx)$/i;
+const OTHER_CODE =
+  /\.(vue|svelte|astro|html?|jinja2?|j2|erb|ejs|hbs|ipynb|kt|scala|groovy|razor|cshtml|mdx)$/i;
 
 interface Rename {
   path: string;
@@ -33,7 +34,10 @@ export async function renameSymbol(
   const [symbol = '', owner] = action.symbol.split(/\.|::|#/).reverse();
   const to = action.to.split(/\.|::|#/).at(-1) ?? '';
   if (!IDENTIFIER.test(symbol) || !IDENTIFIER.test(to) || symbol === to) {
-    throw new FreeCodeError('usage', '"rename" takes two different identifiers. Use "replace" for other text.');
+    throw new FreeCodeError(
+      'usage',
+      '"rename" takes two different identifiers. Use "replace" for other text.',
+    );
   }
   const file = await draft.openExisting(action.file);
   requireText(file);
@@ -45,9 +49,14 @@ export async function renameSymbol(
     throw new Refusal({ path, why: 'not-found', detail: `${path} has no symbol named ${symbol}.` });
   }
   const served = await askEditor(draft, rename);
-  if (!served && !home) throw new FreeCodeError('unavailable', `No language server or grammar knows ${path}. Use "replace".`);
+  if (!served && !home)
+    throw new FreeCodeError('unavailable', `No language server or grammar knows ${path}. Use "replace".`);
   if (!served && !declared) {
-    throw new Refusal({ path, why: 'not-found', detail: `${path} only uses ${symbol}. Name the file that declares it.` });
+    throw new Refusal({
+      path,
+      why: 'not-found',
+      detail: `${path} only uses ${symbol}. Name the file that declares it.`,
+    });
   }
   const plan: Plan = home && declared ? await planByName(draft, rename, home, declared) : new Map();
   if (served) await preferEditor(draft, plan, served);
@@ -58,7 +67,10 @@ export async function renameSymbol(
   for (const [name, { text: before, splices, doubts }] of plan) {
     const after = splices
       .toSorted((a, b) => b.start - a.start)
-      .reduce((result, { start, end, text: inserted }) => result.slice(0, start) + inserted + result.slice(end), before);
+      .reduce(
+        (result, { start, end, text: inserted }) => result.slice(0, start) + inserted + result.slice(end),
+        before,
+      );
     const lines = after.split('\n');
     for (const offset of doubts) doubtful.add(`${name}\n${lines[lineNumberAt(before, offset) - 1]}`);
     if (after !== before) files.push({ ...(await draft.open(name)), after: withLineEnds(before, after) });
@@ -78,7 +90,9 @@ function declarationIn({ uses }: Source, { path, symbol, owner }: Rename): Ident
     all,
   ];
   const chosen = choices.find((each) => each.length > 0) ?? [];
-  const homes = new Set(chosen.map(({ role, container, scope }) => (role === 'member' ? container?.name : scope?.from)));
+  const homes = new Set(
+    chosen.map(({ role, container, scope }) => (role === 'member' ? container?.name : scope?.from)),
+  );
   if (homes.size <= 1) return chosen[0];
   const detail = `${path} declares ${symbol} more than once. Write Class.${symbol} for a member, or use edits.`;
   throw new Refusal({ path, why: 'ambiguous', detail });
@@ -111,7 +125,8 @@ async function preferEditor(draft: Draft, plan: Plan, served: Map<string, string
     }
     const { splices, isUnseen } = carryOver(saved, served.has(path) ? renamed : saved, text);
     const byName = plan.get(path);
-    const isOpen = (offset: number) => isUnseen(offset) && !splices.some(({ start, end }) => start <= offset && offset < end);
+    const isOpen = (offset: number) =>
+      isUnseen(offset) && !splices.some(({ start, end }) => start <= offset && offset < end);
     plan.set(path, {
       text,
       splices: [...splices, ...(byName?.splices.filter(({ start }) => isOpen(start)) ?? [])],
@@ -120,11 +135,24 @@ async function preferEditor(draft: Draft, plan: Plan, served: Map<string, string
   }
 }
 
-async function judgeFor(draft: Draft, { symbol }: Rename, home: Source, declared: Identifier, sources: Source[]): Promise<Judge> {
+async function judgeFor(
+  draft: Draft,
+  { symbol }: Rename,
+  home: Source,
+  declared: Identifier,
+  sources: Source[],
+): Promise<Judge> {
   if (declared.role === 'member' && !declared.exported)
-    return memberJudge(home, declared, sources, await Exports.of(draft, home.path, declared.container?.name ?? ''));
+    return memberJudge(
+      home,
+      declared,
+      sources,
+      await Exports.of(draft, home.path, declared.container?.name ?? ''),
+    );
   if (declared.scope) return localJudge(home, declared);
-  return hasModules(home.grammar) ? moduleJudge(home, await Exports.of(draft, home.path, symbol)) : packageJudge(home, sources);
+  return hasModules(home.grammar)
+    ? moduleJudge(home, await Exports.of(draft, home.path, symbol))
+    : packageJudge(home, sources);
 }
 
 async function planByName(draft: Draft, rename: Rename, home: Source, declared: Identifier): Promise<Plan> {
@@ -145,7 +173,10 @@ async function planByName(draft: Draft, rename: Rename, home: Source, declared: 
     }
     await requireFree(source, ours, rename.to);
     const isProvided = declared.role === 'plain' && ours.some((use) => !use.scope && use.role === 'plain');
-    const splices = [...ours.map((use) => spliceFor(use, rename)), ...(isProvided ? inAllList(source.text, rename) : [])];
+    const splices = [
+      ...ours.map((use) => spliceFor(use, rename)),
+      ...(isProvided ? inAllList(source.text, rename) : []),
+    ];
     plan.set(source.path, { text: source.text, splices, doubts });
   }
   return plan;
@@ -154,12 +185,18 @@ async function planByName(draft: Draft, rename: Rename, home: Source, declared: 
 /** A name is taken if the symbol would hide it, or be hidden by it, at any of its uses. */
 async function requireFree({ path, text, grammar }: Source, ours: Identifier[], to: string): Promise<void> {
   const others = ours.length > 0 ? await findIdentifiers(grammar, text, to) : [];
-  const holds = ({ scope }: Identifier, offset: number) => !scope || (scope.from <= offset && offset < scope.to);
-  const isVariable = ({ role, from }: Identifier) => (role === 'plain' || role === 'shorthand') && from?.binds !== false;
+  const holds = ({ scope }: Identifier, offset: number) =>
+    !scope || (scope.from <= offset && offset < scope.to);
+  const isVariable = ({ role, from }: Identifier) =>
+    (role === 'plain' || role === 'shorthand') && from?.binds !== false;
   const clashes = (use: Identifier, other: Identifier) => {
     if (use.exported && other.exported) return true;
     if (use.role === 'member')
-      return Boolean(use.declaration && other.declaration) && other.role === 'member' && other.container?.name === use.container?.name;
+      return (
+        Boolean(use.declaration && other.declaration) &&
+        other.role === 'member' &&
+        other.container?.name === use.container?.name
+      );
     return isVariable(use) && isVariable(other) && holds(other, use.offset) && holds(use, other.offset);
   };
   if (ours.some((use) => others.some((other) => clashes(use, other))))
@@ -175,20 +212,29 @@ function spliceFor({ offset, role, exported }: Identifier, { symbol, to }: Renam
 function inAllList(text: string, { symbol, to }: Rename): Splice[] {
   const list = /^__all__\b[^=\n]*= ?[[(][^\])]*/m.exec(text);
   const inner = list?.[0].search(new RegExp(`(?<=['"])${escapeRegExp(symbol)}['"]`)) ?? -1;
-  return list && inner >= 0 ? [{ start: list.index + inner, end: list.index + inner + symbol.length, text: to }] : [];
+  return list && inner >= 0
+    ? [{ start: list.index + inner, end: list.index + inner + symbol.length, text: to }]
+    : [];
 }
 
 /** `doubtful` holds lines, each after its path, since a later action of the reply may move or mend them. */
 async function noteLeftovers(draft: Draft, { symbol, to }: Rename, doubtful: Set<string>): Promise<void> {
   const word = wholeWord(symbol);
   const name = escapeRegExp(symbol);
-  const byReflection = new RegExp(`(attr\\(.*|patch.*|spyOn\\(.*|send\\(|\\w\\[)['"]([\\w.]+\\.)?${name}['"]`);
+  const byReflection = new RegExp(
+    `(attr\\(.*|patch.*|spyOn\\(.*|send\\(|\\w\\[)['"]([\\w.]+\\.)?${name}['"]`,
+  );
   const asCode = new RegExp(`(?<![\\w-])${name}\\(|(\\{|\\bimport\\b)[^{}]*\\b${name}\\b|<${name}\\b`);
   const mayBeUse = (line: string, path: string) =>
-    doubtful.has(`${path}\n${line}`) || (OTHER_CODE.test(path) ? asCode.test(line) : grammarOf(path) !== undefined && byReflection.test(line));
+    doubtful.has(`${path}\n${line}`) ||
+    (OTHER_CODE.test(path) ? asCode.test(line) : grammarOf(path) !== undefined && byReflection.test(line));
   const open = await placesOf(draft, symbol, (line, path) => word.test(line) && mayBeUse(line, path));
   const rest = await placesOf(draft, symbol, (line, path) => word.test(line) && !mayBeUse(line, path));
   draft.leftovers.push(...open);
-  notePlaces(draft, `These may mean the ${symbol} that is now ${to}, and were not changed`, open.map(nameOfPlace));
+  notePlaces(
+    draft,
+    `These may mean the ${symbol} that is now ${to}, and were not changed`,
+    open.map(nameOfPlace),
+  );
   notePlaces(draft, `${symbol} is left in`, rest.map(nameOfPlace));
 }

@@ -70,7 +70,9 @@ export class Exports {
     const text = (await this.draft.open(path).catch(() => undefined))?.after;
     const source = text ? await sourceOf(path, text, this.name) : undefined;
     if (!source) return false;
-    const declares = source.uses.some(({ declaration, role, scope }) => declaration && role === 'plain' && !scope);
+    const declares = source.uses.some(
+      ({ declaration, role, scope }) => declaration && role === 'plain' && !scope,
+    );
     const exported = source.uses.find((use) => use.exported);
     if (exported?.from) return (await this.judge(exported.from.module, path)) === 'ours';
     if (declares) return false;

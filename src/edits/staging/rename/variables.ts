@@ -26,9 +26,19 @@ export function moduleJudge(home: Source, exports: Exports): Judge {
     if (use.owner !== undefined) {
       const module = moduleBoundTo(use.owner, text);
       if (module !== undefined) return exports.judge(module, path);
-      const mayBeModule = /^(window|globalThis|global)$/.test(use.owner) || use.owner.split('.').at(-1) === moduleName(home.path);
-      const isImported = new RegExp(`^\\s*(import|from)\\b.*\\b${use.owner.replace(/\W.*/s, '')}\\b`, 'm').test(text);
-      return mayBeModule || (isImported && /^[\w.]+$/.test(use.owner) && home.path.split('/').includes(use.owner.split('.').at(-1) ?? '')) ? 'doubtful' : 'other';
+      const mayBeModule =
+        /^(window|globalThis|global)$/.test(use.owner) ||
+        use.owner.split('.').at(-1) === moduleName(home.path);
+      const isImported = new RegExp(
+        `^\\s*(import|from)\\b.*\\b${use.owner.replace(/\W.*/s, '')}\\b`,
+        'm',
+      ).test(text);
+      return mayBeModule ||
+        (isImported &&
+          /^[\w.]+$/.test(use.owner) &&
+          home.path.split('/').includes(use.owner.split('.').at(-1) ?? ''))
+        ? 'doubtful'
+        : 'other';
     }
     if (!isVariable(use)) return 'other';
     // `const { name } = helpers` takes it from whatever that is.
@@ -62,7 +72,11 @@ export function packageJudge(home: Source, sources: Source[]): Judge {
     const paths = [...text.matchAll(/^(?:import)?\s*(?:(\w+) )?"([^"]+)"\r?$/gm)];
     const named = paths.find(([, alias, each = '']) => (alias ?? posix.basename(each)) === use.owner)?.[2];
     if (named === undefined) return use.owner === goPackage ? 'doubtful' : 'other';
-    return named.endsWith(`/${folder}`) ? 'ours' : use.owner === goPackage && named.includes('/') ? 'doubtful' : 'other';
+    return named.endsWith(`/${folder}`)
+      ? 'ours'
+      : use.owner === goPackage && named.includes('/')
+        ? 'doubtful'
+        : 'other';
   }
 
   return async (use, source) => {
@@ -71,10 +85,15 @@ export function packageJudge(home: Source, sources: Source[]): Judge {
     if (use.from) return imported(use.from.module);
     if (use.owner !== undefined) {
       const isPath = source.text.startsWith('::', use.offset - 2) || home.grammar === 'java';
-      return isPath && homeWord.test(use.owner) ? 'ours' : isPath || home.grammar === 'c-sharp' ? 'doubtful' : 'other';
+      return isPath && homeWord.test(use.owner)
+        ? 'ours'
+        : isPath || home.grammar === 'c-sharp'
+          ? 'doubtful'
+          : 'other';
     }
     if (!isVariable(use)) return 'other';
-    if (use.container && source.uses.some(({ role, declaration }) => role === 'member' && declaration)) return 'doubtful';
+    if (use.container && source.uses.some(({ role, declaration }) => role === 'member' && declaration))
+      return 'doubtful';
     if (source === home) return 'ours';
     const statement = source.uses.find(({ from }) => from)?.from?.module;
     if (statement !== undefined) return imported(statement);
@@ -84,7 +103,15 @@ export function packageJudge(home: Source, sources: Source[]): Judge {
     const stem = moduleName(home.path);
     const drawsOnHome =
       moduleName(source.path) === stem ||
-      source.text.split('\n').some((line) => /^\s*(#\s*include|require|include|source|use|\.)\b|^\s*\. /.test(line) && wholeWord(stem).test(line));
-    return drawsOnHome || (home.grammar === 'c-sharp' && posix.dirname(source.path) === folder) ? 'ours' : 'doubtful';
+      source.text
+        .split('\n')
+        .some(
+          (line) =>
+            /^\s*(#\s*include|require|include|source|use|\.)\b|^\s*\. /.test(line) &&
+            wholeWord(stem).test(line),
+        );
+    return drawsOnHome || (home.grammar === 'c-sharp' && posix.dirname(source.path) === folder)
+      ? 'ours'
+      : 'doubtful';
   };
 }

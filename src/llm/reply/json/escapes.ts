@@ -61,7 +61,9 @@ export function decodeString(quoted: Quoted, key: string, repairs: Set<string>):
 /** `build\release\notes`, where one backslash is plainly the path's own and the next may be a line break. */
 function mayBeInPath(raw: string, index: number): boolean {
   const goesOn = /^\\[nt][a-z]/.test(raw.slice(index, index + 3));
-  const followsFolder = /[\w:]\\(?![nt]|u[\da-fA-F]{4})[a-zA-Z][\w.-]{2,}$/.test(raw.slice(Math.max(0, index - 80), index));
+  const followsFolder = /[\w:]\\(?![nt]|u[\da-fA-F]{4})[a-zA-Z][\w.-]{2,}$/.test(
+    raw.slice(Math.max(0, index - 80), index),
+  );
   return (goesOn && followsFolder) || splitsArgument(raw, index);
 }
 

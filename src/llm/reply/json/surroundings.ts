@@ -19,11 +19,15 @@ export function isCodesOwn(raw: string, index: number): boolean {
   const opened = RAW_OPENS.exec(before);
   if (opened?.[1] && !/\s/.test(opened[0]) && /^\S*/.exec(after)?.[0].includes(opened[1])) return true;
   if (!LATEX_WORD.test(raw.slice(index, index + 20)) || /\\[nt]$/.test(before)) return false;
-  const inFormula = countOf(before, /\$/g) % 2 === 1 && /\$(?![\w{(])/.test(after) && /[\s$({=^_]$/.test(before);
+  const inFormula =
+    countOf(before, /\$/g) % 2 === 1 && /\$(?![\w{(])/.test(after) && /[\s$({=^_]$/.test(before);
   return inFormula || OTHER_LATEX.test(before + after);
 }
 
 /** `copy a out\tmp`: a tab in the middle of a command's argument. */
 export function splitsArgument(raw: string, index: number): boolean {
-  return /^[\w:]\\t[a-z]/.test(raw.slice(index - 1, index + 3)) && FILE_COMMAND.test(raw.slice(Math.max(0, index - REACH), index));
+  return (
+    /^[\w:]\\t[a-z]/.test(raw.slice(index - 1, index + 3)) &&
+    FILE_COMMAND.test(raw.slice(Math.max(0, index - REACH), index))
+  );
 }

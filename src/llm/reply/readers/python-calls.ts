@@ -30,7 +30,8 @@ export const pythonCallReader: Reader = {
       if (end >= text.length) answer.cutAt = `inside the call of ${name}`;
       else if (text[end] === ')' && (!actionType(name) || Object.keys(fields).some(actionField)))
         answer.entries.push(...toEntries({ name, arguments: fields }));
-      else answer.entries.push({ invalid: `The call of ${name} was left out: its arguments cannot be read.` });
+      else
+        answer.entries.push({ invalid: `The call of ${name} was left out: its arguments cannot be read.` });
     }
     answer.repairs = [...repairs];
     return { kind: 'answer', answer, end: text[at] === ']' ? at + 1 : at };

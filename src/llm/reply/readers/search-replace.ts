@@ -30,11 +30,13 @@ function unnamedFile(prose: string, old: string | undefined, { lastFile, shown }
   if (old === undefined) return undefined;
   const words: string[] = prose.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const mentioned = mentionedFiles(prose);
-  const goesOn = mentioned.length > 0 || SAME_FILE.test(prose) || words.every((word) => JOINING_WORD.test(word));
+  const goesOn =
+    mentioned.length > 0 || SAME_FILE.test(prose) || words.every((word) => JOINING_WORD.test(word));
   if (lastFile && goesOn && mentioned.every((name) => name === lastFile)) return lastFile;
   const wanted = old.replaceAll('\r\n', '\n').trim();
   const [holder, second] = shown.filter(({ text }) => wanted && text.includes(wanted));
-  if (!holder || second || mentioned.some((name) => !`/${holder.path}`.endsWith(`/${name}`))) return undefined;
+  if (!holder || second || mentioned.some((name) => !`/${holder.path}`.endsWith(`/${name}`)))
+    return undefined;
   const stemOf = (path: string) => /([^/.]+)[^/]*$/.exec(path.toLowerCase())?.[1] ?? '';
   const namesOther = shown.some((file) => file !== holder && words.includes(stemOf(file.path)));
   return namesOther ? undefined : holder.path;

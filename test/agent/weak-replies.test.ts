@@ -1,0 +1,72 @@
+import { expect, it } from 'vitest';
+import { create, happened, NO_CHECKS, project } from '../app/harness';
+import { DATE_RANGE, GOAL } from '../support/date-range';
+
+const FIX = { type: 'edit', file: 'src/range.js', old: 'day < end', new: 'day <= end' };
+const FIXED = DATE_RANGE['src/range.js'].replace(FIX.old, FIX.new);
+const done = (...actions) => ({ actions, status: 'done' });
+const MENU = done(FIX, create('src/range.js', 'day <= end'), { type: 'delete', file: 'src/range.js' });
+
+it('proves the edit of a copied menu with no second request, and then asks that model for whole files', async () => {
+  const { ask, read, prompts, cards, reopen } = await project({ replies: [MENU] });
+  expect(await ask(GOAL)).toMatchObject({ proof: 'proved' });
+  expect([read('src/range.js'), prompts.length]).toEqual([FIXED, 1]);
+  expect(prompts[0]).not.toMatch(/add a short test|RENAME:/);
+  expect(cards('reply')[0].repairs).toEqual([
+    expect.stringContaining('delete src/range.js'),
+    expect.stringContaining('plain format'),
+  ]);
+  const { prompt } = await (await reopen()).session.previewPrompt('Fix the price');
+  expect(prompt).toMatch(/# Task\nFix the price\n\nReturn the whole corrected file/);
+  expect(prompt).not.toMatch(/SEARCH|Other tools/);
+});
+
+it('asks the model about the rest where the part that ran is not proved, and keeps a format that is set', async () => {
+  const { ask, read, prompts } = await project({
+    settings: `replyFormat = "json"\n${NO_CHECKS}`,
+    replies: [MENU, done()],
+  });
+  await ask('Include the last day');
+  expect(read('src/range.js')).toBe(FIXED);
+  expect(happened(prompts[1])).toContain('Not carried out: create src/range.js');
+  expect(prompts[1]).toMatch(/add a short test[\s\S]*Reply with one JSON object/);
+});
+
+it('places a bare function, and takes an answer as done, in the plain format', async () => {
+  const { ask, read } = await project({
+    settings: `replyFormat = "plain"\n${NO_CHECKS}`,
+    replies: [`\`\`\`js\n${FIXED.split('\n\n')[0]}\n\`\`\``, 'It compares days.'],
+  });
+  expect(await ask('Include the last day')).toMatchObject({ status: 'done' });
+  expect(read('src/range.js')).toBe(FIXED);
+  expect(await ask('What does inRange do?')).toMatchObject({ status: 'done' });
+});
+
+it('nudges once, and then waits', async () => {
+  const { ask, prompts } = await project({
+    settings: NO_CHECKS,
+    replies: ['Now I will change it:', 'Here it comes:'],
+  });
+  expect(await ask('Include the last day')).toMatchObject({ status: 'needs_input' });
+  expect(prompts.map((prompt) => happened(prompt).includes('announced a step'))).toEqual([false, true]);
+});
+
+it('shows the model what a rename left open, though it said done', async () => {
+  const { ask, prompts } = await project({
+    settings: NO_CHECKS,
+    files: { 'cache.js': 'class Cache { get() {} }\n', 'use.js': 'exports.f = (store) => store.get();\n' },
+    replies: [done({ type: 'rename', file: 'cache.js', symbol: 'get', to: 'lookup' }), done()],
+  });
+  await ask('Rename get in the cache to lookup');
+  expect(happened(prompts[1])).toContain('were not changed: use.js:1');
+});
+
+it('shows a notebook as its cells', async () => {
+  const cells = [{ cell_type: 'code', source: ['a = "x"\n', 'b = 2'], outputs: [{ text: 'long output' }] }];
+  const { session } = await project({ files: { 'n.ipynb': JSON.stringify({ cells }) }, replies: [] });
+  const { prompt } = await session.previewPrompt('Fix @n.ipynb');
+  expect([prompt.includes('# %% cell 1\na = "x"\nb = 2'), prompt.includes('long output')]).toEqual([
+    true,
+    false,
+  ]);
+});
