@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { create, happened, NO_CHECKS, project } from '../app/harness';
-import { DATE_RANGE, GOAL } from '../support/date-range';
+import { DATE_RANGE } from '../support/date-range';
 
 const FIX = { type: 'edit', file: 'src/range.js', old: 'day < end', new: 'day <= end' };
 const FIXED = DATE_RANGE['src/range.js'].replace(FIX.old, FIX.new);
@@ -9,7 +9,7 @@ const MENU = done(FIX, create('src/range.js', 'day <= end'), { type: 'delete', f
 
 it('proves the edit of a copied menu with no second request, and then asks that model for whole files', async () => {
   const { ask, read, prompts, cards, reopen } = await project({ replies: [MENU] });
-  expect(await ask(GOAL)).toMatchObject({ proof: 'proved' });
+  expect(await ask('Fix the failing test')).toMatchObject({ proof: 'proved' });
   expect([read('src/range.js'), prompts.length]).toEqual([FIXED, 1]);
   expect(prompts[0]).not.toMatch(/add a short test|RENAME:/);
   expect(cards('reply')[0].repairs).toEqual([

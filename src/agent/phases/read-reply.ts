@@ -5,11 +5,11 @@ import type { StepEvent } from '../../domain/step-event';
 import { goalOf, newPlanRun, type Phase, type StoredReply, type Task } from '../../domain/task';
 import type { CallStep, Step } from '../../domain/tools';
 import { parseReply } from '../../llm/reply/parse';
-import { intentOf } from '../../verify/intent';
 import { withApproval } from '../approval/ask';
 import type { LoopContext } from '../context';
 import { finish } from '../endings';
 import { keepInView, tell } from '../prompt/next-prompt';
+import { kindOfTask } from '../prompt/task-kind';
 import { IN_VIEW, TOLD } from '../prompt/wording';
 import { lapseOf } from '../reply/lapses';
 import { type Salvaged, salvage } from '../reply/salvage';
@@ -65,7 +65,7 @@ const hasMiss = (steps: Step[]) =>
 async function understand({ task, services }: Context, stored: StoredReply, shown: ShownFile[]) {
   const { format, cutOff, providerId } = stored;
   const goal = goalOf(task);
-  const wantsChange = intentOf(goal).kind !== 'question';
+  const wantsChange = kindOfTask(goal) !== 'question';
   const parsed = parseReply(stored.text, { cutOff, shown });
   const salvaged = await salvage(parsed, { workspace: services.workspace, shown, goal, format, wantsChange });
   const { reply, undoings } = salvaged;

@@ -15,6 +15,7 @@ import { hasCheckReport, tell } from './next-prompt';
 import { shareableProblems } from './problems';
 import { sendable } from './sendable';
 import { hashOfFile } from './shown';
+import { kindOfTask } from './task-kind';
 import { TOLD } from './wording';
 
 const OS_NAMES: Partial<Record<NodeJS.Platform, string>> = {
@@ -94,12 +95,11 @@ export async function compilePrompt(
   await noticeOutsideChanges(task, workspace, git);
   const view = editor?.view();
   const { pinned, notes } = task;
-  const { kind, failing } = intentOf(goal);
   const needs = needsOf({
     words: task.messages.join('\n'),
     // A team's planner sends no edits either.
-    kind: sources.mode() === 'plan' && task.assignment !== undefined ? 'question' : kind,
-    hasFailingTest: failing.includes('test') && hasCheckReport(task),
+    kind: sources.mode() === 'plan' && task.assignment !== undefined ? 'question' : kindOfTask(goal),
+    hasFailingTest: intentOf(goal).failing.includes('test') && hasCheckReport(task),
   });
   const { before, after } = promptSections(task, {
     format: describeFormat(profile.replyFormat, needs),

@@ -15,7 +15,8 @@ export function workingRules(needs: Needs, replyTokens: number | undefined): str
     '- The text to replace must be copied exactly from the file and match once. Keep it short. No placeholders like "rest unchanged".',
     needs.sweeps &&
       '- rename changes a symbol in every file. replace takes captures: f($1, $2) with f($2, $1). move leaves imports as they are.',
-    needs.test && '- With a fix or new behaviour, add a short test, last, that fails on the old code.',
+    needs.test &&
+      '- Unless a test already shows the bug or the new behaviour, add a short test, last, that fails on the old code.',
     '- Change an existing assertion only if the task makes it wrong, and never skip or remove a test.',
     '- Answer a question in the message, with status done. Use needs_input only for what the user must decide.',
     `- ${limit}. If the work is larger, send a whole part of it with status continue.`,
