@@ -66,7 +66,8 @@ export interface Objection {
 }
 
 export interface Mend {
-  files: { path: string; before: string; after: string }[];
+  /** Null: the file does not exist. */
+  files: { path: string; before: string | null; after: string | null }[];
   /** What did it, such as a formatter's command. */
   by: string[];
 }
@@ -109,6 +110,8 @@ export interface Work {
   consent: { check: string; command: string | null }[];
   /** The keys of the objections that have been to the model. */
   told: string[];
+  /** The tree whose source edits were last tried without its test edits. */
+  partsTriedOn?: string;
   /** A team has had its say on all but new failures. */
   isSettled?: true;
   /** By path, the editor's errors from before the first write to that file. */

@@ -89,6 +89,13 @@ export class Trial implements Disposable {
     return scratch && this.run(suite, { ...part, stage, scratch }, { tree, inCopy: true });
   }
 
+  /** In a scratch copy: the work with these files as they were. */
+  async inCopyWith(suite: Suite, part: Part, versions: Original[]): Promise<Finding | undefined> {
+    const tree = await this.services.changes.tree(versions);
+    const scratch = await this.copyShowing(suite, versions);
+    return scratch && this.run(suite, { ...part, stage: 'with', scratch }, { tree, inCopy: true });
+  }
+
   /** The copy that holds this check's project, with these versions in it. */
   async copyShowing({ check }: Pick<Suite, 'check'>, versions: Original[]): Promise<Scratch | undefined> {
     const { workspace, sandbox } = this.services;

@@ -42,6 +42,28 @@ it('places a bare function, and takes an answer as done, in the plain format', a
   expect(await ask('What does inRange do?')).toMatchObject({ status: 'done' });
 });
 
+const WRONG_TEST = create(
+  'test/own.test.js',
+  "const { inRange } = require('../src/range');\nrequire('node:test').test('own', () => require('node:assert').ok(inRange(9, 1, 5)));\n",
+);
+
+it('offers the source edit alone, with no request, where that is proved and its own test is wrong', async () => {
+  const { ask, answer, read, exists, prompts, task } = await project({ replies: [done(FIX, WRONG_TEST)] });
+  await ask('Include the last day');
+  expect(task().approval.title).toContain('test/own.test.js');
+  expect(await answer()).toMatchObject({ proof: 'proved' });
+  expect([read('src/range.js'), exists('test/own.test.js'), prompts.length]).toEqual([FIXED, false, 1]);
+});
+
+it('keeps a failing test of its own where nothing else proves the edit', async () => {
+  const wrongFix = { ...FIX, new: 'day < end - 0' };
+  const { ask, exists, prompts } = await project({
+    replies: [done(wrongFix, WRONG_TEST), { actions: [], status: 'needs_input' }],
+  });
+  await ask('Include the last day');
+  expect([exists('test/own.test.js'), prompts.length]).toEqual([true, 2]);
+});
+
 it('nudges once, and then waits', async () => {
   const { ask, prompts } = await project({
     settings: NO_CHECKS,

@@ -44,7 +44,10 @@ describe('an answer that the server put elsewhere', () => {
   });
 
   it('ends the use of the schema that drove it into the reasoning', async () => {
-    const { ask, requests } = await against(OPENAI, [ending({ reasoning: REPLY }, 'stop'), completion()]);
+    const { ask, requests } = await against({ ...OPENAI, replyFormat: 'json' }, [
+      ending({ reasoning: REPLY }, 'stop'),
+      completion(),
+    ]);
     await ask();
     await ask();
     expect(requests.map(({ body }) => 'response_format' in body)).toEqual([true, false]);

@@ -115,13 +115,10 @@ describe('an OpenAI-compatible stream', () => {
 
 describe('request fields', () => {
   it.each([
-    [GROQ, ['max_completion_tokens', 'stream_options']],
-    [{ ...MISTRAL, replyTokens: 900 }, ['max_tokens', 'response_format']],
+    [{ ...GROQ, replyFormat: 'json' }, ['max_completion_tokens', 'stream_options']],
+    [{ ...MISTRAL, replyTokens: 900, replyFormat: 'json' }, ['max_tokens', 'response_format']],
     [GEMINI, ['max_tokens', 'reasoning_effort', 'stream_options']],
-    [
-      { ...OPENAI, replyFormat: 'blocks', temperature: 0, topP: 1 },
-      ['max_tokens', 'stream_options', 'temperature', 'top_p'],
-    ],
+    [{ ...OPENAI, temperature: 0, topP: 1 }, ['max_tokens', 'stream_options', 'temperature', 'top_p']],
   ])('for %j are only those that it knows', async (settings, fields) => {
     const { ask, requests } = await against(settings, [completion()]);
     await ask();
@@ -133,7 +130,7 @@ describe('request fields', () => {
     json(422, { object: 'error', message: { detail: [{ type: 'extra_forbidden' }] } }),
     json(500, { error: { message: 'JSON schema conversion failed' } }),
   ])('drop a refused schema, and remember that', async (refusal) => {
-    const { ask, requests } = await against(OPENAI, [refusal, completion()]);
+    const { ask, requests } = await against({ ...OPENAI, replyFormat: 'json' }, [refusal, completion()]);
     expect([await ask(), await ask()].map(textOf)).toEqual(['ok', 'ok']);
     expect(requests.map(({ body }) => body.response_format?.type)).toEqual([
       'json_schema',
@@ -143,7 +140,9 @@ describe('request fields', () => {
   });
 
   it('keep the schema when it was not the cause', async () => {
-    const { ask, requests } = await against(OPENAI, [error(400, 'Bad temperature')]);
+    const { ask, requests } = await against({ ...OPENAI, replyFormat: 'json' }, [
+      error(400, 'Bad temperature'),
+    ]);
     expect((await ask()).failure.kind).toBe('rejected');
     await ask();
     expect(requests.map(({ body }) => 'response_format' in body)).toEqual([true, false, true, false]);

@@ -29,7 +29,11 @@ async function whatWorked(verification: Verification, fixed: string[]): Promise<
 
 /** Mends are a change set like any other: judged by the policy, shown, and undone with the rest. */
 async function proposeMend({ services }: Context, { files, by }: Mend): Promise<Phase> {
-  const actions = files.map(({ path, after }) => ({ type: 'create', file: path, content: after }) as const);
+  const actions = files.map(({ path, after }) =>
+    after === null
+      ? ({ type: 'delete', file: path } as const)
+      : ({ type: 'create', file: path, content: after } as const),
+  );
   const [step] = await services.toolbox.prepare(actions, new Set(files.map(({ path }) => path)));
   if (step?.kind !== 'changes') return { kind: 'verifying' };
   const allowed = step.set.files.filter(
