@@ -51,6 +51,7 @@ describe('code in a fence', () => {
     ['a JavaScript method', fenced('open() {\n  return true;\n}\n'), { 'src/shop.js': SHOP.replace('false', 'true') }],
     ['a new file', `src/tax.py\n${fenced('RATE = 1\n')}`, { 'src/tax.py': 'RATE = 1\n' }],
     ['a whole file with no grammar', `config/app.json\n${fenced(FILES['config/app.json'].replace('2', '5'))}`, { 'config/app.json': FILES['config/app.json'].replace('2', '5') }],
+    ['code that holds a chat template\'s tag is never written without it', `a.py\n${fenced('END = "</s>"\n')}`, {}],
     ['an example', `For example:\n${fenced(FIXED)}`, {}],
     ['a command', `src/cart.py\n${fenced('python src/cart.py\n', 'bash')}`, {}],
   ])('%s', async (_name, text, expected) => {

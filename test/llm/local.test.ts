@@ -10,17 +10,28 @@ const ndjson =
 const say = (content, thinking?) => ({ message: { role: 'assistant', content, thinking }, done: false });
 const done = (more = {}) => ({ ...say(''), done: true, ...more });
 
-async function ollama(chats, contextLength = 131_072, capabilities = [], model = 'm') {
+async function ollama(chats, contextLength = 131_072, capabilities = [], model = 'm', settings = {}) {
   const bodies = [];
   const answer = (response, { path, body }) => {
     if (path === '/api/show')
       return json(200, { capabilities, model_info: { 'llama.context_length': contextLength } })(response);
     return chats[Math.min(bodies.push(body), chats.length) - 1](response);
   };
-  return { bodies, ...(await against({ kind: 'ollama', model, apiKeyEnv: undefined }, [answer])) };
+  return {
+    bodies,
+    ...(await against({ kind: 'ollama', model, apiKeyEnv: undefined, ...settings }, [answer])),
+  };
 }
 
 describe('Ollama', () => {
+  it('holds a model to the schema where JSON is asked for', async () => {
+    const { ask, bodies } = await ollama([ndjson(say('hi'), done())], 8_192, [], 'm', {
+      replyFormat: 'json',
+    });
+    await ask();
+    expect(bodies).toMatchObject([{ format: { type: 'object' } }]);
+  });
+
   it('streams text and thinking, and always sets the window', async () => {
     const last = done({ done_reason: 'length', prompt_eval_count: 26, eval_count: 9 });
     const { ask, bodies, streamed } = await ollama([ndjson(say('', 'Hm'), say('h'), say('i'), last)]);
@@ -31,9 +42,8 @@ describe('Ollama', () => {
       usage: { inputTokens: 26, outputTokens: 9, dollars: 0 },
     });
     expect(streamed[1]).toEqual({ text: 'h', reasoning: 'Hm' });
-    expect(bodies).toMatchObject([
-      { truncate: false, shift: false, format: { type: 'object' }, options: { num_ctx: 19_096 } },
-    ]);
+    expect(bodies).toMatchObject([{ truncate: false, shift: false, options: { num_ctx: 19_096 } }]);
+    expect(bodies[0]).not.toHaveProperty('format');
     expect(bodies[0]).not.toHaveProperty('think');
   });
 

@@ -55,7 +55,7 @@ async function takeInMessage(
   // The scheduler has judged the cuts that it knew of: its own, and those that thinking caused.
   if (!stored.cutOff)
     await services.scheduler.noteCutOff(stored.providerId, await services.compiler.countTokens(stored.text));
-  tell(task, TOLD.cutOff(reply.cutAt, reply.actions.length));
+  tell(task, stored.format === 'plain' ? TOLD.cutOffPlain : TOLD.cutOff(reply.cutAt, reply.actions.length));
 }
 
 const hasMiss = (steps: Step[]) =>

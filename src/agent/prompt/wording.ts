@@ -8,6 +8,8 @@ export const TOLD = {
   cutOff: (where: string | undefined, kept: number) =>
     `Your reply was cut off ${where ?? 'before its end'}. Its ${kept} complete actions were kept. ` +
     'Go on from there and do not repeat them. Write a large file in parts, with append.',
+  cutOffPlain:
+    'Your reply was too long, and was cut off. Return only the whole functions that still have to change.',
   mended: (by: string[]) => `Mended by FreeCode, at no request: ${listOf(by)}.`,
   dryRun: 'Your last reply was a dry run: none of it was carried out.',
   leftOut: (why: string) => `An action was left out: ${why}`,

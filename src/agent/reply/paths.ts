@@ -1,5 +1,6 @@
 import type { Action } from '../../domain/actions';
 import type { ShownFile } from '../../domain/reply';
+import { isSecretFile } from '../../domain/secret-files';
 import type { Workspace } from '../../domain/workspace';
 import { applyEdit } from '../../edits/match';
 import { sharesLines } from '../../edits/matching/placement';
@@ -24,7 +25,7 @@ const withoutDoubledFolder = (path: string) => path.replace(/(^|\/)((?:[^/]+\/)+
 
 /** The files that a path which names none may stand for. */
 async function meantBy(given: string, path: string, { workspace }: Setting): Promise<string[]> {
-  const files = await workspace.listFiles();
+  const files = (await workspace.listFiles()).filter((file) => !isSecretFile(file));
   const [first, ...rest] = path.split('/');
   const hasPrefix = first === 'a' || first === 'b' || workspace.roots.some(({ name }) => name === first);
   const spellings = [

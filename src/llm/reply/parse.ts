@@ -39,7 +39,7 @@ function parse(source: string, { cutOff = false, shown = [] }: ParseOptions): Pa
   ];
   const prose = chosen.prose.join('');
   const actions = actionsOf(entries);
-  const { snippets: fenced, open } = snippetsIn(prose);
+  const { snippets: fenced, open } = snippetsIn(prose, source);
   const isSaid = (code: string) =>
     answers.some(({ message }) => message?.replaceAll('\r\n', '\n').includes(code.trim()));
   const snippets = fenced.filter(({ code }) => !isSaid(code));

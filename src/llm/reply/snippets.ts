@@ -4,6 +4,7 @@ import { isOnlyShown } from './intent';
 import { isSampleName } from './placeholders';
 import { endOf, matchAt } from './text';
 
+const MAX_FENCES = 200;
 const OPENING = /^([ \t]{0,8})(`{3,}|~{3,})([^`\n]{0,300})\n/gm;
 const NAME_COMMENT = /^(?:#|\/\/|--|<!--|\/\*) *(?:file(?:name)?: *)?([\w./\\-]+\.\w+) *(?:-->|\*\/)?\r?\n/i;
 const NOT_A_FILE = /^(console|shell-?session|output|diff|patch|log)$/i;
@@ -12,17 +13,27 @@ const AS_IT_WAS =
   /\b(original|current|old|buggy|broken|before|existing)\b(?!.*\b(fix|correct|updat|new|replac|chang|with))/i;
 
 /** The fenced code in a reply's prose that may be meant for a file. `open` is set if the last fence never closes. */
-export function snippetsIn(prose: string): { snippets: Snippet[]; open?: Omit<Snippet, 'code'> } {
+export function snippetsIn(
+  prose: string,
+  source: string,
+): { snippets: Snippet[]; open?: Omit<Snippet, 'code'> } {
   const snippets: Snippet[] = [];
-  let from = 0;
-  for (let opening = matchAt(OPENING, prose, 0); opening; opening = matchAt(OPENING, prose, from)) {
+  let [from, count] = [0, 0];
+  for (
+    let opening = matchAt(OPENING, prose, 0);
+    opening && count++ < MAX_FENCES;
+    opening = matchAt(OPENING, prose, from)
+  ) {
     const [, indent = '', marks = '', info = ''] = opening;
     const before = prose.slice(Math.max(from, opening.index - 1000), endOf(opening));
     const named = fileAbove(before);
     const close = closingFence(prose, endOf(opening), indent, marks);
     if (!close) return { snippets, open: { ...named } };
     from = endOf(close);
-    const body = prose.slice(endOf(opening), close.index).replace(new RegExp(`^${indent}`, 'gm'), '');
+    const fenced = prose.slice(endOf(opening), close.index);
+    // A reader has taken something out of it, so it is no longer the code that was sent.
+    if (!source.includes(opening[0] + fenced + close[0])) continue;
+    const body = fenced.replace(new RegExp(`^${indent}`, 'gm'), '');
     const comment = NAME_COMMENT.exec(body);
     const commented = comment?.[1] && pathIn(comment[1]);
     const place = named && !(named.inSentence && commented) ? named : commented ? { file: commented } : {};
