@@ -32,7 +32,7 @@ describe('an answer that the server put elsewhere', () => {
     ['an error that quotes it', error(400, 'Failed to call a function', { failed_generation: REPLY })],
     ['the reasoning field', ending({ reasoning_content: REPLY }, 'stop')],
   ])('is taken from %s', async (_name, answer) => {
-    const { ask, requests } = await against(OPENAI, [answer]);
+    const { ask, requests } = await against({ ...OPENAI, replyFormat: 'json' }, [answer]);
     expect(actionsOf(await ask())).toMatchObject([EDIT]);
     expect(requests).toHaveLength(1);
   });
