@@ -99,7 +99,7 @@ export async function compilePrompt(
     words: task.messages.join('\n'),
     // A team's planner sends no edits either.
     kind: sources.mode() === 'plan' && task.assignment !== undefined ? 'question' : kindOfTask(goal),
-    hasFailingTest: intentOf(goal).failing.includes('test') && hasCheckReport(task),
+    hasFailingTest: intentOf(task.messages.at(-1) ?? '').failing.includes('test') && hasCheckReport(task),
   });
   const { before, after } = promptSections(task, {
     format: describeFormat(profile.replyFormat, needs),
