@@ -48,10 +48,11 @@ const WRONG_TEST = create(
 );
 
 it('offers the source edit alone, with no request, where that is proved and its own test is wrong', async () => {
-  const { ask, answer, read, exists, prompts, task } = await project({ replies: [done(FIX, WRONG_TEST)] });
-  await ask('Include the last day');
-  expect(task().approval.title).toContain('test/own.test.js');
-  expect(await answer()).toMatchObject({ proof: 'proved' });
+  const { ask, read, exists, prompts, session } = await project({ replies: [done(FIX, WRONG_TEST)] });
+  expect(await ask('Include the last day')).toMatchObject({ proof: 'proved' });
+  expect(JSON.stringify(session.chat())).toContain(
+    "taking back the model's failing edits to test/own.test.js",
+  );
   expect([read('src/range.js'), exists('test/own.test.js'), prompts.length]).toEqual([FIXED, false, 1]);
 });
 
