@@ -13,7 +13,12 @@ const FIXED_TOKENS = 900;
 export const COLUMNS = ['in 26,000', 'in 6,000', 'top 10'];
 
 /** Scores the ranker and the packer in this process, once for each set of weights. */
-export async function scoreWeights(file: string, whole: boolean, variants: Weights[]) {
+export async function scoreWeights(
+  file: string,
+  whole: boolean,
+  variants: Weights[],
+  budgets = [BUDGETS.full, BUDGETS.small],
+) {
   const results = variants.map(() => new Map<Case, boolean[]>());
   for (const { folder, cases } of projects(file, whole)) {
     const workspace = await openNodeWorkspace([folder]);
@@ -30,9 +35,10 @@ export async function scoreWeights(file: string, whole: boolean, variants: Weigh
         const taken = FIXED_TOKENS + Math.min(1500, row.query.length / 4);
         for (const [at, weights] of variants.entries()) {
           const sources = { index, host, query, ranking: rankFiles(index, query, weights) };
-          const full = await viewCode(sources, BUDGETS.full - taken);
-          const small = await viewCode(sources, BUDGETS.small - taken);
-          results[at]?.set(row, [holdsFix(row, full), holdsFix(row, small), ranksFix(row, full)]);
+          const views = [];
+          for (const budget of budgets) views.push(await viewCode(sources, budget - taken));
+          const held = views.map((view) => holdsFix(row, view));
+          results[at]?.set(row, [...held, views.some((view) => ranksFix(row, view))]);
         }
       }
     });

@@ -19,10 +19,11 @@ import {
   wholeFileBm25,
 } from './context-cases';
 
-const USAGE = `Usage: npm run bench:context -- CASES.jsonl [--whole-package] [--quick | --ablate]
+const USAGE = `Usage: npm run bench:context -- CASES.jsonl [--whole-package] [--quick | --ablate | --budgets N,N]
   --whole-package  index all that the package holds, not only its source files
   --quick          score the ranker in this process, without the CLI
-  --ablate         the same, once without each signal`;
+  --ablate         the same, once without each signal
+  --budgets        the same, for prompts of each of these sizes`;
 
 function runPrompt(home: string, folder: string, task: string, budget: number): Shown {
   const settings = `[[providers]]\nid = "bench"\nkind = "apifreellm"\npromptTokens = ${budget}\n`;
@@ -63,15 +64,18 @@ async function main(): Promise<void> {
   const flag = { type: 'boolean', default: false } as const;
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { 'whole-package': flag, quick: flag, ablate: flag },
+    options: { 'whole-package': flag, quick: flag, ablate: flag, budgets: { type: 'string' } },
   });
   const [file] = positionals;
   const whole = values['whole-package'];
   if (!file) throw new Error(USAGE);
   if (values.ablate) return printAblation(file, whole);
-  if (!values.quick) return scoreCli(file, whole);
-  for (const results of await scoreWeights(file, whole, [WEIGHTS]))
-    printTable(COLUMNS, byKindAndPackage(results));
+  const budgets = values.budgets?.split(',').map(Number);
+  if (budgets?.some((budget) => !(budget > 0))) throw new Error(USAGE);
+  if (!values.quick && !budgets) return scoreCli(file, whole);
+  const columns = budgets ? [...budgets.map((budget) => `in ${budget}`), 'top 10'] : COLUMNS;
+  for (const results of await scoreWeights(file, whole, [WEIGHTS], budgets))
+    printTable(columns, byKindAndPackage(results));
 }
 
 main().catch((error: unknown) => {
