@@ -86,6 +86,15 @@ export class TaskRunner implements Disposable {
     });
   }
 
+  /** Takes back the request that is out, and makes it again from the task as it is now. */
+  askAnew(): Promise<void> {
+    return this.userActions.run(async () => {
+      if (!this.progress.current.request) return;
+      await this.interrupt();
+      this.start();
+    });
+  }
+
   answer(given: ApprovalAnswer): Promise<void> {
     return this.userActions.run(async () => {
       const { task } = this;
@@ -104,7 +113,9 @@ export class TaskRunner implements Disposable {
       }
       if (answer.accept || phase.next.kind !== 'running')
         return this.enter(await proceed(this, phase, answer));
-      abandon(this, phase.next.run, GIVEN_UP.rejected, 'rejected');
+      const { run } = phase.next;
+      abandon(this, run, run.isMend ? GIVEN_UP.mendsRejected : GIVEN_UP.rejected, 'rejected');
+      if (run.isMend && task.inbox.length === 0) return this.enter({ kind: 'verifying' });
       await this.enter(
         task.inbox.length > 0 ? READY : awaitUser('You rejected the plan. None of it was carried out.'),
       );

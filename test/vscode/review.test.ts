@@ -1,6 +1,7 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { answerOf, stepsToConfirm } from '../../src/domain/card-choices';
+import { AfterPause } from '../../src/vscode/review/after-pause';
 import { baseWith, hunkNear, hunksOf, proposalWithout } from '../../src/vscode/review/hunks';
 import { outcomeOf, revisionOf, untouched } from '../../src/vscode/review/outcome';
 
@@ -53,6 +54,32 @@ test.each([
   const proposal = { itemId: 'item', path: 'a.txt', before, after };
   const progress = { ...untouched(proposal), ...change };
   expect([outcomeOf(proposal, progress), revisionOf(proposal, progress)]).toEqual([outcome, revision]);
+});
+
+test('a moved file keeps its move and its bytes when its hunks are rejected, but not when it is', () => {
+  const proposal = { itemId: 'item', path: 'b.txt', movedFrom: 'a.txt', before: 'a\r\nb\r', after: 'c\r\n' };
+  const { base } = untouched(proposal);
+  expect(revisionOf(proposal, { base, text: base, verdict: 'accepted' })).toBe(proposal.before);
+  expect(revisionOf(proposal, { base, text: base, verdict: 'rejected' })).toBeNull();
+});
+
+test('typing is stored once, after a pause or on demand, and a failure holds nothing up', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const [store, warn] = [vi.fn(async () => {}), vi.fn()];
+  const storing = new AfterPause(store, warn);
+  storing.schedule();
+  await vi.advanceTimersByTimeAsync(200);
+  storing.schedule();
+  await vi.advanceTimersByTimeAsync(200);
+  expect(store).toHaveBeenCalledTimes(0);
+  await vi.runAllTimersAsync();
+  await storing.flush();
+  expect(store).toHaveBeenCalledTimes(1);
+  store.mockRejectedValueOnce('The disk is full.');
+  storing.schedule();
+  await storing.flush();
+  expect(warn.mock.calls).toEqual([['The disk is full.']]);
 });
 
 test('a confirmation names the steps as they would run, and leaves out those unticked or allowed before', () => {
