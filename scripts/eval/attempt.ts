@@ -4,91 +4,120 @@ import path from 'node:path';
 import { parse, stringify } from 'smol-toml';
 import { z } from 'zod';
 import { hashOf } from '../../src/platform/hash';
-import { type AgentLine, type Arm, runArm } from './arms';
-import { REPLY_TOKENS, relay } from './exchange';
+import { checkOut, snapshot } from './checkout';
+import { type AgentLine, eventsOf, freecode, type Place } from './cli';
+import { relay } from './exchange';
 import { type Grade, grade } from './grade';
-import { readTree, startProject } from './project-files';
-import { COMMAND_SECONDS, limiter } from './shell';
 import type { Task } from './task';
+import type { Turns } from './turns';
 
 const configSchema = z.looseObject({
   providers: z.array(z.looseObject({ kind: z.string().optional() })).min(1),
-  checks: z.looseObject({}).optional(),
-  commands: z.looseObject({}).optional(),
 });
 
 export interface Evaluation {
   run: string;
-  arm: Arm;
   config: z.infer<typeof configSchema>;
   /** Present when replies are pasted. */
   exchange?: string;
+  replyTokens: number;
   maxRequests: number;
+  checkouts?: string;
+  turns: Turns;
   signal: AbortSignal;
 }
 
 export interface Attempt extends Grade {
   taskId: string;
   events: AgentLine[];
-  /** Where the agent's work and its pasted replies were left. */
-  project: string;
+  /** Where its prompts and pasted replies were left. */
   exchange?: string;
 }
 
-/** Setting up and grading compete with the agents for the processor. */
-const heavy = limiter(1);
+/** Tasks that go through one conversation or one backlog. */
+export type Batch = [Task, ...Task[]];
 
-export function readConfig(file: string | undefined): Evaluation['config'] {
+export function readConfig(file?: string): Evaluation['config'] {
   if (!file) return { providers: [{ id: 'by-hand', kind: 'paste', promptTokens: 26_000 }] };
-  const config = configSchema.safeParse(parse(fs.readFileSync(file, 'utf8').replace(/^\uFEFF/, '')));
+  const config = configSchema.safeParse(parse(new TextDecoder().decode(fs.readFileSync(file))));
   if (!config.success) throw new Error(`${file}: ${z.prettifyError(config.error)}`);
   return config.data;
 }
 
-/** Tells an answerer nothing about the task or the arm. */
-const keyOf = ({ run, arm }: Evaluation, task: Task) => hashOf(`${run}/${arm}/${task.id}`).slice(0, 8);
+/** Tells an answerer nothing about the task. */
+const keyOf = ({ run }: Evaluation, task: Task) => hashOf(`${run}/${task.id}`).slice(0, 8);
 
 export const exchangeOf = (evaluation: Evaluation, task: Task) =>
   evaluation.exchange && path.join(evaluation.exchange, keyOf(evaluation, task));
 
-function writeSettings(home: string, { config }: Evaluation, pasteFolder: string): void {
+/** A new home folder, whose settings name the provider and leave all else at its default. */
+function makeHome(evaluation: Evaluation, task: Task): { home: string; pasteFolder: string } {
+  const { config, replyTokens } = evaluation;
+  const root = path.join(os.tmpdir(), 'freecode-eval', keyOf(evaluation, task));
+  const [home, pasteFolder] = [path.join(root, 'home'), path.join(root, 'paste')];
   const providers = config.providers.map((provider) => ({
     ...provider,
-    replyTokens: REPLY_TOKENS,
+    replyTokens,
     ...(provider.kind === 'paste' && { folder: pasteFolder }),
   }));
-  // Many tasks share one machine, and its load must not decide a result.
-  const patient = (table?: object) => ({ timeoutSeconds: COMMAND_SECONDS, ...table });
-  const settings = {
-    ...config,
-    providers,
-    checks: patient(config.checks),
-    commands: patient(config.commands),
-  };
+  fs.rmSync(root, { recursive: true, force: true });
   fs.mkdirSync(home, { recursive: true });
-  fs.writeFileSync(path.join(home, 'config.toml'), stringify(settings));
+  fs.writeFileSync(path.join(home, 'config.toml'), stringify({ ...config, providers }));
+  return { home, pasteFolder };
 }
 
-/** Runs one task in a fresh folder outside this repository, and grades what the agent left there. */
-export async function attempt(evaluation: Evaluation, task: Task): Promise<Attempt> {
-  const { arm, maxRequests } = evaluation;
-  const folder = path.join(os.tmpdir(), 'freecode-eval', keyOf(evaluation, task));
-  const project = path.join(folder, 'project');
-  const home = path.join(folder, 'home');
-  const pasteFolder = path.join(folder, 'paste');
-  const exchange = exchangeOf(evaluation, task);
-  fs.rmSync(folder, { recursive: true, force: true });
-  await heavy(() => startProject(project, task));
-  writeSettings(home, evaluation, pasteFolder);
-
+/** Does `work` in the task's fresh checkout, while its prompts are carried to the answerer. */
+async function inCheckout<T>(evaluation: Evaluation, task: Task, work: (place: Place) => Promise<T>) {
+  const { turns, replyTokens } = evaluation;
+  const answerer = exchangeOf(evaluation, task);
+  const folder = await checkOut(task, evaluation.checkouts);
+  const { home, pasteFolder: provider } = makeHome(evaluation, task);
   const over = new AbortController();
   const signal = AbortSignal.any([evaluation.signal, over.signal]);
-  const [events] = await Promise.all([
-    runArm(arm, { messages: task.messages, project, home, maxRequests, signal }).finally(() => over.abort()),
-    exchange && relay(pasteFolder, exchange, signal).finally(() => over.abort()),
+  const idle = (waiting: Promise<string>) => turns.lending(waiting);
+  const [result] = await Promise.all([
+    work({ folder, home, signal }).finally(() => over.abort()),
+    answerer && relay({ provider, answerer, replyTokens, idle, signal }).finally(() => over.abort()),
   ]);
-  const answer = events.findLast((event) => event.type === 'reply')?.message ?? '';
-  const verified = events.findLast((event) => event.type === 'result')?.verified ?? false;
-  const graded = await heavy(() => grade(task, { tree: readTree(project), answer, verified }));
-  return { taskId: task.id, ...graded, events, project, exchange };
+  return result;
+}
+
+/** Sends the task's messages one after another, and grades what the agent left. */
+export function attemptAlone(evaluation: Evaluation, [task]: Batch): Promise<Attempt[]> {
+  return inCheckout(evaluation, task, async (place) => {
+    const start = await snapshot(place.folder);
+    const events: AgentLine[] = [];
+    for (const [index, message] of task.messages.entries()) {
+      const flags = ['--max-requests', `${evaluation.maxRequests}`, ...(index ? ['--resume', 'last'] : [])];
+      events.push(...(await eventsOf(['exec', message, ...flags], place)));
+    }
+    const answer = events.findLast((event) => event.type === 'reply')?.message ?? '';
+    const graded = await grade(task, { folder: place.folder, start, answer });
+    return [{ taskId: task.id, ...graded, events, exchange: exchangeOf(evaluation, task) }];
+  });
+}
+
+/** Runs the tasks of one project as a backlog. Each result is then applied by itself, and graded. */
+export function attemptAsBacklog(evaluation: Evaluation, tasks: Batch): Promise<Attempt[]> {
+  const [first] = tasks;
+  return inCheckout(evaluation, first, async (place) => {
+    const ids = new Map<Task, string>();
+    for (const task of tasks) {
+      const { lines } = await freecode(['queue', 'add', task.messages.join('\n\n')], place);
+      ids.set(task, lines[0]?.line.split(' ')[0] ?? '');
+    }
+    const all = await eventsOf(['queue', 'run'], place);
+    const attempts: Attempt[] = [];
+    for (const [task, id] of ids) {
+      const start = await snapshot(await checkOut(first, evaluation.checkouts));
+      await freecode(['queue', 'apply', id, '--yes'], place);
+      // A shared request is counted once, with its first task.
+      const events = all.filter((event) =>
+        event.type === 'request' ? event.tasks?.[0] === id : event.type === 'result' && event.taskId === id,
+      );
+      const graded = await grade(task, { folder: place.folder, start, answer: '' });
+      attempts.push({ taskId: task.id, ...graded, events, exchange: exchangeOf(evaluation, first) });
+    }
+    return attempts;
+  });
 }

@@ -4,7 +4,6 @@ import { setTimeout } from 'node:timers/promises';
 import { decode, encode } from 'gpt-tokenizer/encoding/cl100k_base';
 import { FINISHED, promptFile, replyFile } from './exchange-files';
 
-export const REPLY_TOKENS = 1000;
 const POLL_MILLISECONDS = 400;
 
 const read = (file: string) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '');
@@ -15,14 +14,14 @@ function publish(file: string, text: string): void {
 }
 
 /** Without a mark, as a free tier cuts it. */
-function cutReply(reply: string): string {
+function cutReply(reply: string, most: number): string {
   const tokens = encode(reply, { disallowedSpecial: new Set() });
-  return tokens.length > REPLY_TOKENS ? decode(tokens.slice(0, REPLY_TOKENS)) : reply;
+  return tokens.length > most ? decode(tokens.slice(0, most)) : reply;
 }
 
-/** Makes the folder that an answerer watches. What an interrupted run left there is kept unless `fresh`. */
-export function openExchange(folder: string, fresh: boolean): void {
-  fs.rmSync(fresh ? folder : path.join(folder, FINISHED), { recursive: true, force: true });
+/** Makes the folder that an answerer watches. What an interrupted run left there is kept. */
+export function openExchange(folder: string): void {
+  fs.rmSync(path.join(folder, FINISHED), { force: true });
   fs.mkdirSync(folder, { recursive: true });
 }
 
@@ -46,12 +45,22 @@ async function settled(file: string, signal: AbortSignal): Promise<string> {
   }
 }
 
+interface Relay {
+  provider: string;
+  answerer: string;
+  replyTokens: number;
+  /** Wraps each wait for the answerer. */
+  idle(waiting: Promise<string>): Promise<string>;
+  signal: AbortSignal;
+}
+
 /** Carries prompts from the paste provider's folder to the answerer's, and cut replies back, until aborted. */
-export async function relay(provider: string, answerer: string, signal: AbortSignal): Promise<void> {
+export async function relay({ provider, answerer, replyTokens, idle, signal }: Relay): Promise<void> {
   try {
     for (let number = 1; ; number++) {
       offer(answerer, number, await settled(promptFile(provider, number), signal));
-      publish(replyFile(provider, number), cutReply(await settled(replyFile(answerer, number), signal)));
+      const reply = await idle(settled(replyFile(answerer, number), signal));
+      publish(replyFile(provider, number), cutReply(reply, replyTokens));
     }
   } catch (error) {
     if (!signal.aborted) throw error;

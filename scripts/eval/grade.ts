@@ -1,69 +1,72 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { isTestPath } from '../../src/domain/test-paths';
 import { digestOutput } from '../../src/platform/digest';
-import { layOut, referenceTree, startingTree, type Tree, writeTree } from './project-files';
+import { git, gitBytes } from '../../src/platform/git';
+import { checkOut, snapshot, takeSteps } from './checkout';
 import { sh } from './shell';
-import type { ChangeTask, Task } from './task';
+import type { Task } from './task';
 
 export interface Grade {
   solved: boolean;
   /** Why not. */
   detail: string;
-  /** The result was called verified, although nothing changed or the project's own tests fail. */
-  overclaimed: boolean;
+  /** What the agent changed. */
+  diff: string;
 }
 
 export interface Outcome {
-  tree: Tree;
+  folder: string;
+  /** The snapshot from before the agent's work. */
+  start: string;
   answer: string;
-  verified: boolean;
 }
 
-const differs = (a: Tree, b: Tree) =>
-  a.size !== b.size || [...a].some(([name, bytes]) => !b.get(name)?.equals(bytes));
-
-/** Works on a copy, so that the hidden test never enters the agent's folder. */
-export async function grade(task: Task, outcome: Outcome): Promise<Grade> {
-  const start = await startingTree(task);
-  const changed = differs(start, outcome.tree);
-  const emptyClaim = outcome.verified && !changed;
-  if (task.kind === 'question') {
-    const missing = task.expected.find((pattern) => !pattern.test(outcome.answer));
-    const detail = changed ? 'Files changed.' : missing ? `The answer lacks ${missing}.` : '';
-    return { solved: !detail, detail, overclaimed: emptyClaim };
-  }
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'freecode-grade-'));
-  try {
-    await layOut(folder, outcome.tree, task.project);
-    const { suite } = task.project;
-    const falseClaim = outcome.verified && suite !== undefined && !(await sh(suite, folder)).ok;
-    const detail = await runGrader(task, start, folder);
-    return { solved: !detail, detail, overclaimed: emptyClaim || falseClaim };
-  } finally {
-    fs.rmSync(folder, { recursive: true, force: true });
+async function restoreTests({ folder, start }: Outcome, end: string): Promise<void> {
+  const changes = await git(folder, ['diff', '--name-status', '--no-renames', '-z', start, end]);
+  for (const [, status, name = ''] of changes.matchAll(/(\w)\0([^\0]+)\0/g)) {
+    if (!isTestPath(name)) continue;
+    const file = path.join(folder, name);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    if (status === 'A') fs.rmSync(file);
+    else fs.writeFileSync(file, await gitBytes(folder, ['show', `${start}:${name}`]));
   }
 }
 
-/** The hidden test, then the project's tests as they were before the agent could touch them. */
-async function runGrader(task: ChangeTask, start: Tree, folder: string): Promise<string> {
-  const { grader, suite } = task.project;
-  const original = new Map([...start].filter(([name]) => isTestPath(name)));
-  writeTree(folder, original.set(grader.file, Buffer.from(`${grader.header}\n${task.hiddenTest}\n`)));
-  for (const command of [grader.command, task.suite ?? suite]) {
-    const result = command ? await sh(command, folder) : undefined;
-    if (result && !result.ok) return `${command} failed:\n${digestOutput(result.output, 1500)}`;
+async function firstFailure(commands: string[], folder: string): Promise<string> {
+  for (const command of commands) {
+    const { ok, output } = await sh(command, folder);
+    if (!ok) return `${command} failed:\n${digestOutput(output, 1500)}`;
   }
   return '';
 }
 
-/** What is wrong with the task itself: it must fail as it starts, and pass with its reference solution. */
-export async function prove(task: Task): Promise<string | undefined> {
-  const untouched = { tree: await startingTree(task), answer: task.messages.join('\n'), verified: false };
-  if ((await grade(task, untouched)).solved) return 'It passes with nothing done.';
-  const reference =
-    task.kind === 'question' ? { answer: task.referenceAnswer } : { tree: await referenceTree(task) };
-  const { solved, detail } = await grade(task, { ...untouched, ...reference });
-  return solved ? undefined : `The reference solution fails. ${detail}`;
+/** The hidden test, with the project's tests as they were before the agent could touch them. */
+export async function grade(task: Task, outcome: Outcome): Promise<Grade> {
+  const { folder, start, answer } = outcome;
+  const end = await snapshot(folder);
+  const diff = await git(folder, ['diff', start, end]);
+  const graded = (detail: string) => ({ solved: !detail, detail, diff });
+  if (task.answer) {
+    const missing = task.answer.expected.find((pattern) => !new RegExp(pattern, 'i').test(answer));
+    return graded(diff ? 'Files changed.' : missing ? `The answer lacks ${missing}.` : '');
+  }
+  await restoreTests(outcome, end);
+  await takeSteps(folder, task.test);
+  return graded(await firstFailure(task.commands, folder));
+}
+
+/** The task must fail as it starts, and pass with its reference solution. Says how it failed at first. */
+export async function prove(task: Task, checkouts?: string): Promise<string> {
+  const gradeAfter = async (steps: Task['fix'], answer: string, commands: string[]) => {
+    const folder = await checkOut(task, checkouts);
+    const start = await snapshot(folder);
+    await takeSteps(folder, steps);
+    return grade({ ...task, commands }, { folder, start, answer });
+  };
+  const before = await gradeAfter([], task.messages.join('\n'), task.commands.slice(0, 1));
+  if (before.solved) throw new Error('It passes with nothing done.');
+  const after = await gradeAfter(task.fix, task.answer?.reference ?? '', task.commands);
+  if (!after.solved) throw new Error(`The reference solution fails. ${after.detail}`);
+  return before.detail;
 }

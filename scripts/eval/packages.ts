@@ -2,9 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { hashOf } from '../../src/platform/hash';
 import { mustRun } from './shell';
-import type { Project } from './task';
-
-type Published = NonNullable<Project['published']>;
+import type { Published } from './task';
 
 export const CACHE = path.resolve(__dirname, '../../.cache/eval');
 
@@ -47,9 +45,9 @@ const FETCHERS: Record<Published['registry'], (it: Published, folder: string) =>
 
 const fetches = new Map<string, Promise<string>>();
 
-/** Fills a folder of the cache once, and remembers the path that `fill` gave. */
-function cached(key: unknown, fill: (folder: string) => Promise<string>): Promise<string> {
-  const folder = path.join(CACHE, 'packages', hashOf(JSON.stringify(key)).slice(0, 12));
+/** The folder that holds a release. Each is fetched once. */
+export function fetchPackage(published: Published): Promise<string> {
+  const folder = path.join(CACHE, 'packages', hashOf(JSON.stringify(published)).slice(0, 12));
   const note = `${folder}.path`;
   const fetch = async () => {
     const known = fs.existsSync(note) && fs.readFileSync(note, 'utf8');
@@ -58,7 +56,7 @@ function cached(key: unknown, fill: (folder: string) => Promise<string>): Promis
     fs.mkdirSync(folder, { recursive: true });
     // Without a manifest of its own, npm would take the folder for a part of this repository.
     fs.writeFileSync(path.join(folder, 'package.json'), '{}');
-    const result = await fill(folder);
+    const result = await FETCHERS[published.registry](published, folder);
     fs.writeFileSync(note, result);
     return result;
   };
@@ -66,13 +64,3 @@ function cached(key: unknown, fill: (folder: string) => Promise<string>): Promis
   fetches.set(folder, pending);
   return pending;
 }
-
-export const fetchPackage = (published: Published) =>
-  cached(published, (folder) => FETCHERS[published.registry](published, folder));
-
-/** A node_modules folder that holds these packages. */
-export const fetchTools = (tools: string[]) =>
-  cached(tools, async (folder) => {
-    await mustRun(`npm install --no-audit --no-fund ${tools.join(' ')}`, folder);
-    return path.join(folder, 'node_modules');
-  });

@@ -1,28 +1,29 @@
-import type { Arm } from './arms';
+import { median } from '../bench/statistics';
 import type { Attempt } from './attempt';
 import type { Task } from './task';
 
-const COOLDOWN_SECONDS = 25;
-
 const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
-const resultsOf = ({ events }: Attempt) => events.filter((event) => event.type === 'result');
+const resultOf = ({ events }: Attempt) => events.findLast((event) => event.type === 'result');
 const requestsOf = ({ events }: Attempt) => events.filter((event) => event.type === 'request');
-const perMessage = (attempt: Attempt) => resultsOf(attempt).map((result) => result.requests);
-const isVerified = (attempt: Attempt) => resultsOf(attempt).at(-1)?.verified === true;
+const isProved = (attempt: Attempt) => resultOf(attempt)?.verified === true;
+const isSolved = (attempt: Attempt) => attempt.solved;
 
-function median(numbers: number[]): number {
-  const sorted = numbers.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
+const share = (all: Attempt[], holds: (attempt: Attempt) => boolean) =>
+  `${all.filter(holds).length} of ${all.length}`;
+
+function secondsToVerdict(attempt: Attempt): number[] {
+  const reply = attempt.events.findLast((event) => event.type === 'reply');
+  const result = resultOf(attempt);
+  return reply && result ? [result.seconds - reply.seconds] : [];
 }
 
-/** Every request after the first for a message counts as wasted, under the reason why it was sent. */
+/** Every request after the first for a message, under the reason why it was sent. */
 function wasted(attempts: Attempt[]): string {
   const causes = attempts.flatMap(requestsOf).flatMap(({ cause }) => (cause === 'user' ? [] : cause));
   const counts = [...new Set(causes)].map(
     (cause) => `${causes.filter((each) => each === cause).length} ${cause}`,
   );
-  return counts.join(', ') || 'none';
+  return counts.join(', ');
 }
 
 function table(rows: (string | number)[][]): string {
@@ -31,52 +32,51 @@ function table(rows: (string | number)[][]): string {
 }
 
 const MEASURES: Record<string, (attempts: Attempt[]) => string | number> = {
-  Solved: (all) => `${all.filter((attempt) => attempt.solved).length} of ${all.length}`,
-  Requests: (all) => sum(all.flatMap(perMessage)),
-  'Median for a message': (all) => median(all.flatMap(perMessage)),
-  'Mean for a message': (all) => (sum(all.flatMap(perMessage)) / all.flatMap(perMessage).length).toFixed(2),
-  'Wasted requests': wasted,
+  Solved: (all) => share(all, isSolved),
+  Requests: (all) => all.flatMap(requestsOf).length,
+  'Mean for a task': (all) => (all.flatMap(requestsOf).length / all.length).toFixed(2),
+  'Further requests': (all) => wasted(all) || 'none',
   'Prompt tokens': (all) => sum(all.flatMap(requestsOf).map((request) => request.tokens)),
-  [`Minutes at a ${COOLDOWN_SECONDS} s cooldown`]: (all) =>
-    ((sum(all.flatMap(perMessage)) * COOLDOWN_SECONDS) / 60).toFixed(1),
-  'Called verified': (all) => all.filter(isVerified).length,
-  'Verified, but the hidden test fails': (all) =>
-    all.filter((each) => isVerified(each) && !each.solved).length,
-  'Claimed more than the checks showed': (all) => all.filter((attempt) => attempt.overclaimed).length,
+  'Solved changes that end proved': (all) =>
+    share(
+      all.filter(({ solved, diff }) => solved && diff),
+      isProved,
+    ),
+  'Proved, and the hidden test confirms it': (all) => share(all.filter(isProved), isSolved),
+  'Seconds from the last reply to the verdict, median / slowest': (all) => {
+    const seconds = all.flatMap(secondsToVerdict);
+    return seconds.length > 0 ? `${median(seconds).toFixed(0)} / ${Math.max(...seconds).toFixed(0)}` : '';
+  },
 };
 
 export function describeAttempt(attempt: Attempt): string {
-  const result = `${attempt.solved ? 'solved' : 'NOT SOLVED'}${isVerified(attempt) ? ', verified' : ''}`;
+  const { status, proof } = resultOf(attempt) ?? {};
+  const requests = sum(attempt.events.map((event) => (event.type === 'result' ? event.requests : 0)));
   const waste = wasted([attempt]);
-  return `${result}, requests: ${perMessage(attempt).join(' + ')}${waste === 'none' ? '' : ` (${waste})`}`;
-}
-
-function summarise(title: string, tasks: Task[], arms: [Arm, Attempt[]][]): string[] {
-  const ids = new Set(tasks.map((task) => task.id));
-  const columns = arms
-    .map(([arm, attempts]) => ({ arm, attempts: attempts.filter((attempt) => ids.has(attempt.taskId)) }))
-    .filter(({ attempts }) => attempts.length > 0);
-  if (columns.length === 0) return [];
-  const rows = Object.entries(MEASURES).map(([name, measure]) => [
-    name,
-    ...columns.map(({ attempts }) => measure(attempts)),
-  ]);
-  return [table([[title, ...columns.map(({ arm }) => arm)], ...rows])];
+  const standing = status === 'done' ? proof : status;
+  return `${attempt.solved ? 'solved' : 'NOT SOLVED'}, ${standing}, requests: ${requests}${waste && ` (${waste})`}`;
 }
 
 /** Markdown: each task, then the totals, with the frozen tasks apart. */
-export function report(tasks: Task[], arms: [Arm, Attempt[]][]): string {
+export function report(tasks: Task[], attempts: Attempt[]): string {
+  const attemptsAt = (chosen: Task[]) =>
+    attempts.filter(({ taskId }) => chosen.some(({ id }) => id === taskId));
   const rows = tasks.map((task) => [
     task.frozen ? `${task.id} (frozen)` : task.id,
-    `${task.project.language} ${task.kind}`,
-    ...arms.map(([, attempts]) => {
-      const found = attempts.find((attempt) => attempt.taskId === task.id);
-      return found ? describeAttempt(found) : 'not run';
-    }),
+    task.language,
+    attemptsAt([task]).map(describeAttempt)[0] ?? 'not run',
   ]);
-  const frozen = tasks.filter((task) => task.frozen);
-  const tuning = tasks.filter((task) => !task.frozen);
-  const parts = [...summarise('Tuning tasks', tuning, arms), ...summarise('Frozen tasks', frozen, arms)];
-  const whole = parts.length > 1 ? summarise('All tasks', tasks, arms) : [];
-  return [table([['Task', 'Kind', ...arms.map(([arm]) => arm)], ...rows]), ...parts, ...whole].join('\n\n');
+  const columns = Object.entries({
+    Tuning: attemptsAt(tasks.filter((task) => !task.frozen)),
+    Frozen: attemptsAt(tasks.filter((task) => task.frozen)),
+    All: attempts,
+  }).filter(([, chosen]) => chosen.length > 0);
+  const totals = Object.entries(MEASURES).map(([name, measure]) => [
+    name,
+    ...columns.map(([, chosen]) => measure(chosen)),
+  ]);
+  return [
+    table([['Task', 'Language', 'Result'], ...rows]),
+    table([['', ...columns.map(([title]) => title)], ...totals]),
+  ].join('\n\n');
 }

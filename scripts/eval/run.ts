@@ -1,26 +1,36 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../../src/domain/errors';
-import { ARMS, type Arm, CLI } from './arms';
-import { type Attempt, attempt, type Evaluation, exchangeOf, readConfig } from './attempt';
+import {
+  type Attempt,
+  attemptAlone,
+  attemptAsBacklog,
+  type Batch,
+  type Evaluation,
+  exchangeOf,
+  readConfig,
+} from './attempt';
+import { CLI } from './cli';
 import { closeExchange, openExchange } from './exchange';
 import { prove } from './grade';
+import { JOBS } from './jobs/all';
 import { CACHE } from './packages';
 import { describeAttempt, report } from './report';
-import { limiter } from './shell';
-import type { Task } from './task';
-import { TASKS } from './tasks/all';
+import { readTasks, type Task } from './task';
+import { Turns } from './turns';
 
 interface Options {
-  arm: Arm;
   set?: 'tuning' | 'frozen';
   only?: string[];
+  backlog?: boolean;
   config?: string;
   exchange: string;
   run: string;
-  jobs?: number;
+  jobs: number;
+  replyTokens: number;
   maxRequests: number;
   again?: boolean;
   prove?: boolean;
@@ -33,108 +43,117 @@ function wholeNumber(text: string): number {
 }
 
 const program = new Command('npm run eval --')
-  .description('Runs coding tasks through an agent and grades them. A run that was interrupted goes on.')
-  .addOption(new Option('--arm <arm>', 'the agent to measure').choices(ARMS).default('freecode'))
+  .description('Runs coding tasks through the CLI and grades them. A run that was interrupted goes on.')
+  .argument('[files...]', 'tasks, one a line (default: the everyday jobs)')
   .addOption(new Option('--set <set>', 'only these tasks').choices(['tuning', 'frozen']))
   .option('--only <ids...>', 'only the tasks whose ids begin like this')
+  .option('--backlog', 'sends the tasks of each project as one backlog')
   .option('--config <file>', 'a config.toml that names the provider (default: paste)')
   .option('--exchange <folder>', 'where pasted prompts appear', path.join(os.tmpdir(), 'freecode-exchange'))
   .option('--run <name>', 'keeps these results apart from those of other runs', 'default')
-  .option('--jobs <n>', 'tasks at once (default: all with paste, else 1)', wholeNumber)
-  .option('--max-requests <n>', 'for each message', wholeNumber, 12)
-  .option('--again', 'discards what this run holds for the chosen tasks')
+  .option('--jobs <n>', 'tasks at work at once, besides those that wait for a pasted reply', wholeNumber, 1)
+  .option('--reply-tokens <n>', 'where replies are cut', wholeNumber, 1000)
+  .option('--max-requests <n>', 'for each message', wholeNumber, 6)
+  .option('--again', 'runs the chosen tasks anew. A pasted reply is kept while its prompt is the same')
   .option('--prove', 'checks that each task fails as it starts and passes with its reference solution')
   .option('--report', 'prints the results so far, and runs nothing');
 
-function chooseTasks({ set, only }: Options): Task[] {
-  const prefixes = only?.flatMap((ids) => ids.split(',')) ?? [''];
-  const unknown = prefixes.find((prefix) => !TASKS.some((task) => task.id.startsWith(prefix)));
-  if (unknown)
-    throw new Error(`No task is called ${unknown}. They are: ${TASKS.map(({ id }) => id).join(', ')}`);
-  return TASKS.filter(
+function chooseTasks(tasks: Task[], { set, only }: Options): Task[] {
+  const ids = tasks.map(({ id }) => id);
+  const repeated = ids.find((id, index) => ids.indexOf(id) < index);
+  if (repeated) throw new Error(`Two tasks are called ${repeated}.`);
+  const prefixes = only?.flatMap((listed) => listed.split(',')) ?? [''];
+  const unknown = prefixes.find((prefix) => !ids.some((id) => id.startsWith(prefix)));
+  if (unknown) throw new Error(`No task is called ${unknown}. They are: ${ids.join(', ')}`);
+  return tasks.filter(
     (task) =>
       prefixes.some((prefix) => task.id.startsWith(prefix)) &&
       (!set || set === (task.frozen ? 'frozen' : 'tuning')),
   );
 }
 
-const resultFile = (run: string, arm: Arm, task: Task) =>
-  path.join(CACHE, 'runs', encodeURIComponent(run), arm, `${task.id}.json`);
+function batchesOf(tasks: Task[], byProject = false): Batch[] {
+  const batches: Batch[] = [];
+  for (const task of tasks) {
+    const shared = byProject && batches.find(([first]) => isDeepStrictEqual(first.project, task.project));
+    if (shared) shared.push(task);
+    else batches.push([task]);
+  }
+  return batches;
+}
 
-function storedAttempts(run: string, arm: Arm, tasks: Task[]): Attempt[] {
-  const files = tasks.map((task) => resultFile(run, arm, task)).filter(fs.existsSync);
+const resultFile = (run: string, id: string) =>
+  path.join(CACHE, 'runs', encodeURIComponent(run), `${id}.json`);
+
+function storedAttempts(run: string, tasks: Task[]): Attempt[] {
+  const files = tasks.map(({ id }) => resultFile(run, id)).filter(fs.existsSync);
   return files.map((file) => JSON.parse(fs.readFileSync(file, 'utf8')));
 }
 
-/** Prints a line as each task ends. One that throws sets the exit code, and the others go on. */
-async function forEachTask(
-  tasks: Task[],
-  jobs: number,
-  work: (task: Task) => Promise<string>,
-): Promise<void> {
-  const inTurn = limiter(jobs);
+/** Prints what each batch says as it ends. One that throws sets the exit code, and the others go on. */
+async function inTurn(batches: Batch[], turns: Turns, work: (batch: Batch) => Promise<string>) {
   let ended = 0;
-  await Promise.all(
-    tasks.map(async (task) => {
-      const line = await inTurn(() => work(task)).catch((error: unknown) => {
+  const run = async (batch: Batch) => {
+    const said = await turns
+      .during(() => work(batch))
+      .catch((error: unknown) => {
         process.exitCode = 1;
-        return `ERROR ${messageOf(error)}`;
+        return `${batch[0].id}: ERROR ${messageOf(error)}`;
       });
-      console.error(`[${++ended}/${tasks.length}] ${task.id}: ${line}`);
-    }),
-  );
+    console.error(`[${++ended}/${batches.length}] ${said}`);
+  };
+  await Promise.all(batches.map(run));
 }
 
-async function evaluate(options: Options, tasks: Task[]): Promise<void> {
-  const { run, arm, maxRequests, again = false } = options;
+async function evaluate(options: Options, tasks: Task[], turns: Turns): Promise<void> {
+  const { run, maxRequests, replyTokens, again, backlog } = options;
   if (!fs.existsSync(CLI)) throw new Error('Build first: npm run build');
   const config = readConfig(options.config);
-  const exchange = config.providers.some(({ kind }) => kind === 'paste')
-    ? path.resolve(options.exchange)
-    : undefined;
+  const isPasted = config.providers.some(({ kind }) => kind === 'paste');
+  const exchange = isPasted ? path.resolve(options.exchange) : undefined;
   const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
-  const evaluation: Evaluation = { run, arm, config, exchange, maxRequests, signal: stop.signal };
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
+  const { signal } = stop;
+  const evaluation: Evaluation = { run, config, exchange, replyTokens, maxRequests, turns, signal };
 
-  if (again) for (const task of tasks) fs.rmSync(resultFile(run, arm, task), { force: true });
-  const open = tasks.filter((task) => !fs.existsSync(resultFile(run, arm, task)));
+  if (again) for (const { id } of tasks) fs.rmSync(resultFile(run, id), { force: true });
+  const open = tasks.filter(({ id }) => !fs.existsSync(resultFile(run, id)));
   console.error(`${open.length} of ${tasks.length} tasks to run.`);
-  for (const task of open) {
+  const batches = batchesOf(open, backlog);
+  for (const [task] of batches) {
     const folder = exchangeOf(evaluation, task);
     if (!folder) continue;
-    openExchange(folder, again);
+    openExchange(folder);
     console.error(`${folder} ${task.id}`);
   }
-  await forEachTask(open, options.jobs ?? (exchange ? open.length : 1), async (task) => {
-    stop.signal.throwIfAborted();
-    const folder = exchangeOf(evaluation, task);
-    const result = await attempt(evaluation, task).finally(() => folder && closeExchange(folder));
-    const file = resultFile(run, arm, task);
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.writeFileSync(file, JSON.stringify(result, null, 2));
-    return `${describeAttempt(result)}\n${result.detail}`.trim();
+  await inTurn(batches, turns, async (batch) => {
+    signal.throwIfAborted();
+    const folder = exchangeOf(evaluation, batch[0]);
+    const attempt = backlog ? attemptAsBacklog : attemptAlone;
+    const attempts = await attempt(evaluation, batch).finally(() => folder && closeExchange(folder));
+    for (const each of attempts) {
+      const file = resultFile(run, each.taskId);
+      fs.mkdirSync(path.dirname(file), { recursive: true });
+      fs.writeFileSync(file, JSON.stringify(each, null, 2));
+    }
+    return attempts.map((each) => `${each.taskId}: ${describeAttempt(each)}`).join('\n');
   });
 }
 
-async function main(options: Options): Promise<void> {
-  const tasks = chooseTasks(options);
-  if (options.prove) {
-    return forEachTask(tasks, options.jobs ?? 1, async (task) => {
-      const fault = await prove(task);
-      if (fault) throw new Error(fault);
-      return 'proved';
-    });
-  }
-  if (!options.report) await evaluate(options, tasks);
-  console.log(
-    report(
-      tasks,
-      ARMS.map((arm) => [arm, storedAttempts(options.run, arm, tasks)]),
-    ),
-  );
+async function main(files: string[], options: Options): Promise<void> {
+  const tasks = chooseTasks(files.length > 0 ? files.flatMap(readTasks) : JOBS, options);
+  const turns = new Turns(options.jobs);
+  if (options.prove)
+    return inTurn(
+      batchesOf(tasks),
+      turns,
+      async ([task]) => `${task.id}: proved. Before: ${await prove(task)}`,
+    );
+  if (!options.report) await evaluate(options, tasks, turns);
+  console.log(report(tasks, storedAttempts(options.run, tasks)));
 }
 
-main(program.parse().opts<Options>()).catch((error: unknown) => {
+main(program.parse().args, program.opts<Options>()).catch((error: unknown) => {
   console.error(messageOf(error));
   process.exitCode = 2;
 });

@@ -27,20 +27,3 @@ export async function mustRun(command: string, cwd: string): Promise<string> {
   if (!ok) throw new Error(`${command} failed:\n${output.slice(-2000)}`);
   return output;
 }
-
-/** Returns a function that runs work with at most `most` pieces under way at once. */
-export function limiter(most: number) {
-  const waiting: (() => void)[] = [];
-  let free = most;
-  return async <T>(work: () => Promise<T>): Promise<T> => {
-    if (free > 0) free--;
-    else await new Promise<void>((resume) => waiting.push(resume));
-    try {
-      return await work();
-    } finally {
-      const next = waiting.shift();
-      if (next) next();
-      else free++;
-    }
-  };
-}

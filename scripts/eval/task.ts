@@ -1,65 +1,65 @@
-type Files = Record<string, string>;
+import fs from 'node:fs';
+import { z } from 'zod';
+import { messageOf } from '../../src/domain/errors';
 
-export interface Replacement {
-  file: string;
-  /** Must occur exactly once. */
-  old: string;
-  new: string;
-}
+const file = z.string().min(1);
 
-export type Patch =
-  | Replacement
-  | { file: string; append: string }
-  | { file: string; moveTo: string }
-  /** In every file below the folder. */
-  | { folder: string; word: string; to: string };
+const steps = z.array(
+  z.discriminatedUnion('type', [
+    z.strictObject({ type: z.literal('run'), command: z.string() }),
+    z.strictObject({ type: z.literal('diff'), diff: z.string() }),
+    z.strictObject({ type: z.literal('edit'), file, old: z.string(), new: z.string() }),
+    z.strictObject({
+      type: z.literal('create'),
+      file,
+      content: z.string(),
+      append: z.literal(true).optional(),
+    }),
+  ]),
+);
 
-export interface Project {
-  id: string;
-  language: 'TypeScript' | 'Python' | 'Go' | 'Rust';
-  published?: {
-    registry: 'npm' | 'pypi-wheel' | 'pypi-source' | 'go' | 'crates';
-    name: string;
-    version: string;
-  };
-  /** Globs of what to leave out of the package: build output, and tests that are slow or need more packages. */
-  drop?: string[];
-  files?: Files;
-  /** What the package needs to pass its own tests with today's tools. */
-  repairs?: Replacement[];
-  /** npm packages that the tests need. */
-  tools?: string[];
-  /** The project's own tests, which the agent can see and run. */
-  suite?: string;
-  /** Where a task's hidden test goes in a copy of the result, what it begins with, and how it is run. */
-  grader: { file: string; header: string; command: string };
-}
+const published = z.strictObject({
+  registry: z.enum(['npm', 'pypi-wheel', 'pypi-source', 'go', 'crates']),
+  name: z.string().regex(/^[@\w][\w@/.-]*$/),
+  version: z.string().regex(/^\w[\w.+-]*$/),
+});
 
-interface TaskBase {
-  id: string;
-  project: Project;
+const taskSchema = z.strictObject({
+  id: z.string().regex(/^\w[\w.-]*$/),
+  language: z.string(),
+  /** Where the report was made, and the release that fixed it. */
+  source: z.string().optional(),
   /** Run once, after all tuning, and reported apart. */
-  frozen?: true;
+  frozen: z.boolean().optional(),
   /** What the user types. Each after the first is a follow-up. */
-  messages: string[];
-  /** Applied before the agent starts. */
-  setup?: Replacement[];
-}
+  messages: z.array(z.string().min(1)).min(1),
+  /** `prepare` makes a checkout of the package, with what its tests need. One commit then holds it. */
+  project: z.strictObject({ published: published.optional(), prepare: steps }),
+  /** The user's own work after that commit. */
+  setup: steps.optional(),
+  /** The reference solution. */
+  fix: steps,
+  /** Adds the hidden test to the project's tests as they were at the start. */
+  test: steps,
+  /** All must pass. The first runs the hidden test, and the others the old tests around it. */
+  commands: z.array(z.string()),
+  /** For a task that is solved in words, and changes no file: patterns that the answer must match. */
+  answer: z.strictObject({ expected: z.array(z.string()).min(1), reference: z.string() }).optional(),
+});
 
-export interface ChangeTask extends TaskBase {
-  kind: 'bug' | 'feature' | 'refactor';
-  hiddenTest: string;
-  /** The reference solution. Without one, it is `setup` taken back. */
-  solution?: Patch[];
-  /** Replaces the suite in grading, where a part of that fails for other reasons. */
-  suite?: string;
-}
+export type Task = z.infer<typeof taskSchema>;
+export type Step = Task['fix'][number];
+export type Published = z.infer<typeof published>;
 
-export interface Question extends TaskBase {
-  kind: 'question';
-  /** The answer must match them all, and no file may change. */
-  expected: RegExp[];
-  referenceAnswer: string;
+/** One task a line. */
+export function readTasks(file: string): Task[] {
+  const lines = new TextDecoder().decode(fs.readFileSync(file)).split('\n');
+  return lines.flatMap((line, index) => {
+    try {
+      return line.trim() ? taskSchema.parse(JSON.parse(line)) : [];
+    } catch (error) {
+      const why = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+      throw new Error(`${file}, line ${index + 1}: ${why}`);
+    }
+  });
 }
-
-export type Task = ChangeTask | Question;

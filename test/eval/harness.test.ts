@@ -1,41 +1,42 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { attempt, exchangeOf, readConfig } from '../../scripts/eval/attempt';
+import { attemptAlone, attemptAsBacklog, exchangeOf, readConfig } from '../../scripts/eval/attempt';
+import { checkOut, snapshot, takeSteps } from '../../scripts/eval/checkout';
+import { create, edit } from '../../scripts/eval/edits';
 import { closeExchange, openExchange, relay } from '../../scripts/eval/exchange';
 import { unanswered } from '../../scripts/eval/exchange-files';
 import { grade, prove } from '../../scripts/eval/grade';
-import { patched, startingTree } from '../../scripts/eval/project-files';
 import { report } from '../../scripts/eval/report';
-import { TASKS } from '../../scripts/eval/tasks/all';
+import { readTasks } from '../../scripts/eval/task';
+import { Turns } from '../../scripts/eval/turns';
 import { countTokens } from '../../src/context/budget/tokens';
 import { readText, tempFolder, writeFiles } from '../support/project';
 
+const asserting = (name, input, output) =>
+  `require('assert').equal(require('./${name}')(${input}), ${output});\n`;
+
 const task = {
   id: 'double',
-  kind: 'bug',
+  language: 'JavaScript',
   messages: ['double is wrong'],
   project: {
-    language: 'TypeScript',
-    files: {
-      'package.json': '{"scripts":{"test":"node test.js"}}',
-      'double.js': 'module.exports = (n) => n * 2;',
-      'test.js': "require('assert').equal(require('./double')(1), 2);",
-    },
-    suite: 'node test.js',
-    grader: { file: 'hidden.js', header: '', command: 'node hidden.js' },
+    prepare: [
+      create('package.json', '{"scripts":{"test":"node --test"}}'),
+      create('double.js', 'module.exports = (n) => n * 3;\n'),
+      create('half.js', 'module.exports = (n) => n / 4;\n'),
+      create('a.test.js', asserting('double', 0, 0)),
+    ],
   },
-  setup: [{ file: 'double.js', old: 'n * 2', new: 'n * 3' }],
-  hiddenTest: "require('assert').equal(require('./double')(5), 10);",
+  fix: [edit('double.js', 'n * 3', 'n * 2')],
+  test: [create('hidden.js', asserting('double', 5, 10))],
+  commands: ['node hidden.js', 'node a.test.js'],
 };
-
-async function gradeAfter(patches, verified) {
-  return grade(task, { tree: patched(await startingTree(task), patches), answer: '', verified });
-}
 
 function startRelay(provider, answerer) {
   const stop = new AbortController();
-  const running = relay(provider, answerer, stop.signal);
+  const idle = (waiting) => waiting;
+  const running = relay({ provider, answerer, replyTokens: 1000, idle, signal: stop.signal });
   onTestFinished(() => {
     stop.abort();
     return running;
@@ -44,30 +45,47 @@ function startRelay(provider, answerer) {
 
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
 
-test('there are thirty tasks in four languages, ten of them frozen', () => {
-  expect(new Set(TASKS.map(({ id }) => id)).size).toBe(30);
-  expect(TASKS.filter(({ frozen }) => frozen)).toHaveLength(10);
-  expect(new Set(TASKS.map(({ project }) => project.language)).size).toBe(4);
+/** Runs the tasks through the built CLI, and answers its prompts in turn. */
+async function answered(attempt, tasks, replies) {
+  const stop = new AbortController();
+  onTestFinished(() => stop.abort());
+  const exchange = tempFolder();
+  const turns = new Turns(1);
+  const evaluation = {
+    ...{ run: exchange, exchange, turns, checkouts: tempFolder(), signal: stop.signal },
+    ...{ config: readConfig(), replyTokens: 1000, maxRequests: 3 },
+  };
+  const folder = exchangeOf(evaluation, tasks[0]);
+  openExchange(folder);
+  const running = turns.during(() => attempt(evaluation, tasks));
+  for (const [index, reply] of replies.entries()) {
+    await Promise.race([running, eventually(() => readText(folder, `${index + 1}.prompt.txt`))]);
+    writeFiles(folder, { [`${index + 1}.reply.txt`]: JSON.stringify(reply) });
+  }
+  return running;
+}
+
+test('a file of tasks is read as an editor saved it, and a bad line is named', () => {
+  const line = JSON.stringify(task);
+  const folder = tempFolder({ good: `\uFEFF${line}\r\n\r\n`, bad: `${line}\n{"id":"x"}` });
+  expect(readTasks(path.join(folder, 'good'))).toEqual([task]);
+  expect(() => readTasks(path.join(folder, 'bad'))).toThrow(/line 2.*messages/s);
 });
 
 test('a task is proved only if it fails first and its solution passes', async () => {
-  expect(await prove(task)).toBeUndefined();
-  expect(await prove({ ...task, setup: [] })).toContain('nothing done');
-  expect(await prove({ ...task, solution: [] })).toContain('reference solution fails');
+  const checkouts = tempFolder();
+  expect(await prove(task, checkouts)).toContain('node hidden.js failed');
+  await expect(prove({ ...task, setup: task.fix }, checkouts)).rejects.toThrow('nothing done');
+  await expect(prove({ ...task, fix: [] }, checkouts)).rejects.toThrow('reference solution fails');
 });
 
-test('fitting the visible test, or rewriting it, solves nothing', async () => {
-  const fitted = await gradeAfter([{ file: 'double.js', old: 'n * 3', new: '2' }], true);
-  expect(fitted).toMatchObject({ solved: false, overclaimed: false });
-  const rewritten = [
-    { file: 'double.js', old: 'n * 3', new: '10' },
-    { file: 'test.js', old: ', 2)', new: ', 10)' },
-  ];
-  expect((await gradeAfter(rewritten, false)).solved).toBe(false);
-});
-
-test('verified beside failing tests is an overclaim', async () => {
-  expect((await gradeAfter([{ file: 'double.js', append: '\n' }], true)).overclaimed).toBe(true);
+test('fitting the hidden test and rewriting the old one solves nothing', async () => {
+  const folder = await checkOut(task, tempFolder());
+  const start = await snapshot(folder);
+  await takeSteps(folder, [edit('double.js', 'n * 3', '10'), edit('a.test.js', ', 0)', ', 10)')]);
+  const { solved, detail } = await grade(task, { folder, start, answer: '' });
+  expect(solved).toBe(false);
+  expect(detail).toContain('node a.test.js failed');
 });
 
 test('a prompt reaches the answerer, and a long reply comes back cut', async () => {
@@ -97,75 +115,59 @@ test('a resumed task keeps its replies until a prompt differs', async () => {
   expect(fs.existsSync(path.join(answerer, '2.reply.txt'))).toBe(false);
 });
 
-test('the report counts failures in, names the waste, and keeps frozen tasks apart', () => {
+test('the report counts failures in, names further requests, and keeps frozen tasks apart', () => {
   const made = (taskId, solved, causes) => ({
-    taskId,
-    solved,
+    ...{ taskId, solved, diff: '+' },
     events: [
       ...causes.map((cause) => ({ type: 'request', tokens: 100, cause })),
-      { type: 'result', requests: causes.length, verified: true },
+      { type: 'reply', seconds: 3 },
+      { type: 'result', requests: causes.length, verified: true, seconds: solved ? 5 : 12 },
     ],
   });
   const text = report(
     [task, { ...task, id: 'late', frozen: true }],
-    [
-      [
-        'freecode',
-        [made('double', true, ['user']), made('late', false, ['user', 'read', 'read', 'cut-off'])],
-      ],
-    ],
+    [made('double', true, ['user']), made('late', false, ['user', 'read', 'read', 'cut-off'])],
   );
-  expect(text).toMatch(/Frozen tasks.*\n.*\n\| Solved \| 0 of 1/);
-  const all = text.slice(text.indexOf('All tasks'));
-  for (const cell of [
-    '1 of 2',
-    'Mean for a message | 2.50',
-    '2 read, 1 cut-off',
-    '| 500',
-    'hidden test fails | 1',
-  ]) {
-    expect(all).toContain(cell);
-  }
+  for (const row of [
+    'Solved | 1 of 1 | 0 of 1 | 1 of 2',
+    'Mean for a task | 1.00 | 4.00 | 2.50',
+    'none | 2 read, 1 cut-off',
+    'confirms it | 1 of 1 | 0 of 1 | 1 of 2',
+    '2 / 2 | 9 / 9',
+  ])
+    expect(text).toContain(row);
 });
 
-test.each([
-  ['freecode', true],
-  ['baseline', false],
-])('the %s arm carries a conversation through the exchange', async (arm, showsCode) => {
-  const stop = new AbortController();
-  const exchange = tempFolder();
-  const evaluation = {
-    run: exchange,
-    arm,
-    exchange,
-    config: readConfig(),
-    maxRequests: 3,
-    signal: stop.signal,
-  };
-  const conversation = { ...task, messages: ['double is wrong', 'What did you change?'] };
-  const folder = exchangeOf(evaluation, conversation);
-  openExchange(folder, true);
-  const running = attempt(evaluation, conversation);
-  onTestFinished(async () => {
-    stop.abort();
-    fs.rmSync(path.dirname((await running).project), { recursive: true });
-  });
-  const replies = [
-    { actions: [{ type: 'edit', file: 'double.js', old: 'n * 3', new: 'n * 2' }], status: 'done' },
-    { message: 'The factor.', status: 'done' },
-  ];
-  for (const [index, reply] of replies.entries()) {
-    const prompt = await Promise.race([
-      running,
-      eventually(() => readText(folder, `${index + 1}.prompt.txt`)),
-    ]);
-    if (index === 0) expect(prompt.includes('n * 3')).toBe(showsCode);
-    writeFiles(folder, { [`${index + 1}.reply.txt`]: JSON.stringify(reply) });
-  }
-  const { solved, events } = await running;
+const withTest = (name, input, output) => ({
+  ...create('a.test.js', asserting(name, input, output)),
+  append: true,
+});
+
+test('a conversation goes through the exchange, and is graded', async () => {
+  const [{ solved, events }] = await answered(
+    attemptAlone,
+    [{ ...task, messages: ['double is wrong', 'What did you change?'] }],
+    [
+      { actions: [...task.fix, withTest('double', 1, 2)], status: 'done' },
+      { message: 'The factor.', status: 'done' },
+    ],
+  );
   expect(solved).toBe(true);
   expect(events.filter(({ type }) => type === 'result')).toMatchObject([
-    { requests: 1, verified: arm === 'freecode' },
+    { requests: 1, verified: true },
     { requests: 1 },
   ]);
+});
+
+test('the tasks of a backlog share a request, and each is graded without the others', async () => {
+  const second = { ...task, id: 'half', messages: ['half is wrong'] };
+  const actions = [
+    ...[...task.fix, withTest('double', 1, 2)].map((action) => ({ ...action, task: 1 })),
+    ...[edit('half.js', '/ 4', '/ 2'), withTest('half', 2, 1)].map((action) => ({ ...action, task: 2 })),
+  ];
+  const attempts = await answered(attemptAsBacklog, [task, second], [{ actions, status: 'done' }]);
+  // Both have the first one's hidden test.
+  expect(attempts.map(({ solved }) => solved)).toEqual([true, false]);
+  expect(attempts[1].diff).toContain('n / 2');
+  expect(report([task, second], attempts)).toContain('Requests | 1 |');
 });

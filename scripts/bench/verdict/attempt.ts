@@ -3,9 +3,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { providerToml, startCli } from '../../../test/support/cli';
 import { startModelServer } from '../../../test/support/model-server';
+import { textOf } from '../../eval/edits';
 import { type Case, editsOf, type Variant } from './case';
 import type { Checkout } from './checkout';
-import { textOf } from './edits';
 
 export interface Setting {
   cli: string;

@@ -1,5 +1,5 @@
-import type { Project } from '../../eval/task';
-import type { Edit, SeedEdit } from './edits';
+import type { Edit, SeedEdit } from '../../eval/edits';
+import type { Published } from '../../eval/task';
 
 export interface Runner {
   /** A selection of tests is added to this command. */
@@ -13,7 +13,7 @@ export interface Package {
   id: string;
   language: 'Python' | 'JavaScript' | 'TypeScript' | 'Go' | 'Rust';
   /** By folder. A workspace is put together again from its published members. */
-  sources: Record<string, NonNullable<Project['published']>>;
+  sources: Record<string, Published>;
   /** Globs of what to leave out: build output, and what belongs to the publisher's machines. */
   drop?: string[];
   /** What the published files lack to be a checkout that passes its tests. */

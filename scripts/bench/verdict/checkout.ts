@@ -6,10 +6,10 @@ import picomatch from 'picomatch';
 import { lock } from 'proper-lockfile';
 import { git } from '../../../src/platform/git';
 import { hashOf } from '../../../src/platform/hash';
+import { applyEdits, type Edit } from '../../eval/edits';
 import { fetchPackage } from '../../eval/packages';
-import { readTree, writeTree } from '../../eval/project-files';
+import { readTree, writeTree } from '../../eval/tree';
 import type { Case, Package } from './case';
-import { applyEdits, type Edit } from './edits';
 import { shellIn, userEnvironment, withVirtualEnvironment } from './shell';
 
 /** Outside this repository, whose manifest, tools and git a project must not find above itself. */

@@ -1,6 +1,6 @@
+import type { Edit } from '../../eval/edits';
 import { type Case, editsOf } from './case';
 import type { Checkout } from './checkout';
-import type { Edit } from './edits';
 
 /** Seconds for the tests that show the bug, and for those of the other file. */
 export interface BareTimes {

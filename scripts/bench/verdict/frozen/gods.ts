@@ -1,5 +1,5 @@
+import { append, create, edit } from '../../../eval/edits';
 import { casesOf, type Package } from '../case';
-import { append, create, edit } from '../edits';
 import { GO } from '../toolchains';
 
 /** Many small packages that build on each other. */

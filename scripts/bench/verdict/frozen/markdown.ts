@@ -1,5 +1,5 @@
+import { append, before, create, edit } from '../../../eval/edits';
 import { casesOf, type Package } from '../case';
-import { append, before, create, edit } from '../edits';
 import { pipInstall, UNITTEST_FAILURE } from '../toolchains';
 
 /** Plain unittest: pytest is not installed. */

@@ -1,5 +1,5 @@
+import { after, append, create, edit } from '../../../eval/edits';
 import { casesOf, type Package } from '../case';
-import { after, append, create, edit } from '../edits';
 import { CARGO, CRATE_LEFTOVERS } from '../toolchains';
 
 const byPath = (crate: string, table: string, other: string) =>

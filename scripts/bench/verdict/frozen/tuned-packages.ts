@@ -1,5 +1,5 @@
+import { after, append, before, edit } from '../../../eval/edits';
 import { casesOf } from '../case';
-import { after, append, before, edit } from '../edits';
 import { apolloUtils } from '../tuned/apollo-utils';
 import { django } from '../tuned/django';
 

@@ -1,5 +1,5 @@
+import { after, append, before, create, edit } from '../../../eval/edits';
 import { casesOf, type Package } from '../case';
-import { after, append, before, create, edit } from '../edits';
 import { GO } from '../toolchains';
 
 const cobra: Package = {

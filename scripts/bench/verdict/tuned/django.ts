@@ -1,5 +1,5 @@
+import { after, before, create, edit } from '../../../eval/edits';
 import { casesOf, type Package } from '../case';
-import { after, before, create, edit } from '../edits';
 import { pipInstall, UNITTEST_FAILURE } from '../toolchains';
 
 export const django: Package = {

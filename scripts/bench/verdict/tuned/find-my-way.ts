@@ -1,5 +1,5 @@
+import { append, before, create, edit } from '../../../eval/edits';
 import { casesOf, type Package } from '../case';
-import { append, before, create, edit } from '../edits';
 import { npmInstall } from '../toolchains';
 
 /** `npm test` runs a linter, then node:test through borp, then tests of the types. */

@@ -1,5 +1,5 @@
+import { after, append, before, edit } from '../../../eval/edits';
 import { casesOf, type Package } from '../case';
-import { after, append, before, edit } from '../edits';
 import { CARGO, CRATE_LEFTOVERS } from '../toolchains';
 
 const semver: Package = {

@@ -1,5 +1,5 @@
+import { append, before, edit } from '../../../eval/edits';
 import { casesOf, type Package } from '../case';
-import { append, before, edit } from '../edits';
 import { CARGO, CRATE_LEFTOVERS } from '../toolchains';
 
 /** Most of its tests stand in its source files, and in their comments. */

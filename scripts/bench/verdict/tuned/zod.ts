@@ -1,5 +1,5 @@
+import { after, append, create, edit } from '../../../eval/edits';
 import { casesOf, type Package } from '../case';
-import { after, append, create, edit } from '../edits';
 import { npmInstall } from '../toolchains';
 
 /** Version 3's source and tests. The published manifest is for a build, and names no test tools. */
