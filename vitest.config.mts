@@ -9,6 +9,7 @@ export default defineConfig({
   test: {
     // One more than the cores, since tests often wait for a process, a disk or a cooldown.
     maxWorkers: availableParallelism() + 1,
+    globalSetup: 'test/support/fresh-build.ts',
     projects: [
       project('unit', ['test/**/*.test.ts'], {
         // Optimising SQLite and the grammars anew for each file costs more than it saves.

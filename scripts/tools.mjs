@@ -30,5 +30,5 @@ export function installDependencies() {
   const installed = 'node_modules/.package-lock.json';
   const isCurrent =
     existsSync(installed) && statSync(installed).mtimeMs >= statSync('package-lock.json').mtimeMs;
-  if (!isCurrent) npm('ci', '--ignore-scripts');
+  if (!isCurrent) npm('ci', '--ignore-scripts', '--include=dev', '--global=false', '--location=project');
 }
