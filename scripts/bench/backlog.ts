@@ -67,10 +67,15 @@ async function main(): Promise<void> {
       execArgv: ['--import', 'tsx', '--expose-gc'],
     });
     child.on('message', (report: Report) => reports.push(report));
-    await once(child, 'message');
+    const finished = () => reports.filter(({ kind }) => kind === 'finished').length;
+    // The kills are spread over the first two thirds. The rest runs in one process, to show its memory.
+    const due = kills < KILLS ? Math.floor((kills * TASKS * 2) / 3 / KILLS) : Infinity;
+    let timer: NodeJS.Timeout | undefined;
     seed = (seed * 48_271) % 2_147_483_647;
-    const kill = () => kills < KILLS && ++kills && child.kill('SIGKILL');
-    const timer = setTimeout(kill, 200 + (seed % 5000));
+    child.on('message', () => {
+      if (finished() >= due)
+        timer ??= setTimeout(() => ++kills && child.kill('SIGKILL'), 200 + (seed % 5000));
+    });
     [code] = await once(child, 'exit');
     clearTimeout(timer);
     if (code) throw new Error(`The run exited with ${code}.`);

@@ -112,7 +112,7 @@ async function longTask() {
 }
 
 async function main(): Promise<void> {
-  console.table([await launches('exec', []), await launches('exec --yes, tests first', ['--yes'])]);
+  console.table([await launches('exec', []), await launches('exec --yes', ['--yes'])]);
   console.table(await longTask());
   if (fs.existsSync('freecode.vsix'))
     console.log(`freecode.vsix: ${(fs.statSync('freecode.vsix').size / 2 ** 20).toFixed(1)} MB`);

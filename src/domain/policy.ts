@@ -61,3 +61,12 @@ export interface Redactor {
   /** Puts back the secrets that came from `path`. Throws `conflict` if any other placeholder would remain. */
   restore(text: string, path: string): Promise<string>;
 }
+
+/** A copy of plain data, with every string in it masked. */
+export async function maskStrings<T>(value: T, redactor: Pick<Redactor, 'mask'>): Promise<T> {
+  if (typeof value === 'string') return (await redactor.mask(value)) as T;
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return (await Promise.all(value.map((each) => maskStrings(each, redactor)))) as T;
+  const entries = Object.entries(value).map(async ([key, each]) => [key, await maskStrings(each, redactor)]);
+  return Object.fromEntries(await Promise.all(entries));
+}

@@ -238,3 +238,17 @@ it('is worked from the terminal, where nothing runs unasked without --yes', asyn
   expect([world.read('src/m1.js'), world.read('src/m2.js')]).toEqual([source(1, 1), source(2)]);
   expect((await world.run('queue', 'apply', 'nothing')).code).toBe(2);
 });
+
+it("masks a secret in a result's evidence", async () => {
+  const secret = 'hunter2-very-private-value';
+  const files = {
+    '.env': `DB_PASSWORD=${secret}\n`,
+    'test/m1.test.js': `require('node:test')('value1 with ${secret}', () => require('node:assert').equal(require('../src/m1').value1(), 1));\n`,
+  };
+  const world = await backlogProject({ count: 1, files, replies: [fix(1) + DONE] });
+  const { add, work } = await world.window();
+  await add(task(1));
+  const [{ result }] = await work();
+  expect(JSON.stringify(result.evidence)).toContain('value1 with [SECRET_');
+  expect(JSON.stringify(result)).not.toContain(secret);
+});

@@ -13,6 +13,7 @@ import {
 } from '../../domain/backlog';
 import { FreeCodeError, hasCode, messageOf } from '../../domain/errors';
 import { type Disposable, Emitter } from '../../domain/lifecycle';
+import { maskStrings } from '../../domain/policy';
 import type { Wait } from '../../domain/providers';
 import { newId } from '../../platform/hash';
 import { BacklogStore } from '../../storage/backlog-store';
@@ -241,13 +242,13 @@ export class Backlog implements Disposable {
 
   private async shown(item: BacklogItem): Promise<ShownItem> {
     const { id, state, cost, files, result, refusedBy } = item;
-    const mask = (text: string) => this.project.redactor.mask(text);
+    const { redactor } = this.project;
     const isFinished = !isUnfinished(item);
     return {
       ...{ id, state, cost },
-      text: await mask(item.text),
+      text: await redactor.mask(item.text),
       files: isFinished ? files : [],
-      result: isFinished && result ? { ...result, reason: await mask(result.reason) } : undefined,
+      result: isFinished ? await maskStrings(result, redactor) : undefined,
       isOpen: !isFinished || refusedBy !== undefined,
     };
   }

@@ -9,10 +9,8 @@ import { newId } from '../../platform/hash';
 import type { BacklogStore } from '../../storage/backlog-store';
 import { deleteTask } from '../intents/history';
 import { commit } from '../intents/publish';
-import { noteLanded } from '../intents/sandbox';
+import { judgeLanding, noteLanded } from '../intents/sandbox';
 import type { AnyAsking } from '../services';
-import { landingStep } from '../tasks/sandbox-copy';
-import { guardFor } from '../tasks/tooling';
 import { restore, type Workshop } from './workshop';
 
 interface Parts {
@@ -60,14 +58,8 @@ export async function continueInChat(asking: AnyAsking, parts: Parts, item: Back
 /** Writes the task's changes as its own, so that its Undo and Commit work. Says what is left to know. */
 export async function land(asking: AnyAsking, parts: Parts, { id }: BacklogItem, commits: boolean) {
   const { workingCopy, tasks, memory, settings, log } = asking;
-  const guard = guardFor(asking, workingCopy, {
-    id,
-    mode: () => 'ask',
-    grants: () => [],
-    excluded: () => [],
-  });
-  const { set, decisions } = await landingStep(guard, await parts.store.shelf(id));
-  const denial = Object.entries(decisions).find(([, { verdict }]) => verdict === 'deny');
+  const { set, denied } = await judgeLanding(asking, id, await parts.store.shelf(id));
+  const [denial] = denied;
   if (denial) throw new FreeCodeError('conflict', `${denial[0]}: ${denial[1].reason}`);
   const outcome = await workingCopy.changesOf(id).apply(set);
   if (outcome.kind === 'failed') throw new FreeCodeError('storage', `It was not written: ${outcome.reason}`);

@@ -1,17 +1,10 @@
 import type { Card, ChatItem, Offer } from '../../domain/chat';
 import { messageOf } from '../../domain/errors';
 import { Emitter } from '../../domain/lifecycle';
+import { maskStrings } from '../../domain/policy';
 import { Queue } from '../../domain/queue';
 import { newId } from '../../platform/hash';
 import type { ProjectServices } from '../project/project';
-
-async function maskStrings<T>(value: T, mask: (text: string) => Promise<string>): Promise<T> {
-  if (typeof value === 'string') return (await mask(value)) as T;
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return (await Promise.all(value.map((each) => maskStrings(each, mask)))) as T;
-  const entries = Object.entries(value).map(async ([key, each]) => [key, await maskStrings(each, mask)]);
-  return Object.fromEntries(await Promise.all(entries));
-}
 
 export type PutCard = (id: string, card: Card) => Promise<void>;
 
@@ -67,7 +60,7 @@ export class ChatLog {
 
   private async write(id: string, card: Card, passing = false): Promise<void> {
     const { redactor, host } = this.services;
-    const masked = await maskStrings(card, (text) => redactor.mask(text));
+    const masked = await maskStrings(card, redactor);
     const item = { ...masked, id, at: this.get(id)?.at ?? host.clock.now() };
     const position = this.positions.get(id) ?? this.list.length;
     this.positions.set(id, position);

@@ -4,7 +4,7 @@ import { withoutFiles } from '../../agent/approval/answer';
 import { noteDone, tell } from '../../agent/prompt/next-prompt';
 import { DONE, TOLD } from '../../agent/prompt/wording';
 import { remember } from '../../agent/remember';
-import type { ApplyOutcome, FileSummary } from '../../domain/changes';
+import type { ApplyOutcome, FileChange, FileSummary } from '../../domain/changes';
 import { stands } from '../../domain/changes';
 import type { TaskResult } from '../../domain/chat';
 import { FreeCodeError } from '../../domain/errors';
@@ -85,17 +85,21 @@ export function noteLanded(
   }
 }
 
+/** The user has asked for these files, so only a denial stands in their way. */
+export async function judgeLanding(
+  asking: Pick<Landing, Tooling | 'workingCopy'>,
+  id: string,
+  files: FileChange[],
+) {
+  const caller = { id, mode: () => 'ask' as const, grants: () => [], excluded: () => [] };
+  const { set, decisions } = await landingStep(guardFor(asking, asking.workingCopy, caller), files);
+  return { set, denied: Object.entries(decisions).filter(([, { verdict }]) => verdict === 'deny') };
+}
+
 async function land(asking: Landing, open: OpenTask, { changes, leftOut }: SandboxComparison): Promise<void> {
   const { workingCopy, taskStore, memory, settings, log } = asking;
   const { task } = open;
-  const guard = guardFor(asking, workingCopy, {
-    id: task.id,
-    mode: () => 'ask',
-    grants: () => [],
-    excluded: () => [],
-  });
-  const { set, decisions } = await landingStep(guard, changes);
-  const denied = Object.entries(decisions).filter(([, { verdict }]) => verdict === 'deny');
+  const { set, denied } = await judgeLanding(asking, task.id, changes);
   const files = withoutFiles(
     set.files,
     denied.map(([file]) => file),
