@@ -7,15 +7,12 @@ import type {
   ProjectFacts,
   PromptRequest,
 } from '../domain/context';
-import { compilePrompt } from './budget/compile';
-import { countTokens } from './budget/tokens';
 import type { Host, IndexPlace } from './host';
 import { projectFacts } from './index/facts';
-import { folderOf, nameOf } from './index/file-kinds';
 import { Indexer } from './index/indexer';
 import type { ProjectIndex } from './index/project-index';
 import { findSymbols } from './index/symbol-search';
-import { type CodeView, viewCode } from './pack/view';
+import type { CodeView } from './pack/view';
 import { rankFiles } from './rank/rank';
 import { rankTests } from './rank/tests';
 
@@ -37,6 +34,9 @@ export function taskQuery(task: string): ContextQuery {
   };
 }
 
+/** It takes a third of a second, which the index need not wait for. */
+export const loadTokenizer = () => import('./budget/tokens');
+
 /** What the worker offers. */
 export class ContextService {
   private readonly indexer: Indexer;
@@ -48,12 +48,13 @@ export class ContextService {
     this.indexer = new Indexer(place, host);
   }
 
-  compile(request: PromptRequest): Promise<CompiledPrompt> {
+  async compile(request: PromptRequest): Promise<CompiledPrompt> {
+    const { compilePrompt } = await import('./budget/compile');
     return compilePrompt(request, (tokens) => this.view(request.query, tokens));
   }
 
-  countTokens(text: string): number {
-    return countTokens(text);
+  async countTokens(text: string): Promise<number> {
+    return (await loadTokenizer()).countTokens(text);
   }
 
   facts(): Promise<ProjectFacts> {
@@ -86,13 +87,12 @@ export class ContextService {
   }
 
   private async view(query: ContextQuery, tokens: number): Promise<CodeView> {
+    const { viewCode } = await import('./pack/view');
     const draw = (index: ProjectIndex) =>
       viewCode({ index, host: this.host, query, ranking: rankFiles(index, query) }, tokens);
     const view = await this.indexer.use(draw);
     // No watcher tells a terminal or a sandbox that a file has been ignored since it was listed.
-    const isInMap = (path: string) => view.map.includes(nameOf(path)) && view.map.includes(folderOf(path));
-    if (!(await this.host.withholdsAny(await this.indexer.use(({ paths }) => paths.filter(isInMap)))))
-      return view;
+    if (!(await this.host.withholdsAny(view.named))) return view;
     await this.indexer.refresh();
     return this.indexer.use(draw);
   }

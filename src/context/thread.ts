@@ -17,9 +17,10 @@ const LINGER_MILLISECONDS = 3_000;
 let spare: Worker | undefined;
 let lingering: NodeJS.Timeout | undefined;
 
-function spawn(): Worker {
+function spawn(workerData: { isSpare: boolean }): Worker {
   const worker = new Worker(assetPath('context-worker.js'), {
     execArgv: [],
+    workerData,
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MEGABYTES },
   });
   worker.unref();
@@ -31,12 +32,12 @@ function spawn(): Worker {
 
 /** Lets the next engine's worker load the tokenizer while the program itself still loads. */
 export function warmUpWorker(): void {
-  spare ??= spawn();
+  spare ??= spawn({ isSpare: true });
 }
 
 /** A worker that waits for an `Opening`. */
 export function takeWorker(): Worker {
-  const worker = spare ?? spawn();
+  const worker = spare ?? spawn({ isSpare: false });
   spare = undefined;
   clearTimeout(lingering);
   return worker;

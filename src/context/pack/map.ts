@@ -29,7 +29,10 @@ interface MapSources {
 }
 
 /** What the model can ask for: signatures of the next best files, then paths, then folders. */
-export async function drawMap(sources: MapSources, tokens: number): Promise<string> {
+export async function drawMap(
+  sources: MapSources,
+  tokens: number,
+): Promise<{ map: string; named: string[] }> {
   const { ranking, excerpts, paths } = sources;
   const lines: string[] = [];
   let used = countTokens(HEADING) + 1;
@@ -62,8 +65,10 @@ export async function drawMap(sources: MapSources, tokens: number): Promise<stri
   for (const { folder, names } of folders.sort((a, b) => a.depth - b.depth)) {
     const listed = (roomForAll || folder === '' || names.length === 1) && add(listing(folder, names), 1);
     if (!listed && !add(`${printable(folder || './')} (${names.length} more files)`, 1)) break;
+    // One of its files stands for a folder that is only counted.
+    for (const name of names.slice(0, listed ? NAMES_PER_FOLDER : 1)) named.add(folder + name);
   }
-  return lines.length > 0 ? [HEADING, ...lines].join('\n') : '';
+  return { map: lines.length > 0 ? [HEADING, ...lines].join('\n') : '', named: [...named] };
 }
 
 /** The declarations that matter most among those that the prompt does not show. */

@@ -19,6 +19,8 @@ import { grantWishes, type Wish } from './wanted';
 export interface CodeView {
   text: string;
   map: string;
+  /** The files whose names it gives away. */
+  named: string[];
   files: ShownFile[];
   ranked: string[];
 }
@@ -62,7 +64,7 @@ export async function viewCode(given: ViewSources, tokens: number): Promise<Code
     countTokens([heading, ...notes].join('\n')) -
     4 -
     (needs.some(({ note }) => note) ? NOTE_TOKENS : 0);
-  if (room < 0) return { text: '', map: '', files: [], ranked };
+  if (room < 0) return { text: '', map: '', named: [], files: [], ranked };
 
   const start = room - Math.min(MAP_TOKENS.usual, Math.ceil(room * SHARES.map));
   let left = start - grantWishes(wishes, ranking, start);
@@ -97,7 +99,7 @@ export async function viewCode(given: ViewSources, tokens: number): Promise<Code
   const code = isBare || texts.length === 0 ? texts.join('\n\n') : [heading, ...texts].join('\n');
   return {
     text: [code, apis].filter(Boolean).join('\n\n'),
-    map: await drawMap({ ...sources, excerpts: shelf.excerpts }, mapTokens),
+    ...(await drawMap({ ...sources, excerpts: shelf.excerpts }, mapTokens)),
     files: shown.map(({ file }) => file),
     ranked,
   };

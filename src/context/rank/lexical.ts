@@ -22,13 +22,13 @@ export function scoreFiles(files: TermCounts[], query: Map<Term, number>, length
   const sieve = new Uint8Array(SIEVE_MASK + 1);
   for (const term of terms) sieve[term & SIEVE_MASK] = 1;
   const holding = terms.map(() => 0);
-  const hits = files.map((file) => {
+  const hits = files.map(({ terms: own, counts }) => {
     const found: number[] = [];
-    for (let at = 0; at < file.terms.length; at++) {
-      const term = file.terms[at] ?? 0;
-      const column = sieve[term & SIEVE_MASK] ? columns.get(term) : undefined;
+    for (let at = 0, end = own.length; at < end; at++) {
+      const term = own[at] as Term;
+      const column = sieve[term & SIEVE_MASK] === 1 ? columns.get(term) : undefined;
       if (column === undefined) continue;
-      found.push(column, file.counts[at] ?? 0);
+      found.push(column, counts[at] ?? 0);
       holding[column] = (holding[column] ?? 0) + 1;
     }
     return found;

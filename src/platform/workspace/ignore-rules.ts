@@ -71,14 +71,17 @@ export function isIgnored({ git, own, prefix }: Scope, name: string): boolean {
 }
 
 /** Finds the scope of any file below a root, and reads each folder's rules once. */
-export function scopeFinder(root: Scope): (file: string) => Promise<{ scope: Scope; name: string }> {
-  const scopes = new Map([['.', withOwnRules(root)]]);
+export function scopeFinder(
+  root: Scope,
+  has?: (name: string) => boolean,
+): (file: string) => Promise<{ scope: Scope; name: string }> {
+  const scopes = new Map([['.', withOwnRules(root, has)]]);
   const scopeOf = (folder: string): Promise<Scope> => {
     const scope =
       scopes.get(folder) ??
       scopeOf(path.posix.dirname(folder)).then((above) => {
         const below = inner(above, path.posix.basename(folder));
-        return existsSync(below.folder) ? withOwnRules(below) : below;
+        return existsSync(below.folder) ? withOwnRules(below, has) : below;
       });
     scopes.set(folder, scope);
     return scope;

@@ -90,7 +90,7 @@ export async function ignoredByUser(roots: readonly WorkspaceRoot[], paths: stri
   const ignored = new Set<string>();
   for (const root of paths.length > 0 ? roots : []) {
     const shown = shownPrefix(roots, root);
-    const find = scopeFinder(await scopeOfRoot(root.folder));
+    const find = scopeFinder(await scopeOfRoot(root.folder), (name) => name === OWN_RULES);
     for (const given of paths.filter((each) => each.startsWith(shown) && each !== shown)) {
       const file = given.slice(shown.length);
       if (path.posix.isAbsolute(file)) continue;
