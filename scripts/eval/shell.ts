@@ -1,14 +1,19 @@
+import path from 'node:path';
 import { systemClock } from '../../src/platform/clock';
 import { createCommands } from '../../src/platform/commands/runner';
 import { newId } from '../../src/platform/hash';
 
 export const COMMAND_SECONDS = 600;
 
-/** For everything that runs in a task's folder. With -trimpath, copies of a Go project share one build cache. */
+const isOurs = (folder: string) => folder.endsWith(path.join('node_modules', '.bin'));
+
+/** For everything that runs in a task's folder: this process's, without the settings and tools that `npm run` adds. */
 export const taskEnvironment = () => ({
-  ...process.env,
-  GOFLAGS: `${process.env.GOFLAGS ?? ''} -trimpath`.trim(),
-  PYTHONDONTWRITEBYTECODE: '1',
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('npm_'))),
+  PATH: (process.env.PATH ?? '')
+    .split(path.delimiter)
+    .filter((folder) => !isOurs(folder))
+    .join(path.delimiter),
 });
 
 const commands = createCommands({ env: taskEnvironment, clock: systemClock });

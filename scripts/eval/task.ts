@@ -7,6 +7,7 @@ const file = z.string().min(1);
 const steps = z.array(
   z.discriminatedUnion('type', [
     z.strictObject({ type: z.literal('run'), command: z.string() }),
+    // Of several files, each needs its `diff --git` line.
     z.strictObject({ type: z.literal('diff'), diff: z.string() }),
     z.strictObject({ type: z.literal('edit'), file, old: z.string(), new: z.string() }),
     z.strictObject({
