@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import initSqlJs from 'sql.js';
 import { runGit, writeFiles } from '../support/project';
@@ -51,4 +52,28 @@ export async function copyReplacing(from, to, names, pairs) {
     const copy = name.endsWith('.db') ? await editDatabase(bytes, replaceInTables) : replace(String(bytes));
     writeFiles(to, { [replace(name)]: copy });
   }
+}
+
+/** Settings, caches, locks and what a sandbox has left as git has it. */
+const NOT_STATE = /^config\.toml$|\/(index|tree)\/|\/owner$/;
+
+/** Keeps the world's home folder, and the files of its project and sandboxes that match `changed`. */
+export async function record(world, name, changed) {
+  const fixture = path.join(FIXTURES, name);
+  if (fs.existsSync(fixture)) throw new Error(`${name} is recorded already.`);
+  const pairs = [
+    ...placeholders(world).map((pair) => pair.toReversed()),
+    [process.env.PATH, '/PATH'],
+    [os.tmpdir(), '/TEMP-FOLDER'],
+    [path.resolve(__dirname, '../..'), '/FREECODE-FOLDER'],
+  ];
+  const isChanged = (file) => changed.test(file.replace(/^.*\/tree\//, ''));
+  const state = filesBelow(world.home).filter((file) => !NOT_STATE.test(file) || isChanged(file));
+  await copyReplacing(world.home, path.join(fixture, 'home'), state, pairs);
+  await copyReplacing(
+    world.folder,
+    path.join(fixture, 'project'),
+    filesBelow(world.folder).filter(isChanged),
+    pairs,
+  );
 }

@@ -7,19 +7,23 @@ import { openProviderDatabase } from '../../src/storage/provider-database';
 import { SavedProgress } from '../../src/vscode/review/saved-progress';
 import { WindowState } from '../../src/vscode/window-state';
 import { CHECKS, openWindow, PROJECT } from '../app/harness';
-import { FIX, GOAL } from '../support/date-range';
+import { modules, source as sourceOf, standings } from '../backlog/support';
+import { done, FIX, GOAL } from '../support/date-range';
 import { initRepository, runGit, tempFolder } from '../support/project';
 import { scenario } from '../support/scenario';
 import { copyReplacing, editDatabase, FIXTURES, filesBelow, placeholders } from './fixture-files';
 
+const recorded = (pattern) => fs.readdirSync(FIXTURES).filter((name) => pattern.test(name));
+
 const YEAR = 365 * 24 * 60 * 60_000;
 
 /** A project and a home folder as `version` left them. */
-async function unpack(version, { interrupted = false } = {}) {
-  const world = await scenario({ replies: [], files: PROJECT, settings: `${CHECKS}[memory]\nshare = true` });
+async function unpack(version, { interrupted = false, files = PROJECT as object, replies = [] } = {}) {
+  const world = await scenario({ replies, files, settings: `${CHECKS}[memory]\nshare = true` });
   initRepository(world.folder);
   for (const [part, target] of Object.entries({ home: world.home, project: world.folder })) {
     const source = path.join(FIXTURES, version, part);
+    if (!fs.existsSync(source)) continue;
     const names = filesBelow(source).filter((name) => interrupted || !name.endsWith('journal.json'));
     await copyReplacing(source, target, names, placeholders(world));
   }
@@ -39,7 +43,7 @@ async function unpack(version, { interrupted = false } = {}) {
 }
 
 // A released fixture is never recorded again: it is what that version left on a user's disk.
-describe.each(fs.readdirSync(FIXTURES))('what %s stored', (version) => {
+describe.each(recorded(/^v\d+$/))('what %s stored', (version) => {
   it('resumes a task at its pending approval, with its chat, outputs and undo copies', async () => {
     const { open, read, model, folder } = await unpack(version);
     const { show, session, task, cards, answer, ask } = await open();
@@ -96,15 +100,52 @@ describe.each(fs.readdirSync(FIXTURES))('what %s stored', (version) => {
       item: { base: 'a', text: 'b', verdict: 'accepted' },
     });
   });
+});
 
-  it('names its version in every JSON file and line', () => {
-    const folder = path.join(FIXTURES, version);
-    for (const name of filesBelow(folder).filter((each) => /\.jsonl?$/.test(each))) {
-      const text = fs.readFileSync(path.join(folder, name), 'utf8');
-      for (const json of name.endsWith('.jsonl') ? text.trim().split('\n') : [text])
-        expect(JSON.parse(json), name).toHaveProperty('version');
-    }
-  });
+it.each(recorded(/-tasks$/))(
+  '%s: a paused task goes on, a sandbox lands, and an edit is undone',
+  async (version) => {
+    const { open, stored, read, model, folder } = await unpack(version, { replies: [done()] });
+    const tree = path.join(stored(/sandboxes.*manifest\.json/)[0], '../tree');
+    fs.renameSync(tree, `${tree}.changed`);
+    runGit(folder, 'worktree', 'add', '-q', '--detach', tree);
+    fs.cpSync(`${tree}.changed`, tree, { recursive: true });
+    fs.rmSync(`${tree}.changed`, { recursive: true });
+    const { show, take, ask, cards } = await open();
+
+    expect(await show('Look around.')).toMatchObject({ kind: 'paused' });
+    expect(await take('resume')).toMatchObject({ status: 'done' });
+    expect([cards('reply').length, model.prompts[0]]).toEqual([4, expect.stringContaining('Look around.')]);
+
+    await show('The date range');
+    expect(cards('result').at(-1).offers).toContain('apply-sandbox');
+    await take('apply-sandbox');
+    expect(read('src/range.js')).toContain(FIX);
+
+    await show('Replace the prices.');
+    await ask('/undo');
+    expect([read('src/price.js'), read('src/range.js').includes(FIX)]).toEqual([
+      PROJECT['src/price.js'],
+      true,
+    ]);
+  },
+);
+
+it.each(recorded(/-backlog$/))('%s: a finished task lands, and the next still waits', async (version) => {
+  const { open, read } = await unpack(version, { files: modules(2) });
+  const { session, dispatch } = await open();
+  const { items } = await session.backlog.view();
+  expect(standings(items)).toEqual(['proved', 'waiting']);
+  await dispatch('backlog', { action: { do: 'apply', ids: [items[0].id], commit: false } });
+  expect(read('src/m1.js')).toBe(sourceOf(1, 1));
+});
+
+it('every stored JSON file and line names its version', () => {
+  for (const name of filesBelow(FIXTURES).filter((each) => /\.jsonl?$/.test(each))) {
+    const text = fs.readFileSync(path.join(FIXTURES, name), 'utf8');
+    for (const json of name.endsWith('.jsonl') ? text.trim().split('\n') : [text])
+      expect(JSON.parse(json), name).toHaveProperty('version');
+  }
 });
 
 describe('what a newer version stored is left untouched', () => {

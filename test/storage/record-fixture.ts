@@ -1,26 +1,25 @@
-// `npm run fixture` records what this version stores as the next folder of fixtures/.
+// `npm run fixture` records what this version stores, as new folders of fixtures/.
 import fs from 'node:fs';
-import path from 'node:path';
 import { expect, it } from 'vitest';
 import { createMemory } from '../../src/context/memory/memory';
 import { UndoStore } from '../../src/edits/transaction/store';
 import { SavedProgress } from '../../src/vscode/review/saved-progress';
 import { WindowState } from '../../src/vscode/window-state';
-import { create, goOn, project, read, step } from '../app/harness';
+import { CHECKS, create, goOn, project, read, step } from '../app/harness';
+import { answering, backlogProject, solved, task as taskFor } from '../backlog/support';
 import { BUG, done, edit, FIX, GOAL } from '../support/date-range';
 import { initRepository } from '../support/project';
-import { copyReplacing, FIXTURES, filesBelow, placeholders } from './fixture-files';
+import { FIXTURES, record } from './fixture-files';
 
 const PLAN = { status: 'done', message: '1. Compare inclusively.' };
 const RIGHT = done(edit(BUG, FIX));
-/** Settings, caches, locks and a sandbox's copy of the project. */
-const NOT_STATE = /^config\.toml$|\/(index|tree)\/|\/owner$/;
+const VERSION = `v${fs.readdirSync(FIXTURES).filter((name) => /^v\d+$/.test(name)).length + 1}`;
 
-it('records a fixture', async () => {
+it("records waiting cards, team runs and the project's stores", async () => {
   const replies = [
     ...[PLAN, RIGHT],
     ...[PLAN, done(edit(BUG, FIX), step('member'))],
-    ...[goOn(read('src/price.js'), create('notes.txt')), done(), done()],
+    ...[goOn(read('src/price.js'), create('notes.txt')), done()],
     { ...RIGHT, plan: [{ step: 'Compare inclusively', state: 'doing' }] },
   ];
   const world = await project({ replies, mode: 'ask' });
@@ -75,10 +74,34 @@ it('records a fixture', async () => {
   const [{ files, newFolders }] = (await undoStore.readRecord(id)).sets;
   await undoStore.writeJournal({ taskId: id, transaction: 'interrupted', files, newFolders });
 
-  const fixture = path.join(FIXTURES, `v${fs.readdirSync(FIXTURES).length + 1}`);
-  const pairs = placeholders(world).map((pair) => pair.toReversed());
-  const state = filesBelow(world.home).filter((name) => !NOT_STATE.test(name));
-  await copyReplacing(world.home, path.join(fixture, 'home'), state, pairs);
-  const written = filesBelow(world.folder).filter((name) => /^(\.freecode\/|notes)/.test(name));
-  await copyReplacing(world.folder, path.join(fixture, 'project'), written, pairs);
+  await record(world, VERSION, /^(\.freecode\/|notes)/);
+});
+
+it('records a finished task, a sandbox and a paused task', async () => {
+  const reply = (prompt) => {
+    if (prompt.includes('Look around.')) return goOn({ type: 'search', query: `day${world.prompts.length}` });
+    if (!prompt.includes('Replace the prices.')) return RIGHT;
+    return world.prompts.length > 1 ? done() : done(create('src/price.js', 'exports.free = true;\n'));
+  };
+  const world = await project({ replies: [reply], settings: `${CHECKS}[ceilings]\nrequests = 3` });
+  initRepository(world.folder);
+  await world.session.dispose();
+  const { session, ask, dispatch } = await world.reopen();
+  expect(await ask('Replace the prices.')).toMatchObject({ status: 'done' });
+  await dispatch('newTask');
+  expect(await ask(`/sandbox ${GOAL}`)).toMatchObject({ verified: true });
+  await dispatch('newTask');
+  expect(await ask('Look around.')).toMatchObject({ kind: 'paused' });
+  await session.dispose();
+  await record(world, `${VERSION}-tasks`, /^src\/(price|range)\.js$/);
+});
+
+it('records a backlog', async () => {
+  const world = await backlogProject({ count: 2, replies: [answering(solved)] });
+  const { add, work, session } = await world.window();
+  await add(taskFor(1));
+  await work();
+  await add(taskFor(2));
+  await session.dispose();
+  await record(world, `${VERSION}-backlog`, /^$/);
 });
