@@ -100,12 +100,15 @@ function protocolOf(services: SessionServices, feed: StateFeed): Session {
     previewPrompt: (draft) => previewPrompt(services, draft),
     awaitsPaste: () => tasks.current !== undefined && paste.isAwaited(tasks.current.task.id),
     copyPrompt: () => copyPrompt(services),
-    mentions: (prefix) => searchMentions(tasks.current?.copy ?? workingCopy, prefix),
+    mentions: async (prefix) => searchMentions((await tasks.currentOnceOpen())?.copy ?? workingCopy, prefix),
     grants: () => listGrants(services),
     facts: async (query) => ({ facts: await memory.search(query), conflicts: await memory.conflicts() }),
     proposals: () =>
       tasks.current && !tasks.current.confirmation.approval ? proposalsOf(tasks.current.task.phase) : [],
-    changes: async (changeSetId) => (tasks.current ? changesOf(tasks.current, changeSetId) : []),
+    async changes(changeSetId) {
+      const open = await tasks.currentOnceOpen();
+      return open ? changesOf(open, changeSetId) : [];
+    },
     output: async (id) => tasks.current && services.taskStore.outputs(tasks.current.task.id).read(id),
   };
 }

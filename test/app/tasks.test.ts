@@ -130,14 +130,17 @@ it('Commit is on offer only for what is new, and an undo names the commits that 
   expect(cards('notice').at(-1).text).toContain(`still in the git history (${first})`);
 });
 
-it('a sandbox says what it applied', async () => {
-  const { dispatch, rest, take, cards, task, folder } = await project({
+it('a sandbox says what it applied, and its task never leaves the view', async () => {
+  const { dispatch, rest, take, cards, task, folder, session } = await project({
     settings: NO_CHECKS,
     replies: [done(fix)],
   });
   initRepository(folder);
   await dispatch('start', { text: GOAL, sandbox: true }).then(rest);
-  await take('apply-sandbox');
+  const seen = new Set();
+  const watching = setInterval(() => seen.add(cards('user').length).add(session.shownTask()?.id), 1);
+  await take('apply-sandbox').finally(() => clearInterval(watching));
+  expect([...seen]).toEqual([1, task().id]);
   expect([cards('notice').at(-1).text, task().changes.canCommit]).toEqual([
     'Applied to the project: src/range.js.',
     true,

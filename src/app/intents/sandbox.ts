@@ -40,7 +40,6 @@ async function leaveSandbox(asking: Landing, open: OpenTask): Promise<void> {
   const { tasks, taskStore } = asking;
   const { task } = open;
   const sandbox = sandboxOf(open);
-  const wasShown = tasks.current === open;
   await stopCommands(asking, task.id);
   // These steps needed no approval in the sandbox, so they must not be resumed on the real files.
   if (task.phase.kind === 'paused' && task.phase.next.kind === 'running')
@@ -48,10 +47,10 @@ async function leaveSandbox(asking: Landing, open: OpenTask): Promise<void> {
   task.sandboxId = undefined;
   task.heldFacts = [];
   await open.save();
-  await tasks.close(task.id);
-  await sandbox.discard();
-  await rm(path.join(taskStore.folderOf(task.id), 'sandbox'), { recursive: true, force: true });
-  if (wasShown) await tasks.using(task.id, (reopened) => tasks.show(reopened));
+  await tasks.reopen(open, async () => {
+    await sandbox.discard();
+    await rm(path.join(taskStore.folderOf(task.id), 'sandbox'), { recursive: true, force: true });
+  });
 }
 
 /** The closing card speaks of the applied set from now on, in place of the sandbox's own. */

@@ -108,6 +108,29 @@ export class OpenTasks implements Disposable {
     this.project.changed.emit();
   }
 
+  /** Closes a task for the time of `meanwhile`. If it is on show, its chat stays there until it is open again. */
+  reopen(old: OpenTask, meanwhile: () => Promise<void>): Promise<void> {
+    const { id } = old.task;
+    return this.turns.run(async () => {
+      let next: OpenTask | undefined;
+      this.tasks.delete(id);
+      try {
+        await old.dispose();
+        await meanwhile();
+        if (this.shown === old) next = await this.load(id);
+      } finally {
+        if (this.shown === old) this.shown = next;
+        this.project.changed.emit();
+      }
+    });
+  }
+
+  /** The task on show, for whoever needs more of it than its chat: one that is being reopened has no files. */
+  async currentOnceOpen(): Promise<OpenTask | undefined> {
+    await this.turns.drained();
+    return this.shown;
+  }
+
   async dispose(): Promise<void> {
     await this.following.dispose();
     await this.turns.drained();

@@ -55,7 +55,7 @@ export async function previewPrompt(
   const { tasks, host, folder, scheduler } = services;
   const waiting = requestToPaste(services);
   if (waiting) return waiting.preview();
-  const open = tasks.current;
+  const open = await tasks.currentOnceOpen();
   const now = host.clock.now();
   const task = open?.task ?? { ...newTask('preview', folder, now), ...tasks.nextChoices };
   const profile = (await scheduler.status())[0]?.profile ?? DEFAULT_PROFILE;
