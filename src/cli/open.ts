@@ -63,10 +63,9 @@ export async function withSession<T>(
     await session.flushed();
     for (const item of session.chat()) if (item.kind === 'notice') warn(item.text);
     const { trust } = session.settings;
-    if (trust)
-      warn(
-        ['These settings of the project are ignored without --trust-project:', ...trust.lines].join('\n  '),
-      );
+    const ignored = trust?.files.flatMap(({ name, lines }) => lines.map((line) => `\n  ${name}: ${line}`));
+    if (ignored)
+      warn(`These settings of the project are ignored without --trust-project:${ignored.join('')}`);
     return await use(session);
   } finally {
     await session.dispose();

@@ -29,7 +29,8 @@ export async function loadSettings(sources: SettingsSources): Promise<LoadedSett
   const layers = await readLayers(sources);
   const warnings = layers.flatMap((layer) => layer.warnings);
   const cautious = merge(layers, { trusted: false });
-  const request = cautious.withheld.length > 0 ? trustRequest(cautious.withheld) : undefined;
+  const request =
+    cautious.withheld.length > 0 ? trustRequest(cautious.withheld, sources.projectFolder) : undefined;
   const trusted = request !== undefined && (await sources.isTrusted(request.digest));
   const { settings } = trusted ? merge(layers, { trusted }) : cautious;
   settings.tracing.file &&= path.resolve(sources.projectFolder ?? sources.home, settings.tracing.file);

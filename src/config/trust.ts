@@ -1,3 +1,4 @@
+import { isAbsolute, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { MODES } from '../domain/policy';
 import { DEFAULT_CEILINGS, type Settings, type TrustRequest } from '../domain/settings';
@@ -26,14 +27,29 @@ export function isHarmless({ path, value }: Entry, current: Settings): boolean {
   return name !== 'hooks' && isDeepStrictEqual(value, before);
 }
 
-const withoutEmpty = (key: string, value: unknown) =>
-  key && typeof value === 'object' && value && Object.keys(value).length === 0 ? undefined : value;
+const isNested = (value: unknown): value is object => typeof value === 'object' && value !== null;
+const isEmpty = (value: unknown) =>
+  value === undefined || (isNested(value) && Object.keys(value).length === 0);
 
-export function trustRequest(entries: SourcedEntry[]): TrustRequest {
+/** One line for each value, as a settings file would have it. */
+function linesOf(path: (string | number)[], value: unknown): string[] {
+  const line = (text: string) => [shown(`${nameOf(path)} = ${text}`)];
+  if (!isNested(value) || isEmpty(value)) return line(JSON.stringify(value));
+  if (Array.isArray(value) && !value.some(isNested))
+    return line(`[${value.map((each) => JSON.stringify(each)).join(', ')}]`);
+  const parts = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
+  const filled = parts.filter(([, part]) => !isEmpty(part));
+  if (filled.length === 0) return line(JSON.stringify(value));
+  return filled.flatMap(([key, part]) => linesOf([...path, key], part));
+}
+
+export function trustRequest(entries: SourcedEntry[], projectFolder = ''): TrustRequest {
+  const sources = [...new Set(entries.map(({ source }) => source))];
   return {
     digest: hashOf(JSON.stringify(entries.map(({ path, value }) => [path, value]))),
-    lines: entries.map(({ source, path, value }) =>
-      shown(`${source}: ${nameOf(path)} = ${JSON.stringify(value, withoutEmpty)}`),
-    ),
+    files: sources.map((source) => ({
+      name: isAbsolute(source) ? relative(projectFolder, source).replaceAll(sep, '/') : source,
+      lines: entries.flatMap((entry) => (entry.source === source ? linesOf(entry.path, entry.value) : [])),
+    })),
   };
 }

@@ -93,6 +93,6 @@ export interface Settings {
 /** Settings from a project's own files that count only once the user agrees to this exact content. */
 export interface TrustRequest {
   digest: string;
-  /** One line for each setting, with its file and its value. */
-  lines: string[];
+  /** The project's files that hold such settings, with one line for each value. */
+  files: { name: string; lines: string[] }[];
 }

@@ -134,10 +134,25 @@ describe("a project's own settings", () => {
   ])('wait for consent: %s', async (project) => {
     const { settings, trust } = await load({ project });
     expect(settings).toEqual(DEFAULTS);
-    expect(trust.lines).toEqual([expect.stringMatching(/config\.toml: \S+ = ./)]);
+    expect(trust.files).toEqual([
+      { name: '.freecode/config.toml', lines: expect.arrayContaining([expect.stringMatching(/^\S+ = ./)]) },
+    ]);
     const after = await load({ project, agreed: trust.digest });
     expect(after.trust).toBeUndefined();
     expect(after.settings).not.toEqual(DEFAULTS);
+  });
+
+  test('are shown one value a line, an emptied list too', async () => {
+    const project =
+      'checks.commands = []\n[mcpServers.db]\ncommand = "npx"\nargs = ["-y", "db"]\nenv.A = "1"';
+    expect((await load({ project })).trust.files[0].lines).toEqual(
+      expect.arrayContaining([
+        'checks.commands = []',
+        'mcpServers.db.command = "npx"',
+        'mcpServers.db.args = ["-y", "db"]',
+        'mcpServers.db.env.A = "1"',
+      ]),
+    );
   });
 
   test('may tighten without consent', async () => {
@@ -157,14 +172,14 @@ describe("a project's own settings", () => {
       workspace: { approval: { mode: 'ask', tighten: { web: 'ask' } } },
     });
     expect(settings.approval).toMatchObject(user.approval);
-    expect(trust.lines).toHaveLength(2);
+    expect(trust.files[0].lines).toHaveLength(2);
   });
 
   test('need consent again when a value changes, and not when a comment does', async () => {
     const { digest: agreed } = (await load({ project: 'checks.commands = ["make"]' })).trust;
     expect((await load({ agreed, project: '# Why\n[checks]\ncommands = ["make"]' })).trust).toBeUndefined();
     const changed = await load({ agreed, project: 'checks.commands = ["make\u202E"]' });
-    expect(changed.trust.lines[0]).toContain('\\u{202E}');
+    expect(changed.trust.files[0].lines[0]).toContain('\\u{202E}');
   });
 
   test("replace a server whole, so that it never gets the user's headers", async () => {
@@ -188,7 +203,7 @@ describe('.vscode/mcp.json', () => {
   test('gives its servers once trusted, and shows no key when asking', async () => {
     const before = await load({ mcp });
     expect(before.settings.mcpServers).toEqual({});
-    expect(before.trust.lines.join()).not.toContain(KEY);
+    expect(JSON.stringify(before.trust)).not.toContain(KEY);
     const { settings, warnings } = await load({ mcp, agreed: true });
     expect(Object.keys(settings.mcpServers)).toEqual(['files', 'asks']);
     expect(settings.mcpServers.asks).toMatchObject({ cwd: 'api', envFile: '.env' });

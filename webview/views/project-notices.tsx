@@ -7,7 +7,7 @@ import { Button } from '../controls/toolkit';
 import { act } from '../host';
 import { session } from '../store';
 
-function TrustCard({ digest, lines }: TrustRequest) {
+function TrustCard({ digest, files }: TrustRequest) {
   const [putOff, setPutOff] = useState(false);
   if (putOff) return <LinkButton onClick={() => setPutOff(false)}>Review this project's settings</LinkButton>;
   return (
@@ -16,13 +16,18 @@ function TrustCard({ digest, lines }: TrustRequest) {
       <p class="muted">
         They can run programs or send your code elsewhere, so they are ignored until you agree.
       </p>
-      <div class="stack output">
-        {lines.map((line) => (
-          <code key={line} class="verbatim">
-            {makeVisible(line)}
-          </code>
-        ))}
-      </div>
+      {files.map(({ name, lines }) => (
+        <div key={name}>
+          <h3 class="small">{name}</h3>
+          <div class="stack tight output">
+            {lines.map((line) => (
+              <code key={line} class="verbatim hanging">
+                {makeVisible(line)}
+              </code>
+            ))}
+          </div>
+        </div>
+      ))}
       <div class="buttons">
         <Button primary onClick={() => act({ type: 'trustProject', digest })}>
           Trust these settings
