@@ -7,3 +7,9 @@ export const plural = (count: number, noun: string) => `${count} ${noun}${count 
 
 /** A file, folder or symbol as a message mentions it. */
 export const mention = (name: string) => (/[\s,;()]/.test(name) ? `@"${name}"` : `@${name}`);
+
+/** Adds none to a text that ends a sentence already. */
+export const withFullStop = (text: string) => text.replace(/(?<![.?!…])$/, '.');
+
+/** The policy's reason for a command against which nothing speaks but that nobody has allowed it. */
+export const needsApproval = (command: string) => `${command} needs your approval.`;

@@ -7,7 +7,7 @@ import { type Failure, failuresIn, type Observation, observed } from './observat
 import { type Reach, reachOf } from './reach';
 import type { Problem } from './reading/problem';
 import { failuresOfTheTask } from './relevance';
-import { evidenceLines, namesOf, problemLine, TO_MODEL, titleOf } from './wording';
+import { evidenceLines, namesOf, problemLine, problemsInBrief, TO_MODEL, titleOf } from './wording';
 
 /** The model's `done`, with all that has been found out about it. */
 export interface Claim {
@@ -139,8 +139,7 @@ function blocked(claim: Claim, { problems, fresh, owed, bent, fixed }: Standing)
   const unfinished = observed(claim.observations, 'ran').find(
     ({ isNear, finding }) => isNear && finding.tests && finding.run.outcome === 'timed-out',
   );
-  if (problems.length > 0)
-    return unverified(`the change has errors. ${namesOf(problems.map(problemLine), 3)}`);
+  if (problems.length > 0) return unverified(`the change has errors. ${problemsInBrief(problems)}`);
   if (fresh.length > 0 && fresh.every((failure) => isExpected(failure, claim)))
     return { proof: 'none', headline: `The new test fails, as asked: ${names(fresh)}.`, needsNoProof: true };
   if (fresh.length > 0) return unverified(`these fail since the change: ${names(fresh)}.`);
@@ -169,7 +168,7 @@ function unproved(claim: Claim, { reach, obstacles, testsHaveRun }: Standing): O
   const calm = (proof: Proof, headline: string) => ({ proof, headline, needsNoProof: true });
   if (isOnlyTests && testsHaveRun) return calm('unbroken', 'The tests pass.');
   if (code.length + tests.length === 0 && !isReached && observed(observations, 'page').length === 0)
-    return calm('none', 'No code changed, so there was nothing to test.');
+    return calm('none', 'The latest change touches no code, so there was nothing to test.');
   if (!testsHaveRun && observed(observations, 'page').some(({ reaches }) => reaches.length > 0)) {
     const why = obstacles.join(' ') || 'Nothing has tried what it does.';
     return intent.kind === 'refactoring'

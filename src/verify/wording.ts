@@ -1,5 +1,5 @@
 import type { Check, CheckRun, Evidence } from '../domain/checks';
-import { listOf, plural } from '../domain/phrases';
+import { listOf, plural, withFullStop } from '../domain/phrases';
 import { isConclusive } from './checks/runs';
 import { keyOf } from './checks/suite';
 import { type Failure, failuresIn, type Observation, type Observed, observed } from './observations';
@@ -16,6 +16,11 @@ export function namesOf(names: string[], most = MAX_NAMED): string {
 export const titleOf = ({ command, folder }: Check) => (folder ? `${command} in ${folder}` : command);
 
 export const problemLine = ({ path, line, message }: Problem) => `${path}:${line}: ${message}`;
+
+export function problemsInBrief(problems: Problem[]): string {
+  const clauses = problems.map((problem) => problemLine(problem).replace(/\.$/, ''));
+  return withFullStop(namesOf(clauses, 3));
+}
 
 function byRun(failures: Failure[], heading: (check: string, names: string) => string): string {
   const runs = [...new Set(failures.map(({ run }) => run))];

@@ -156,7 +156,7 @@ it.each([
     'fails, as asked',
   ],
   ['a question', 'What does add() do?', [], 'none', 'Answered'],
-  ['a change to the docs', 'Describe it in the README.', [create('README.md')], 'none', 'No code changed'],
+  ['a change to the docs', 'Describe it in the README.', [create('README.md')], 'none', 'touches no code'],
 ])('%s ends calmly, at one request', async (_, task, actions, proof, words) => {
   const { ask, prompts, cards } = await green([done(...actions)]);
   expect(await ask(task)).toMatchObject({
@@ -175,6 +175,12 @@ it('a broken file goes to the model in a project with no tests, and again only i
   });
   expect([await ask('Make a a list.'), prompts.length]).toMatchObject([{ proof: 'none' }, 2]);
   expect(happened(prompts[1])).toContain('c.json:1');
+});
+
+it('several syntax errors are listed in one sentence', async () => {
+  const replies = [done(create('a.json', '{'), create('b.json', '[')), done()];
+  const { ask } = await project({ base: {}, settings: '', replies });
+  expect((await ask('Add the files.')).evidence.headline).toMatch(/a\.json:1: [^.]+; b\.json:1: [^.]+\.$/);
 });
 
 it('a fix that breaks a test in another file goes back with that test', async () => {

@@ -1,3 +1,4 @@
+import { needsApproval } from '../../domain/phrases';
 import { isSecretFile } from '../../domain/secret-files';
 import type { CommandAnalysis } from './analysis';
 import { readLoosely } from './loose';
@@ -98,7 +99,7 @@ export function whatIsMissing(
     if (exact.has(subject) || extras.includes(undefined)) return [];
     const reason = extras[0]
       ? `The argument ${extras[0]} could run, write or reveal something.`
-      : `${subject} needs your approval.`;
+      : needsApproval(subject);
     return [{ subject, reason }];
   });
   const [first] = problems;

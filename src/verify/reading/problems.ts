@@ -1,4 +1,5 @@
 import type { FileChange } from '../../domain/changes';
+import { withFullStop } from '../../domain/phrases';
 import { isSecretFile } from '../../domain/secret-files';
 import { isSpecimen, newSyntaxFault } from '../../edits/syntax/faults';
 import { conflictMarkerLine } from './conflict-markers';
@@ -35,7 +36,7 @@ async function textProblem(path: string, before: string | null, after: string): 
       kind: 'syntax',
       path,
       line: fault.line,
-      message: `Syntax error: ${fault.reason.replace(/\.?$/, '.')}`,
+      message: `Syntax error: ${withFullStop(fault.reason)}`,
     }
   );
 }
