@@ -52,7 +52,7 @@ describe.skipIf(lacksChromium())('the page stage', () => {
 
   test('shows the error that a task is about in its first request, and proves that it is gone', async () => {
     const base = { ...SHOP, 'title.js': SHOP['title.js'].replace('shop.name', 'shop.details.name') };
-    const { ask, answer, task, prompts, session } = await web(
+    const { ask, answer, task, prompts, session, cards } = await web(
       base,
       [done(edit('title.js', 'shop.details.name', 'shop.name'))],
       { mode: 'accept-edits' },
@@ -61,6 +61,9 @@ describe.skipIf(lacksChromium())('the page stage', () => {
     expect(task().approval.items).toMatchObject([{ command: 'node server.js' }]);
     const { proof, reason } = await answer();
     expect(happened(prompts[0])).toMatch(/GET \/ answered 500\n {2}at title\.js:2.*reading 'name'/s);
+    expect(cards('tool')).toMatchObject([
+      { title: 'Add the page to the request', state: 'ok', detail: expect.stringContaining('answered 500') },
+    ]);
     expect([prompts.length, proof]).toEqual([1, 'proved']);
     expect(reason).toContain('passes with it: the page (GET / answered 500)');
     const [job, other] = session.state().background;

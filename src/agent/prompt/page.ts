@@ -2,7 +2,7 @@ import type { Task } from '../../domain/task';
 import { complainsOfPage } from '../../verify/page/complaints';
 import type { JudgedCheck } from '../../verify/ports';
 import type { LoopContext, TaskContext } from '../context';
-import { runStep } from '../steps';
+import { runStep, stepEvent } from '../steps';
 import { retract, tell } from './next-prompt';
 import { TOLD } from './wording';
 
@@ -28,7 +28,9 @@ export async function serverForPage({
 }
 
 /** Puts the present page and its errors where a message has asked for them. */
-export async function attachPage(context: LoopContext<'pages' | 'verification' | 'toolbox'>): Promise<void> {
+export async function attachPage(
+  context: LoopContext<'pages' | 'verification' | 'toolbox' | 'emit'>,
+): Promise<void> {
   const { task, services, progress, signal } = context;
   if (!isWanted(task)) return;
   const step = await services.toolbox.prepareCall({ name: 'page', arguments: {} });
@@ -41,7 +43,9 @@ export async function attachPage(context: LoopContext<'pages' | 'verification' |
     : undefined;
   progress.set({ doing: undefined });
   signal.throwIfAborted();
-  if (result?.script || task.messages.some((message) => message.includes(KEY)))
-    tell(task, `${KEY}:\n${result?.text ?? TOLD.pageNotRunning}`, KEY);
-  else retract(task, KEY);
+  if (!result?.script && !task.messages.some((message) => message.includes(KEY))) return retract(task, KEY);
+  tell(task, `${KEY}:\n${result?.text ?? TOLD.pageNotRunning}`, KEY);
+  // A page with errors has been added all the same.
+  const state = result ? (result.script ? 'ok' : 'failed') : 'skipped';
+  services.emit(stepEvent({ ...step, title: 'Add the page to the request' }, state, { result }));
 }
