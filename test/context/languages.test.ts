@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, it } from 'vitest';
+import treeSitter from '@vscode/tree-sitter-wasm';
+import { expect, it, vi } from 'vitest';
 import { extractSymbols, hasSymbols } from '../../src/context/index/symbols';
 import { newSyntaxFault } from '../../src/edits/syntax/faults';
 import { LANGUAGES, languageFor } from '../../src/platform/languages';
@@ -14,6 +15,14 @@ const SAMPLES = readFileSync(path.join(__dirname, 'languages.txt'), 'utf8')
     return { name, symbols, sound: code.replace(/[«»]/g, ''), broken: code.replace(/«.*»/, '') };
   });
 const sample = (name: string) => SAMPLES.find((each) => each.name === name).sound;
+
+// First, since a grammar stays loaded.
+it('loads only the grammar that a file needs', async () => {
+  const load = vi.spyOn(treeSitter.Language, 'load');
+  await newSyntaxFault('a.lua', null, 'local a = 1');
+  expect(load.mock.calls).toEqual([[expect.stringMatching(/lua\.wasm$/)]]);
+  load.mockRestore();
+});
 
 it.each(SAMPLES)('$name is outlined, and its syntax is checked', async ({ name, symbols, sound, broken }) => {
   for (const text of [sound, `\uFEFF${sound.replace(/\r?\n/g, '\r\n')}`]) {

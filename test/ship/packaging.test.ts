@@ -1,7 +1,9 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { thirdPartyNotices } from '../../scripts/notices.mjs';
 import { readmeForVsix } from '../../scripts/readme.mjs';
+import { findEditor } from '../../scripts/tools.mjs';
 import { tempFolder } from '../support/project';
 
 it.each([
@@ -31,4 +33,15 @@ it("leaves only links to the web in the extension's readme", () => {
   expect(readmeForVsix(readme).split('\n')[0]).toBe(
     'See Tasks (`docs/tasks.md`) and [Node](https://nodejs.org).',
   );
+});
+
+it.each(['code-insiders', 'cursor', 'windsurf'])('npm start finds %s', (editor) => {
+  const folder = tempFolder({ [editor]: '', [`${editor}.cmd`]: '' });
+  vi.stubEnv('PATH', folder);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(findEditor()).toContain(path.join(folder, editor));
+});
+
+it.runIf(process.env.FREECODE_VSIX)('the VSIX stays within 12 MB', () => {
+  expect(fs.statSync(process.env.FREECODE_VSIX).size).toBeLessThan(12_000_000);
 });

@@ -165,6 +165,11 @@ test('a server gets its folder, its env file and what the user typed, and a rest
   expect(external.status()[0].error).toMatch(/api a b south \[SECRET_\d+\] none$/);
 });
 
+const REFUSES_THE_REVISION = `process.stdin.on('data', (line) => {
+  const error = { code: -32022, message: 'Unsupported protocol version: 2025-11-25' };
+  console.log(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(line).id, error }));
+})`;
+
 test('each failure names its cause', async () => {
   const { url } = await loopback((request) => [Number(request.url.slice(1)), '<html>A long page</html>']);
   const mcpServers = {
@@ -173,6 +178,7 @@ test('each failure names its cause', async () => {
     old: { url: `${url}/405` },
     token: { url: `${url}/401`, headers: { Authorization: 'Bearer old' } },
     down: { url: `${url}/503` },
+    newer: node('-e', REFUSES_THE_REVISION),
   };
   const { services } = await setUp({}, { mcpServers });
   expect((await services.external.catalogs()).map(({ problem }) => problem)).toEqual(
@@ -182,6 +188,7 @@ test('each failure names its cause', async () => {
       /no Streamable HTTP endpoint/,
       /Check its token/,
       /\(HTTP 503\)$/,
+      /speaks only a revision of MCP/,
     ].map((cause) => expect.stringMatching(cause)),
   );
 });
