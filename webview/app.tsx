@@ -40,9 +40,10 @@ function Announcer() {
 
 function Problem() {
   if (!problem.value) return null;
+  const { text, level } = problem.value;
   return (
-    <div class="problem" role="alert">
-      <Banner level="error">{problem.value}</Banner>
+    <div class="problem" data-kind={level} role="alert">
+      <Banner level={level}>{text}</Banner>
       <IconButton icon="close" label="Dismiss" onClick={() => (problem.value = undefined)} />
     </div>
   );

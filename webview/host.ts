@@ -1,6 +1,6 @@
 import type { ApprovalAnswer } from '../src/domain/approval';
 import type { HostMessage, PanelRequest, PanelResponses } from '../src/domain/panel';
-import { problem, task } from './store';
+import { type Problem, problem, task } from './store';
 
 /** What the user has set on an approval card that is not answered yet. */
 export interface ApprovalChoices extends Pick<ApprovalAnswer, 'approvalId' | 'scope'> {
@@ -57,9 +57,9 @@ export const ask = <Q extends Question>(question: Q) =>
   post(question) as Promise<Outcome<PanelResponses[Q['type']]>>;
 
 /** Does what the user asked for, and shows the reason if it is refused. True if it was taken. */
-export async function act(request: PanelRequest): Promise<boolean> {
+export async function act(request: PanelRequest, level: Problem['level'] = 'error'): Promise<boolean> {
   problem.value = undefined;
   const outcome = await post(request);
-  if (!outcome.ok) problem.value = outcome.error;
+  if (!outcome.ok) problem.value = { text: outcome.error, level };
   return outcome.ok;
 }

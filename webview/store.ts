@@ -3,6 +3,12 @@ import type { PanelState } from '../src/domain/panel';
 
 export type View = 'chat' | 'history' | 'backlog' | 'permissions' | 'memory' | 'connections';
 
+export interface Problem {
+  text: string;
+  /** `info` where an optional part is missing, and nothing has gone wrong. */
+  level: 'error' | 'info';
+}
+
 /** The host's state, as last sent. The panel never changes it. */
 export const panel = signal<PanelState>({ kind: 'starting' });
 export const session = computed(() => (panel.value.kind === 'ready' ? panel.value.session : undefined));
@@ -14,7 +20,7 @@ export const isBusy = computed(() => !['idle', 'paused'].includes(task.value?.ac
 
 export const view = signal<View>('chat');
 /** Why the host refused the user's last request. */
-export const problem = signal<string | undefined>(undefined);
+export const problem = signal<Problem | undefined>(undefined);
 
 // A refusal is about what was on show when it came.
 computed(() => `${view.value} ${task.value?.id}`).subscribe(() => (problem.value = undefined));

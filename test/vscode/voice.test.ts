@@ -76,7 +76,7 @@ it('says what is missing, and what a remote window lacks', async () => {
   await expect(bare.dictate({ ...usual, serverUrl: undefined })).rejects.toThrow('needs a recogniser');
   await expect(bare.dictate(usual)).rejects.toThrow('needs a recorder');
   await expect(bare.say('Done.')).rejects.toThrow('needs a voice');
-  await expect(new Voice({ isRemote: true }).dictate(usual)).rejects.toThrow('This window is remote');
+  await expect(new Voice({ isRemote: true }).dictate(usual)).rejects.toThrow('needs a local window');
   const broken = [settings.recorder[0], '-e', 'console.error("no device"); process.exit(1)'];
   await expect(voice.dictate({ ...settings, recorder: broken })).rejects.toThrow(
     'could not record: no device',

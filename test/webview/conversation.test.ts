@@ -6,6 +6,7 @@ import {
   command,
   cooldown,
   during,
+  HELP,
   INSTALLED,
   item,
   longChat,
@@ -309,11 +310,25 @@ browserTest('a pasted reply outlives a visit to History', async () => {
   expect(await field.inputValue()).toBe('The reply');
 });
 
-browserTest('a notice leaves the first-run choices in view', async () => {
-  const help = item({ kind: 'notice', level: 'info', text: '- `/help` List these commands', offers: [] });
-  const { page } = await show({ state: ready({ providers: [] }), chat: [help] });
-  await page.getByRole('list', { name: 'Providers' }).waitFor();
-  expect(await page.getByRole('article').count()).toBe(1);
+browserTest('/help is shown from its top, and leaves the first-run choices in view', async () => {
+  const firstRun = await show({ state: ready({ providers: [] }), chat: [HELP] });
+  const { page } = firstRun;
+  const isInView = (text: string) =>
+    page.getByText(text, { exact: true }).evaluate((element) => {
+      const { x, y } = element.getBoundingClientRect();
+      return element.contains(document.elementFromPoint(x + 4, y + 4));
+    });
+  await eventually(async () =>
+    expect([await isInView('/new'), await isInView('Ollama')]).toEqual([true, true]),
+  );
+  const { message, put, asked } = await show({ state: ready(), chat: longChat(10) });
+  await message.fill('/help me');
+  await message.press('Enter');
+  await asked({ type: 'send' });
+  await put(HELP);
+  await eventually(async () =>
+    expect([await isInView('/new'), await isInView('/version')]).toEqual([true, false]),
+  );
 });
 
 browserTest('a reset that is not today says its day', async () => {

@@ -1,3 +1,4 @@
+import { BUILT_IN_COMMANDS } from '../../src/app/intents/slash/built-in';
 import type { Approval } from '../../src/domain/approval';
 import type { FileSummary } from '../../src/domain/changes';
 import type { Card, ChatItem } from '../../src/domain/chat';
@@ -182,11 +183,8 @@ export const budget = (codeTokens: number): PanelResponses['budget'] => ({
   tokens: codeTokens + 2400,
   budget: 26_000,
   sections: Object.entries({
-    Instructions: 680,
-    Code: codeTokens,
-    Events: 1200,
-    Project: 340,
-    Task: 180,
+    ...{ instructions: 480, tools: 140, project: 60, rules: 240, code: codeTokens - 400, map: 400 },
+    ...{ events: 1100, goal: 80, format: 300 },
   }).map(([name, tokens]) => ({ name, tokens })),
   files: [
     { path: 'src/dates/range.ts', lines: [[1, 84]], whole: true, why: 'Matches the task', tokens: 910 },
@@ -271,3 +269,10 @@ const FILLERS = [
 
 /** Every fifth item, from the first, is the user's "Message N", N being its position. */
 export const longChat = (length: number) => Array.from({ length }, (_, n) => FILLERS[n % FILLERS.length](n));
+
+export const HELP = item({
+  kind: 'notice',
+  level: 'info',
+  text: BUILT_IN_COMMANDS.map(({ name, description }) => `- \`/${name}\` ${description}`).join('\n'),
+  offers: [],
+});

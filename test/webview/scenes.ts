@@ -1,7 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Page } from 'playwright-core';
+import { settingsSchema } from '../../src/config/schema';
+import { Voice } from '../../src/vscode/voice/voice';
 import { BACKLOG_SCENES } from './backlog-scenes';
+import { PAGE_SCENES } from './page-scenes';
 import {
   APPROVAL,
   budget,
@@ -11,6 +14,7 @@ import {
   during,
   FILES,
   GOAL,
+  HELP,
   INSTALLED,
   item,
   NOW,
@@ -51,6 +55,12 @@ export function inRange(day: Date, range: Range): boolean {
 
 - [x] Fix the check
 - [ ] Update the docs`;
+const FINDINGS = `Two faults:
+
+1. src/dates/range.ts:14 compares local times, so a range ends a day early east of UTC.
+2. src/booking/availability.ts:52: \`reserve()\` is never awaited, so its failure is lost.
+
+No test covers an empty range.`;
 const FAILURE =
   'FAIL test/range.test.ts > includes the last day\nAssertionError: expected false to be true\n  at test/range.test.ts:9:31\n\nTests  1 failed | 47 passed';
 
@@ -95,8 +105,14 @@ const UNDONE = {
 const click = (name: string | RegExp) => (page: Page) => page.getByRole('button', { name }).click();
 const type = (text: string) => (page: Page) => page.getByRole('textbox', { name: 'Message' }).fill(text);
 
-/** Every state of the panel. `shows` is a text that is there once `arrange` has taken effect. */
-export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page): Promise<unknown> }> = {
+const showHistory = (page: Page) => page.evaluate("postMessage({ type: 'reveal', what: 'history' })");
+const calmly = (reason: string) => ({ status: 'done', verified: false, needsNoProof: true, reason }) as const;
+
+/** `shows` is a text that is there once `arrange` has taken effect. */
+type Scenes = Record<string, Scene & { shows: string; arrange?(page: Page): Promise<unknown> }>;
+
+/** Between them they hold every control of the panel, so the tests go through all of these. */
+export const MAIN_SCENES: Scenes = {
   starting: { state: { kind: 'starting' }, shows: 'Opening the project' },
   'no-folder': { state: { kind: 'no-folder' }, shows: 'Open Folder' },
   restricted: { state: { kind: 'restricted' }, shows: 'Manage Workspace Trust' },
@@ -105,6 +121,7 @@ export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page
     shows: 'permission denied',
   },
   'first-run': { state: ready({ providers: [] }), shows: 'Copy and paste' },
+  'first-run-help': { state: ready({ providers: [] }), chat: [HELP], shows: 'Copy and paste' },
   empty: {
     state: ready({ index: { state: 'scanning', done: 1200, total: 4830 } }),
     shows: 'Indexing files 1,200 of 4,830',
@@ -113,9 +130,12 @@ export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page
     state: ready({
       trust: {
         digest: 'abc',
-        lines: [
-          '.freecode/config.toml: checks.commands = ["make test"]',
-          '.vscode/mcp.json: db = "npx db-server"',
+        files: [
+          { name: '.freecode/config.toml', lines: ['checks.commands = ["make test"]'] },
+          {
+            name: '.vscode/mcp.json',
+            lines: ['mcpServers.db.command = "npx"', 'mcpServers.db.args = ["-y", "db-server"]'],
+          },
         ],
       },
       index: {
@@ -242,7 +262,11 @@ export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page
     shows: '9h 30m',
   },
   'guessed-quota': {
-    state: during(wait('quota', 900, 'The daily limit is reached.', { guessed: true })),
+    state: during(
+      wait('quota', 900, 'The daily limit is reached.', { guessed: true }),
+      {},
+      { providers: [provider('apifreellm', 'apifreellm', 12, 0)] },
+    ),
     chat: [user(GOAL)],
     shows: 'did not say when it resets',
   },
@@ -422,7 +446,7 @@ export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page
   },
   history: {
     state: idle,
-    arrange: (page) => page.evaluate("postMessage({ type: 'reveal', what: 'history' })"),
+    arrange: showHistory,
     shows: 'Explain the pricing rules',
   },
   ...BACKLOG_SCENES,
@@ -441,6 +465,7 @@ export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page
           error: 'it ended. Its last output: role "app" does not exist',
         },
         { name: 'tracker', state: 'failed', tools: 0, error: 'it needs you to sign in', needs: 'sign-in' },
+        { name: 'search', state: 'failed', tools: 0, error: 'it needs an input', needs: 'input' },
       ],
     }),
     arrange: click(/^Connections/),
@@ -456,12 +481,74 @@ export const SCENES: Record<string, Scene & { shows: string; arrange?(page: Page
       user(GOAL),
       reply('The end of the range should count as inside it.'),
       result({
-        result: { status: 'done', verified: false, reason: 'Dry run: nothing was changed or run.' },
+        result: calmly('Dry run: nothing was changed or run.'),
         files: [],
         offers: ['ask-for-edits'],
       }),
     ],
     shows: 'Carry it out',
+  },
+};
+
+/** Every state of the panel. Those that are added here show the same controls with other words. */
+export const SCENES: Scenes = {
+  ...MAIN_SCENES,
+  ...PAGE_SCENES,
+  help: { state: ready(), chat: [HELP], shows: 'Show the version' },
+  'budget-crowded': {
+    state: idle,
+    chat: asked,
+    answers: { budget: () => ({ ...budget(800), budget: 3300 }) },
+    arrange: click(/^Prompt budget/),
+    shows: 'little room for code',
+  },
+  'history-rename': {
+    state: idle,
+    arrange: (page) => showHistory(page).then(() => click(/^Rename Add CSV/)(page)),
+    shows: 'Explain the pricing rules',
+  },
+  'history-delete': {
+    state: idle,
+    async arrange(page) {
+      await showHistory(page);
+      await click(/^Delete Add CSV/)(page);
+      // To the title, for its focus ring.
+      for (let presses = 0; presses < 3; presses++) await page.keyboard.press('Shift+Tab');
+    },
+    shows: 'Delete this task?',
+  },
+  transcribing: {
+    state: { ...ready(), voice: { dictation: 'transcribing', speaking: false } },
+    shows: 'Writing down',
+  },
+  speaking: {
+    state: { ...idle, voice: { dictation: 'recording', speaking: true } },
+    chat: [...asked, result()],
+    shows: 'Paused while',
+  },
+  'voice-remote': {
+    state: ready(),
+    answers: { dictate: () => new Voice({ isRemote: true }).dictate(settingsSchema.parse({}).voice) },
+    arrange: click('Dictate'),
+    shows: 'needs a local window',
+  },
+  findings: {
+    state: during({ kind: 'idle' }),
+    chat: [
+      user('Review my changes.'),
+      reply(FINDINGS),
+      result({ result: calmly('Answered. No files changed.'), files: [] }),
+    ],
+    shows: 'is never awaited',
+  },
+  stage: {
+    state: idle,
+    chat: [
+      user('Resolve the conflicts.'),
+      reply('I kept the inclusive end from your branch, and the UTC comparison from main.'),
+      result({ files: [FILES[0]], offers: ['stage-resolved'] }),
+    ],
+    shows: 'Stage the resolved files',
   },
 };
 

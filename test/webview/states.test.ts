@@ -1,11 +1,12 @@
 import axe from 'axe-core';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { browserTest, eventually, sharePage, show } from './fixture';
 import { during } from './samples';
-import { SCENES, settle } from './scenes';
+import { MAIN_SCENES, SCENES, settle } from './scenes';
 import { THEMES } from './stand-in-host';
 
-sharePage({ width: 260, height: 1000 });
+const SIZE = { width: 260, height: 1000 };
+sharePage(SIZE);
 
 async function showScene(name: string) {
   const panel = await show(SCENES[name]);
@@ -46,7 +47,7 @@ browserTest('a password for a command is not shown as it is typed', async () => 
   expect(await page.locator('[aria-label="Question from a command"] input[type=text]').count()).toBe(0);
 });
 
-browserTest.for(Object.keys(SCENES))('%s fits 260 px and has no serious axe finding', async (name) => {
+browserTest.for(Object.keys(MAIN_SCENES))('%s fits 260 px and has no serious axe finding', async (name) => {
   const { page, setTheme, button, asked } = await showScene(name);
   await page.evaluate(axe.source);
   for (const theme of THEMES) {
@@ -88,6 +89,10 @@ browserTest('history searches, renames, asks before deleting, and resumes', asyn
   await page.keyboard.press('Enter');
   await asked({ type: 'renameTask', id: title, title: 'Pricing' });
   await button(`Delete ${title}`).click();
+  const [ring, buttons] = await Promise.all(
+    [title, `Delete ${title}`].map((name) => button(name).boundingBox()),
+  );
+  expect(buttons.y).toBeGreaterThanOrEqual(ring.y + ring.height);
   await button('Keep').click();
   await button(`Export ${title}`).click();
   await asked({ type: 'exportTask', id: title });
@@ -126,4 +131,33 @@ browserTest('a server that is down has the button that mends it', async () => {
   await asked({ type: 'restartServer', name: 'postgres' });
   await button('Sign in tracker').click();
   await asked({ type: 'restartServer', name: 'tracker' });
+  await button('Enter it search').click();
+  await asked({ type: 'restartServer', name: 'search' });
+});
+
+browserTest('a command is not named again as the reason for its own approval', async () => {
+  const { page } = await showScene('page-script');
+  expect(await page.locator('.why').allTextContents()).toEqual([
+    'Edits need approval.',
+    '',
+    'To load the app in a browser',
+  ]);
+});
+
+browserTest('a crowded prompt names what crowds it, and a missing microphone is no error', async () => {
+  const { page } = await showScene('budget-crowded');
+  expect(await page.getByText('little room').textContent()).toMatch(/^Instructions and rules/);
+  await showScene('voice-remote');
+  expect(await page.getByRole('alert').getAttribute('data-kind')).toBe('info');
+});
+
+browserTest('the view stays at the end when the panel is widened', async () => {
+  const { page, button } = await showScene('app');
+  onTestFinished(() => page.setViewportSize(SIZE));
+  await page.getByRole('img', { name: 'Screenshot' }).waitFor();
+  for (const width of [260, 500]) {
+    await page.setViewportSize({ width, height: 680 });
+    await page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+  }
+  expect(await button('Jump to latest').count()).toBe(0);
 });

@@ -1,4 +1,5 @@
 import type { ApprovalItem } from '../../src/domain/approval';
+import { isQuestion } from '../../src/domain/card-choices';
 import { makeVisible } from '../../src/domain/visible';
 import { Icon, IconButton } from '../controls/basics';
 import { CommandText } from '../controls/command-text';
@@ -24,7 +25,10 @@ function ItemBody({ item, edited, editing, onEdit, onEditing }: BodyProps) {
   if (item.kind === 'other') {
     return (
       <>
-        <p class="item-title">{makeVisible(item.title)}</p>
+        <div class="line top">
+          {!isQuestion(item) && <Icon name="tools" tone="plain" label="Tool" />}
+          <p class="grow item-title">{makeVisible(item.title)}</p>
+        </div>
         {item.detail && <pre class="output">{makeVisible(item.detail)}</pre>}
       </>
     );

@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Approval, ApprovalItem } from '../../src/domain/approval';
 import { answerOf, isQuestion, skippedItems } from '../../src/domain/card-choices';
+import { needsApproval } from '../../src/domain/phrases';
 import { focusComposer } from '../composer/draft';
 import { Caution } from '../controls/banner';
 import { IconButton, Select } from '../controls/basics';
@@ -21,6 +22,8 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
   const [answering, setAnswering] = useState(false);
 
   const warning = warningFor(approval, scope);
+  // That a listed command needs approval goes without saying.
+  const obvious = items.flatMap((item) => (item.kind === 'command' ? needsApproval(item.command) : []));
   const isIncluded = (item: ApprovalItem) =>
     !leftOut.includes(item.id) && reviewed.value[item.id] !== 'rejected';
   const skipped = skippedItems(
@@ -57,7 +60,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
             item={item}
             included={isIncluded(item)}
             skipped={skipped.includes(item.id)}
-            givesReason={item.reason !== items[index + 1]?.reason}
+            givesReason={item.reason !== items[index + 1]?.reason && !obvious.includes(item.reason)}
             edited={commands[item.id]}
             editing={editing === item.id}
             onInclude={

@@ -83,7 +83,7 @@ export function CommandCard(card: Extract<ChatItem, { kind: 'command' }> & { cur
           )}
           {live && (
             <IconButton
-              icon="debug-stop"
+              icon="stop-circle"
               label="Stop command"
               onClick={() => act({ type: 'stopCommand', id })}
             />

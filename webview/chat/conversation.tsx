@@ -75,8 +75,14 @@ export function Conversation() {
   const welcomes = useComputed(() => !task.value || session.value?.providers.length === 0).value;
   return (
     <div class="conversation">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the focus */}
-      <section ref={viewport} aria-label="Conversation" tabIndex={0} onScroll={onScroll}>
+      <section
+        ref={viewport}
+        class={following.value ? 'following' : undefined}
+        aria-label="Conversation"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the focus
+        tabIndex={0}
+        onScroll={onScroll}
+      >
         <div class="rows">
           {total === 0 && <ProjectNotices />}
           {total === 0 && welcomes && <Welcome />}

@@ -21,8 +21,9 @@ const EVIDENCE_LOOKS: Record<Evidence['lines'][number]['kind'], Pick<Look, 'icon
 };
 
 export function Reason({ reason, evidence, verified }: TaskResult) {
-  // The card's title already says that it is verified.
-  const text = evidence ? !verified && evidence.headline : reason;
+  // The card's title already says whether it is verified.
+  const why = evidence?.headline.replace(/^Not verified: (.)/, (_, first: string) => first.toUpperCase());
+  const text = evidence ? !verified && why : reason;
   return (
     <>
       {text && <p class="verbatim">{withFileLinks(text)}</p>}
@@ -44,7 +45,7 @@ function ReadAloud() {
   const look = voice.value?.speaking
     ? { icon: 'mute', label: 'Stop reading' }
     : { icon: 'unmute', label: 'Read aloud' };
-  return <IconButton {...look} onClick={() => void act({ type: 'readAloud' })} />;
+  return <IconButton {...look} onClick={() => void act({ type: 'readAloud' }, 'info')} />;
 }
 
 export function ResultCard(card: Extract<ChatItem, { kind: 'result' }> & { current: boolean }) {

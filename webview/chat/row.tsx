@@ -6,6 +6,7 @@ import { CommandCard } from './command';
 import { Offers } from './offers';
 import { Reply } from './reply';
 import { ResultCard } from './result';
+import { isListing } from './scrolling';
 import { ChangesCard, ToolCard } from './steps';
 import { UserMessage } from './user-message';
 
@@ -64,7 +65,8 @@ export class Row extends Component<Props, { failed?: ChatItem }> {
     const { item } = this.props;
     return (
       <article
-        class={`row-${item.kind}`}
+        class={isListing(item) ? 'row-notice listing' : `row-${item.kind}`}
+        tabIndex={isListing(item) ? 0 : undefined}
         aria-label={item.kind === 'command' && item.check ? 'Check' : NAMES[item.kind]}
       >
         {item.by && <p class="small muted">{item.by}</p>}

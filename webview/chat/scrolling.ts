@@ -1,8 +1,15 @@
 import { signal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { ChatItem } from '../../src/domain/chat';
 import { chat, hasLater, showLatest } from './window';
 
 const NEAR_END = 24;
+const LISTING_LINES = 10;
+const LISTING_MARGIN = 8;
+
+/** Such as the answer to /help, which is read from its top. */
+export const isListing = (item: ChatItem) =>
+  item.kind === 'notice' && item.offers.length === 0 && item.text.split('\n').length > LISTING_LINES;
 
 /** Whether the view stays at the end as the conversation grows. Scrolling up ends that. */
 export const following = signal(true);
@@ -15,6 +22,7 @@ export async function jumpToLatest(): Promise<void> {
 export function useScrolling(generation: number) {
   const viewport = useRef<HTMLElement>(null);
   const lastTop = useRef(0);
+  const listed = useRef<string>(undefined);
   const anchor = useRef<{ row: Element; top: number }>(undefined);
 
   const follow = () => {
@@ -22,6 +30,19 @@ export function useScrolling(generation: number) {
     if (!element || !following.peek() || chat.peek().total === 0) return;
     element.scrollTop = element.scrollHeight;
     lastTop.current = element.scrollTop;
+  };
+
+  const stopAtListing = () => {
+    const element = viewport.current;
+    const newest = chat.peek().items.at(-1);
+    if (!element || !newest || !following.peek() || !isListing(newest) || listed.current === newest.id)
+      return;
+    listed.current = newest.id;
+    const row = element.querySelector('article:last-of-type');
+    const hidden = row ? element.getBoundingClientRect().top - row.getBoundingClientRect().top : 0;
+    if (hidden <= 0) return;
+    following.value = false;
+    element.scrollBy(0, -hidden - LISTING_MARGIN);
   };
 
   useLayoutEffect(() => {
@@ -40,6 +61,7 @@ export function useScrolling(generation: number) {
     anchor.current = undefined;
     // At once, or rows that were dropped from the top would look like the user scrolling up.
     follow();
+    stopAtListing();
     if (held?.row.isConnected) viewport.current?.scrollBy(0, held.row.getBoundingClientRect().top - held.top);
   }, [chat.value.items]);
 

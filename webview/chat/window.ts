@@ -39,7 +39,7 @@ export function putItem(position: number, item: ChatItem): void {
 async function load(end: number, join: (shown: ChatPage, page: ChatPage) => ChatPage): Promise<void> {
   const { generation } = chat.value;
   const outcome = await ask({ type: 'chatPage', end });
-  if (!outcome.ok) problem.value = outcome.error;
+  if (!outcome.ok) problem.value = { text: outcome.error, level: 'error' };
   else if (generation === chat.value.generation)
     chat.value = { ...chat.value, ...join(chat.value, outcome.value) };
 }

@@ -1,5 +1,6 @@
 import { useComputed } from '@preact/signals';
 import { useEffect, useLayoutEffect } from 'preact/hooks';
+import { isQuestion } from '../../src/domain/card-choices';
 import type { Mode } from '../../src/domain/policy';
 import { Icon, IconButton, Select } from '../controls/basics';
 import { isPlainEnter } from '../controls/inline-editor';
@@ -27,7 +28,7 @@ function Pickers() {
   if (!session.value) return <span class="grow" />;
   const { mode, providers } = session.value;
   const profile = providers[0]?.profile;
-  const model = profile ? profile.model || profile.id : 'Choose a model';
+  const model = profile ? profile.model || profile.id : 'No model';
   return (
     <>
       <Select
@@ -105,7 +106,7 @@ export function Composer() {
   const recall = useRecall();
   useFocusWithPanel();
   const placeholder = useComputed(() => {
-    const isPlan = task.value?.approval?.items.every(({ kind }) => kind !== 'other');
+    const isPlan = task.value?.approval?.items.every((item) => !isQuestion(item));
     if (isPlan) return 'A message drops this proposal and asks again';
     if (isBusy.value) return 'Add to the next request';
     return task.value ? 'Ask for a follow-up' : 'Describe a task. @ adds context, / runs a command';
@@ -129,6 +130,7 @@ export function Composer() {
           onPick={(choice) => composerField.current && pick(composerField.current, choice)}
         />
       )}
+      <DictationNote />
       <textarea
         ref={composerField}
         aria-label="Message"
@@ -145,7 +147,6 @@ export function Composer() {
           update(currentTarget);
         }}
       />
-      <DictationNote />
       <div class="line composer-tools">
         <Pickers />
         <Microphone />

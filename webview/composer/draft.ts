@@ -53,8 +53,9 @@ export async function sendDraft(): Promise<void> {
   if (text.trim() === '') return;
   setDraft('');
   remember({ sent: [...new Set([text, ...(remembered().sent ?? [])])].slice(0, MAX_SENT) });
-  if (await act({ type: 'send', text })) await jumpToLatest();
-  else setDraft(draft.value ? `${text}\n${draft.value}` : text);
+  // Before the answer, since that of a command may be a listing, which is shown from its top.
+  void jumpToLatest();
+  if (!(await act({ type: 'send', text }))) setDraft(draft.value ? `${text}\n${draft.value}` : text);
 }
 
 /** The draft goes to the backlog, and stays in the box if that refuses it. */

@@ -14,29 +14,75 @@ type Budget = PanelResponses['budget'];
 
 export const percentUsed = ({ tokens, budget }: Budget) => Math.round((100 * tokens) / Math.max(1, budget));
 
+const CODE = ['code', 'map'];
+/** What can crowd the code out, by the sections that hold it, and what helps. */
+const CROWDING = [
+  {
+    sections: ['messages', 'answers', 'ledger', 'plan', 'events'],
+    text: 'Messages and results leave little room for code. A new task starts without them.',
+  },
+  { sections: ['goal'], text: 'Your message leaves little room for code.' },
+  {
+    sections: ['diff', 'conflicts', 'all-problems', 'looked'],
+    text: 'What the task is about leaves little room for other code.',
+  },
+  {
+    sections: ['instructions', 'tools', 'project', 'rules', 'format'],
+    text: 'Instructions and rules leave little room for code. A model with a larger window has more.',
+  },
+];
+/** For the largest sections. The rest are grey. */
+const HUES = ['blue', 'purple', 'green', 'orange'];
+
+const tokensIn = ({ sections }: Budget, names: string[]) =>
+  sections.reduce((sum, { name, tokens }) => sum + (names.includes(name) ? tokens : 0), 0);
+
 /** The code takes whatever room is left, so a full prompt is normal. It is not when the rest crowds the code out. */
-function levelOf({ tokens, budget, sections }: Budget): string {
-  const code = sections.filter(({ name }) => name === 'code' || name === 'map');
-  const rest = code.reduce((left, section) => left - section.tokens, tokens);
-  if (rest > 0.9 * budget) return 'red';
-  return rest >= 0.7 * budget ? 'yellow' : 'green';
+function levelOf(budget: Budget): string {
+  const rest = budget.tokens - tokensIn(budget, CODE);
+  if (rest > 0.9 * budget.budget) return 'red';
+  return rest >= 0.7 * budget.budget ? 'yellow' : 'green';
 }
+
+const crowdingOf = (budget: Budget) =>
+  CROWDING.reduce((most, each) =>
+    tokensIn(budget, each.sections) > tokensIn(budget, most.sections) ? each : most,
+  ).text;
 
 const largestFirst = ({ sections }: Budget) =>
   sections.filter(({ tokens }) => tokens > 0).sort((a, b) => b.tokens - a.tokens);
-const shade = (rank: number) => Math.max(0.25, 1 - rank * 0.2);
 
-export function BudgetBar({ budget }: { budget: Budget }) {
+export function BudgetMeter({ budget }: { budget: Budget }) {
   return (
     <span class="budget-bar" data-level={levelOf(budget)} aria-hidden="true">
-      {largestFirst(budget).map(({ name, tokens }, rank) => (
-        <span
-          key={name}
-          title={name}
-          style={{ width: `${(100 * tokens) / budget.budget}%`, opacity: shade(rank) }}
-        />
-      ))}
+      <span style={{ width: `${percentUsed(budget)}%` }} />
     </span>
+  );
+}
+
+function Sections({ budget }: { budget: Budget }) {
+  const sections = largestFirst(budget);
+  return (
+    <>
+      <span class="budget-bar" aria-hidden="true">
+        {sections.map(({ name, tokens }, rank) => (
+          <span
+            key={name}
+            title={name}
+            data-hue={HUES[rank]}
+            style={{ width: `${(100 * tokens) / budget.budget}%` }}
+          />
+        ))}
+      </span>
+      <ul class="legend small" aria-label="Sections">
+        {sections.map(({ name, tokens }, rank) => (
+          <li key={name} class="line">
+            <span class="swatch" data-hue={HUES[rank]} />
+            {name} <span class="muted">{compact(tokens)}</span>
+          </li>
+        ))}
+      </ul>
+    </>
   );
 }
 
@@ -112,13 +158,12 @@ export function BudgetDetails({ budget, session }: { budget: Budget; session: Se
         <h2 class="grow">Next prompt</h2>
         <LinkButton onClick={() => act({ type: 'showPrompt', draft: draft.value })}>Show prompt</LinkButton>
       </div>
-      <BudgetBar budget={budget} />
       <p class="small muted">
         {budget.tokens.toLocaleString('en')} of {budget.budget.toLocaleString('en')} tokens
+        {ceilings && <span class="block">Since your last message: {ceilings}</span>}
       </p>
-      {levelOf(budget) !== 'green' && (
-        <Caution text="Messages and results leave little room for code. A new task starts without them." />
-      )}
+      <Sections budget={budget} />
+      {levelOf(budget) !== 'green' && <Caution text={crowdingOf(budget)} />}
       {budget.masked > 0 && <p class="small muted">{maskingSummary(budget)}</p>}
       {paths.size === 0 && <p class="small muted">Files appear here as you describe the task.</p>}
       <ul class="stack tight" aria-label="Files in the prompt">
@@ -131,16 +176,6 @@ export function BudgetDetails({ budget, session }: { budget: Budget; session: Se
           />
         ))}
       </ul>
-      <ul class="legend small" data-level={levelOf(budget)} aria-label="Sections">
-        {largestFirst(budget).map(({ name, tokens }, rank) => (
-          <li key={name} class="line">
-            <span class="swatch" style={{ opacity: shade(rank) }} />
-            <span class="grow clip">{name}</span>
-            <span class="muted">{compact(tokens)}</span>
-          </li>
-        ))}
-      </ul>
-      {ceilings && <p class="small muted">Since your last message: {ceilings}</p>}
     </>
   );
 }

@@ -8,7 +8,7 @@ import { Icon, IconButton } from '../controls/basics';
 import { dotted } from '../format';
 import { useAnswer } from '../hooks';
 import { session, view } from '../store';
-import { BudgetBar, BudgetDetails, percentUsed } from './budget';
+import { BudgetDetails, BudgetMeter, percentUsed } from './budget';
 
 /** Compiling a prompt is real work, so it waits for a pause in the typing. */
 const BUDGET_DELAY = 700;
@@ -66,7 +66,7 @@ function Meters({ session, provider }: { session: SessionState; provider: Provid
           aria-expanded={open}
           onClick={() => setOpen(!open)}
         >
-          {budget ? <BudgetBar budget={budget} /> : <span class="budget-bar" />}
+          {budget ? <BudgetMeter budget={budget} /> : <span class="budget-bar" />}
           {error ? <Icon name="warning" tone="warning" /> : used}
         </button>
         <span class="grow clip small muted" title={`Requests: ${quotaWords(provider)}`}>

@@ -1,3 +1,4 @@
+import { withFullStop } from '../../src/domain/phrases';
 import type { McpServerStatus } from '../../src/domain/tools';
 import type { Look } from '../activity';
 import { Icon, LinkButton } from '../controls/basics';
@@ -19,8 +20,7 @@ const NEEDS = {
   input: { label: 'Needs a value from you', action: 'Enter it' },
 };
 
-const asSentence = (text: string) =>
-  text.replace(/^./, (first) => first.toUpperCase()).replace(/(?<=[\w)"])$/, '.');
+const asSentence = (text: string) => withFullStop(text.replace(/^./, (first) => first.toUpperCase()));
 
 function Server({ name, state, tools, error, needs }: McpServerStatus) {
   const waits = needs && state === 'failed' ? NEEDS[needs] : undefined;

@@ -20,7 +20,6 @@ const SPEAKERS: Partial<Record<NodeJS.Platform, string[][]>> = {
 };
 /** Such as [BLANK_AUDIO]. */
 const NOISE_MARK = /\[[^\]]*\]/g;
-const REMOTE = 'This window is remote, so FreeCode runs on a machine without your microphone and speakers.';
 
 /** Dictation and reading aloud, by programs that the user has installed. */
 export class Voice implements Disposable {
@@ -43,7 +42,7 @@ export class Voice implements Disposable {
     if (isRemote && settings.recorder.length === 0)
       throw new FreeCodeError(
         'unavailable',
-        `${REMOTE} Dictate in a local window, or name a recorder that reaches the microphone in voice.recorder.`,
+        'Dictation needs a local window, or the setting voice.recorder.',
       );
     const recogniser = findRecogniser(settings, searchPath);
     const recorder = findRecorder(settings.recorder, searchPath);
@@ -71,7 +70,7 @@ export class Voice implements Disposable {
   /** Takes the place of what is being said. */
   async say(text: string): Promise<void> {
     const { isRemote, searchPath } = this.place;
-    if (isRemote) throw new FreeCodeError('unavailable', `${REMOTE} Reading aloud needs a local window.`);
+    if (isRemote) throw new FreeCodeError('unavailable', 'Reading aloud needs a local window.');
     const speaker = installed(SPEAKERS[process.platform] ?? [], searchPath);
     if (!speaker) throw new FreeCodeError('unavailable', 'Reading aloud needs a voice. Install espeak-ng.');
     this.hush();
