@@ -7,8 +7,10 @@ const BRIEF_CHARS = 700;
 export const openingOf = (goal: string): string =>
   goal.replace(/```[\s\S]*?(?:```|$)/g, ' ').slice(0, OPENING_CHARS);
 
-/** A request, not a report: what it names is all that it is about. */
 export const isBrief = (goal: string): boolean => goal.length <= BRIEF_CHARS;
+
+/** What a request names is all that it is about. A report, which shows code of its own, may name anything. */
+export const isRequest = (goal: string): boolean => isBrief(goal) && !goal.includes('```');
 
 const anyOf = (...patterns: string[]) => new RegExp(patterns.join('|'), 'i');
 const says = (pattern: RegExp) => (goal: string) => pattern.test(openingOf(goal));
@@ -46,6 +48,10 @@ export const asksOnlyForReview = (goal: string): boolean =>
   isBrief(goal) && (asksForReview(goal) || /^\W*review\b/i.test(goal)) && !ORDERS_EDITS.test(goal);
 
 export const asksAboutConflicts = says(/\b(?:conflict|merg|rebas|cherry.?pick|resolv|unmerged|stash)/i);
+
+export const mayAskToFinish = says(
+  /\b(?:finish|complete|conclude|continue|commit|carry on|wrap (?:\w+ )?up)\b/i,
+);
 
 const USES = 'callers?|call[ -]?sites?|calls?|usages?|uses?|users|references?|occurrences?|places?';
 

@@ -20,6 +20,8 @@ export interface ToolServices {
   changes: Pick<TaskChanges, 'stage' | 'apply' | 'watch' | 'recorded' | 'noteCommitted'>;
   guard: Guard;
   commands: Commands;
+  /** The folder that holds the project's own Python, if it has one, for a command in `folder`. */
+  pythonPrograms(folder?: string): Promise<string | undefined>;
   pages: AppAccess;
   index: CodeIndex;
   memory: Memory;

@@ -18,6 +18,8 @@ export function reachOf(observations: readonly Observation[], sources: ChangedLi
     ({ finding }) => isConclusive(finding.run) || finding.run.ran,
   );
   const inPage = observed(observations, 'page').flatMap(({ reaches }) => reaches);
+  // A proof has run the only changed file, by whatever way.
+  const isProvedAlone = sources.length === 1 && observed(observations, 'proof').length > 0;
   const reach: Reach = { reached: [], loaded: [], unrun: [] };
   for (const { path, lines } of sources) {
     const measured = runs.flatMap(({ finding }) => finding.coverage?.[path] ?? []);
@@ -34,8 +36,8 @@ export function reachOf(observations: readonly Observation[], sources: ChangedLi
     if (mayHaveRun || inPage.includes(path) || !isCodePath(path) || lines.length === 0) continue;
     const loadedBy = measured.filter(({ loaded }) => loaded);
     const never = lines.filter((line) => loadedBy.every(({ unrun }) => unrun.includes(line)));
-    if (loadedBy.length === 0) reach.unrun.push({ path });
-    else if (never.length > 0) reach.unrun.push({ path, lines: never });
+    if (loadedBy.length > 0 && never.length > 0) reach.unrun.push({ path, lines: never });
+    if (loadedBy.length === 0 && !isProvedAlone) reach.unrun.push({ path });
   }
   return reach;
 }

@@ -77,12 +77,37 @@ describe('a merge', () => {
     await ask('Resolve the conflicts');
     expect(prompts[0]).toContain('Base:\n```\nbase wording\n```');
     expect(prompts[0]).toContain(marked);
+    expect(prompts[0]).toContain('Do not stage, commit or continue.');
     expect(cards('result').at(-1).offers).toContain('stage-resolved');
     await take('stage-resolved');
     expect(runGit(folder, 'status', '--porcelain')).toBe('M  a.txt\nUU b.txt\n');
     expect(cards('result').at(-1).offers).not.toContain('stage-resolved');
     await dispatch('undo');
     expect(runGit(folder, 'status', '--porcelain')).toBe('UU a.txt\nUU b.txt\n');
+  });
+
+  it.each(['merge', 'rebase'])('finishes a %s in the same request when asked to', async (operation) => {
+    const { folder, ask, prompts, read } = await open({ 'a.txt': 'base\n' }, [
+      (prompt) =>
+        done(
+          edit('a.txt', read('a.txt'), 'both\n'),
+          { type: 'command', command: 'git add a.txt' },
+          { type: 'command', command: /git \w+ --continue/.exec(prompt)[0] },
+        ),
+    ]);
+    runGit(initRepository(folder), 'checkout', '-qb', 'other');
+    runGit(folder, 'config', 'user.name', 'Test');
+    runGit(folder, 'config', 'user.email', 'test@example.invalid');
+    commit(folder, { 'a.txt': 'theirs\n' });
+    runGit(folder, 'checkout', '-q', 'main');
+    commit(folder, { 'a.txt': 'ours\n' });
+    expect(() => runGit(folder, operation, 'other')).toThrow();
+    expect(await ask(`Sort out the conflicts and finish the ${operation}`)).toMatchObject({ status: 'done' });
+    expect([runGit(folder, 'status', '-sb'), runGit(folder, 'show', 'main:a.txt'), prompts.length]).toEqual([
+      '## main\n',
+      'both\n',
+      1,
+    ]);
   });
 
   it('is not proved by a file that merely loads again, and hears of a conflict that was only deleted', async () => {

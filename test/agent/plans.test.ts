@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { command, create, goOn, happened, NO_CHECKS, project, read, step, until } from '../app/harness';
 import { BUG, done, edit, FIX, GOAL } from '../support/date-range';
@@ -195,3 +197,20 @@ describe('a plan', () => {
     expect([cards('command')[0].output, prompts.length]).toEqual([expect.stringContaining('got y'), 1]);
   });
 });
+
+it.skipIf(process.platform === 'win32')(
+  "a command that starts Python gets the project's own, and no other does",
+  async () => {
+    const { ask, folder, prompts } = await project({
+      settings: NO_CHECKS,
+      replies: [goOn(command('cd src && python -V'), command('ls package.json')), done()],
+    });
+    for (const name of ['python', 'ls']) {
+      writeFiles(folder, { [`.venv/bin/${name}`]: `#!/bin/sh\necho own ${name}\n` });
+      fs.chmodSync(path.join(folder, '.venv/bin', name), 0o755);
+    }
+    await ask(GOAL);
+    expect(happened(prompts[1])).toContain('own python');
+    expect(happened(prompts[1])).not.toContain('own ls');
+  },
+);

@@ -5,6 +5,7 @@ import {
   asksForReview,
   asksOnlyForReview,
   asksQuestion,
+  isRequest,
 } from '../../src/domain/jobs';
 import { locatedProblems } from '../../src/verify/checks/located-problems';
 import { tempFolder } from '../support/project';
@@ -29,6 +30,8 @@ describe('the words of a job', () => {
     [asksForEveryUse, 'Make tax take a rate, and fix its callers', true],
     [asksForEveryUse, 'Who calls parseDate?', true],
     [asksForEveryUse, 'The total is wrong for empty carts', false],
+    [isRequest, 'Pass a context in every `foo` call', true],
+    [isRequest, 'Crash\n\nI want it on every `foo` call.\n```\nfoo(0) | foo()\n```', false],
     [asksForLikeness, 'Add a CSV exporter like the others', true],
     [asksForLikeness, "I'd like the total to be rounded", false],
     [asksQuestion, 'How does login work?', true],

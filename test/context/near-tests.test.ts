@@ -35,3 +35,37 @@ test("a caller's test comes before one that only shares the file's name", async 
     'tests/test_saving.py',
   ]);
 });
+
+const nearTo = async (path, files) =>
+  (await (await openProject(files)).service.nearTests([{ path, lines: [1] }])).map((test) => test.path);
+
+test('a huge test file comes after a small one that says the same', async () => {
+  const uses = 'from app.text import slugify\n';
+  const files = {
+    'app/text.py': 'def slugify(): pass\n',
+    'tests/test_all.py': uses + 'x = 1\n'.repeat(50_000),
+    'tests/test_few.py': uses,
+  };
+  expect(await nearTo('app/text.py', files)).toEqual(['tests/test_few.py', 'tests/test_all.py']);
+});
+
+test("requiring a package's folder leads to its main file", async () => {
+  const files = {
+    'package.json': '{ "main": "logger.js" }',
+    'logger.js': "module.exports = require('./lib/tools');\n",
+    'lib/tools.js': 'exports.level = 1;\n',
+    'test/pretty.test.js': "require('../');\n",
+    'test/other.test.js': "require('node:fs');\n",
+  };
+  expect(await nearTo('lib/tools.js', files)).toEqual(['test/pretty.test.js']);
+});
+
+test("Python's own modules are not taken for their namesakes inside a package", async () => {
+  const files = {
+    'app/__init__.py': '',
+    'app/datetime.py': 'ZONE = 1\n',
+    'tests/test_own.py': 'import app.datetime\n',
+    'tests/test_standard.py': 'import datetime\n',
+  };
+  expect(await nearTo('app/datetime.py', files)).toEqual(['tests/test_own.py']);
+});

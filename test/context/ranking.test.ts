@@ -123,6 +123,17 @@ describe('ranking', () => {
     expect((await ask('the window flickers on resize')).ranked[0]).toBe('src/view.py');
   });
 
+  it('does not take a namesake among the helpers of Python tests for the place of a test', async () => {
+    const { ask } = await openProject({
+      ...filler,
+      'shop/models.py': 'def basket_total(items):\n    return sum(items)\n',
+      'tests/discovery/models.py': 'class Story:\n    pass\n',
+      'tests/test_checkout.py': 'def test_pays():\n    assert pay(1) == 1\n'.repeat(8),
+    });
+    const { files } = await ask('basket_total ignores the quantity');
+    expect(files.find(({ why }) => /^tests |example test/.test(why)).path).toBe('tests/test_checkout.py');
+  });
+
   it('shows an example test, and for an addition where it is exported', async () => {
     const { ask } = await openProject({
       ...filler,

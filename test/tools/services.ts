@@ -64,6 +64,7 @@ export async function realServices(folder, home, overrides = {}) {
       }),
     ),
     interactive: false,
+    pythonPrograms: async () => undefined,
     network: { resolve: async () => ['127.0.0.1'], duckDuckGoUrl: 'http://unset.test/' },
     dispose: () => owned.dispose(),
   };

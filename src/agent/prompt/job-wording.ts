@@ -10,8 +10,10 @@ export const JOBS = {
     `There was no room for the changes to ${paths}. Ask for them with git_diff and a path, or say that you did not see them.`,
   sides: (operation: string, ours: string, theirs: string) =>
     `A ${operation} is in progress. Ours is HEAD (${ours}), and theirs is ${theirs}.`,
-  resolve:
-    'Replace each marked block in the code with lines that keep what both sides meant. Do not stage, commit or continue.',
+  resolve: 'Replace each marked block in the code with lines that keep what both sides meant.',
+  leaveOpen: 'Do not stage, commit or continue.',
+  finish: (operation: string) =>
+    `If the task asks you to finish it, end with the commands git add FILES and git ${operation} --continue.`,
   example: (output: string) => `The user's example was run before any change, and gave:\n${output}`,
   problems: (count: string, later: number) =>
     later > 0

@@ -2,6 +2,7 @@ import type { Grant, Mode, Permissions } from '../../domain/policy';
 import { excluding } from '../../platform/workspace/shareable';
 import { createGuard } from '../../policy/guard';
 import { admitByPolicy } from '../../tools/page/other-hosts';
+import { readProjects } from '../../verify/checks/detect';
 import { Pages } from '../../verify/page/pages';
 import type { ProjectServices } from '../project/project';
 import type { WorkingCopy } from '../project/working-copy';
@@ -74,5 +75,13 @@ export function toolServicesFor(project: Pick<ProjectServices, Tooling>, copy: W
     interactive: project.host.attendance !== 'nobody',
   };
   const machine = { editor: copy.editor, shell: project.commands.shell, env: project.commandEnv };
-  return { ...services, pages: new Pages({ ...services, ...machine, admit: admitByPolicy(services) }) };
+  return {
+    ...services,
+    pages: new Pages({ ...services, ...machine, admit: admitByPolicy(services) }),
+    async pythonPrograms(folder = '.') {
+      const { workspace } = copy;
+      const projects = await readProjects({ workspace, ...machine });
+      return projects.pythonPrograms((await workspace.locate(folder)).path);
+    },
+  };
 }

@@ -7,7 +7,7 @@ import type { IndexPlace } from '../host';
 import type { FileRecord } from './project-index';
 
 /** Raise it whenever the same file would give another record. */
-const FORMAT = 9;
+const FORMAT = 10;
 const SUFFIX = '.index';
 const PROJECTS_KEPT = 30;
 

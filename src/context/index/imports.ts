@@ -6,6 +6,7 @@ const QUOTED =
 const PYTHON = /^[ \t]*(?:from ([\w.]+) import (\([^)]{0,2000}|.{0,300})|import ([\w.]+))/gm;
 const QUALIFIED = /^[ \t]*(?:pub )?(?:import|use|using|mod) (?:static )?([\w.:\\]{1,200})/gm;
 const GO = /^(?:import |\t)(?:[\w.]+ )?"([\w./-]{1,200})"\r?$/gm;
+const MAIN = /"main"\s*:\s*"([^"]{1,200})"/g;
 const QUALIFYING_LANGUAGES = new Set(['Java', 'Kotlin', 'Scala', 'C#', 'Rust', 'PHP']);
 const FOLDER_MODULE = /\/(index|__init__|mod)$/;
 /** A name that fits more files than this points at none. */
@@ -14,8 +15,9 @@ const MOST_TARGETS = 8;
 /** What a file imports, each written as a path. One that starts with a dot is relative to the file. */
 export function importsOf(path: string, text: string): string[] {
   const language = languageOf(path);
-  if (!language) return [];
   const found = (pattern: RegExp) => Array.from(text.matchAll(pattern), (match) => match[1] ?? '');
+  if (nameOf(path) === 'package.json') return found(MAIN).map((main) => `./${main}`);
+  if (!language) return [];
   if (language === 'Python') return [...text.matchAll(PYTHON)].flatMap(pythonModules);
   if (language === 'Go') return found(GO);
   if (!QUALIFYING_LANGUAGES.has(language)) return found(QUOTED);
@@ -35,8 +37,12 @@ function pythonModules([, from, names = '', plain = '']: RegExpMatchArray): stri
 export class PathFinder {
   private readonly modules = new Map<string, { module: string; path: string }[]>();
 
+  /** Python's, each as `/folder/`. */
+  private readonly packages = new Set<string>();
+
   constructor(paths: Iterable<string>) {
     for (const path of paths) {
+      if (nameOf(path) === '__init__.py') this.packages.add(`/${folderOf(path)}`);
       const module = `/${withoutExtension(path)}`;
       this.add(module, path);
       // A Go import names a folder.
@@ -67,8 +73,17 @@ export class PathFinder {
       if (exact.length > 0) return exact.map(({ path }) => path);
     }
     if (specifier.startsWith('.')) return [];
-    const { paths } = this.find(specifier);
+    const paths = this.find(specifier).paths.filter(
+      (path) => !importer.endsWith('.py') || this.isModule(path, specifier),
+    );
     return paths.length > MOST_TARGETS ? [] : paths.filter(languageOf);
+  }
+
+  /** Python's `import datetime` is neither a template of that name nor the `datetime` inside some package. */
+  private isModule(path: string, specifier: string): boolean {
+    const top = `/${withoutExtension(path).replace(FOLDER_MODULE, '')}`.slice(0, -specifier.length);
+    const isNested = !specifier.includes('/') && top !== '/' && this.packages.has(top);
+    return /\.py[ix]?$/.test(path) && !isNested;
   }
 
   private add(module: string, path: string): void {

@@ -1,10 +1,10 @@
 import { lstatSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import type { CodeSymbol } from '../../domain/context';
 import { isNotebook, readableText } from '../../domain/notebook';
 import type { WorkspaceRoot } from '../../domain/workspace';
 import { decodeText, fromCrLines } from '../../platform/workspace/encoding';
-import { isWrittenByHand, mayBeIndexed, type Role, roleOf } from './file-kinds';
+import { folderOf, isWrittenByHand, mayBeIndexed, nameOf, type Role, roleOf } from './file-kinds';
 import { importsOf, PathFinder } from './imports';
 import { extractSymbols } from './symbols';
 import { countTerms, type TermCounts } from './terms';
@@ -86,9 +86,7 @@ export class ProjectIndex {
 
   importsOf(path: string): Set<string> {
     const specifiers = this.contentOf(path)?.imports.split('\n').filter(Boolean) ?? [];
-    const targets = new Set(
-      specifiers.flatMap((specifier) => this.pathFinder.resolveImport(path, specifier)),
-    );
+    const targets = new Set(specifiers.flatMap((specifier) => this.resolve(path, specifier)));
     targets.delete(path);
     return targets;
   }
@@ -107,6 +105,13 @@ export class ProjectIndex {
     }
     const rows: [string, string, CodeSymbol['lines'], string][] = JSON.parse(content.symbols);
     return rows.map(([name, kind, lines, signature]) => ({ path, name, kind, lines, signature }));
+  }
+
+  /** `require('..')` names a folder, whose package.json may name the file. */
+  private resolve(importer: string, specifier: string): string[] {
+    const found = this.pathFinder.resolveImport(importer, specifier);
+    if (found.length > 0 || !specifier.startsWith('.') || nameOf(importer) === 'package.json') return found;
+    return [...this.importsOf(posix.join(folderOf(importer), specifier, 'package.json'))];
   }
 
   private forget(path: string): false {

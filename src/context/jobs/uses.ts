@@ -1,5 +1,5 @@
 import type { Spot } from '../../domain/context';
-import { asksForEveryUse, isBrief, openingOf } from '../../domain/jobs';
+import { asksForEveryUse, isRequest, openingOf } from '../../domain/jobs';
 import { listOf, plural } from '../../domain/phrases';
 import { escapeRegExp } from '../../platform/regexp';
 import { isCode, lineKinds, splitLines } from '../index/chunks';
@@ -94,7 +94,7 @@ export function everyUse(sources: JobSources): Needs | undefined {
     const found = `A search for ${name} finds ${plural(uses.length, 'use')} in ${plural(filesOf(uses).length, 'file')}`;
     return {
       spots,
-      areAll: isBrief(goal),
+      areAll: isRequest(goal),
       note: (leftOut) =>
         leftOut.length === 0
           ? `${found}. All are shown.`

@@ -29,6 +29,9 @@ const MOST_BARRELS = 3;
 /** A shorter test file is a stub, and shows nothing. */
 const LEAST_EXAMPLE_BYTES = 200;
 
+/** Python's runners go by the name, so `tests/shop/models.py` is only what some tests work on. */
+const mayHoldTests = (path: string) => !path.endsWith('.py') || testRoleOf(path) === 'test';
+
 interface Circumstances {
   eligible: ReadonlySet<string>;
   query: ContextQuery;
@@ -140,7 +143,7 @@ class Family {
     const subject =
       this.isTest(path) &&
       namesakeAmong(
-        this.paths.filter((other) => !this.isTest(other)),
+        this.paths.filter((other) => this.index.contentOf(other)?.role === 'source'),
         path,
       );
     return subject ? [{ path: subject, score: score - 0.5, why: `tested by ${path}` }] : [];
@@ -154,7 +157,7 @@ class Family {
       languageOf(test) === languageOf(path) &&
       sizeOf(test) >= LEAST_EXAMPLE_BYTES &&
       TEST_AFFIX.test(withoutExtension(nameOf(test)));
-    const own = this.isTest(path) ? path : namesakeAmong(this.tests, path);
+    const own = this.isTest(path) ? path : namesakeAmong(this.tests.filter(mayHoldTests), path);
     const example = () =>
       matches.find((match) => isExample(match.path))?.path ??
       closest(

@@ -13,6 +13,8 @@ const CALLER_WEIGHTS = [1.1, 0.6];
 const MOST_CALLERS = 16;
 /** A symbol that more tests than this mention says ever less about each. */
 const FEW_TESTS = 4;
+/** A larger test file mentions much by chance, and may run for minutes. */
+const LARGE_TEST_BYTES = 100_000;
 
 /** What a file is called, without the words that make it a test, and by its folder where its own name says nothing. */
 function subjectOf(path: string): string {
@@ -71,6 +73,8 @@ class Search {
     for (const pattern of symbols.length > 0 ? patterns : [new RegExp(escapeRegExp(nameOf(change.path)))])
       for (const [test, share] of this.mentioning(pattern, this.tests)) add(test, WEIGHTS.symbol * share);
     for (const [test, weight] of await this.throughCallers(symbols, nearness)) add(test, weight);
+    for (const [test, known] of scores)
+      known.score *= Math.min(1, LARGE_TEST_BYTES / (this.index.records.get(test)?.size ?? 0));
     this.addNamesakes(scores, change.path, nearness);
     return scores;
   }

@@ -8,6 +8,7 @@ import { withhold } from '../../policy/withholding';
 import { defineTool, PAGE_CHARS } from '../tool';
 import { moreOutputHint } from './output';
 import { workingFolder } from './places';
+import { pythonOnPath } from './python';
 import { runBitAdvice } from './run-bit';
 import { takenPortAdvice } from './system';
 
@@ -64,7 +65,10 @@ export const shell = defineTool({
         interactive: args.interactive ?? context.interactive,
         foreground: args.interactive === false && !args.background,
         forPage: args.interactive === false && args.background,
-        env: { ...context.sandbox?.env, ...args.env },
+        env: {
+          ...context.sandbox?.env,
+          ...(args.env ?? (await pythonOnPath(command, args.folder, context))),
+        },
       },
       context.signal,
     );

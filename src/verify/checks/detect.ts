@@ -7,7 +7,7 @@ import type { Workspace } from '../../domain/workspace';
 import { quoteFor } from '../../platform/commands/quoting';
 import { ECOSYSTEMS } from '../ecosystems/all';
 import type { Fixer } from '../ecosystems/ecosystem';
-import { pythonEnvironment } from '../ecosystems/python';
+import { programsFolder, pythonEnvironment } from '../ecosystems/python/environment';
 import type { CheckSources } from '../ports';
 import { kindOf } from './commands';
 import { folderOf, isInside, nameIn, pathIn } from './paths';
@@ -104,6 +104,12 @@ export class Projects {
       left = left.filter((file) => !found.some(({ paths }) => paths.includes(file)));
     }
     return found;
+  }
+
+  /** Where the interpreter is that the checks of the project around `folder` get. */
+  async pythonPrograms(folder: string): Promise<string | undefined> {
+    const around = this.folders.find((each) => each === folder || isInside(each, folder));
+    return programsFolder(await this.open(around ?? this.tops[0] ?? ''), this.machine);
   }
 
   open(folder: string): Promise<ProjectFolder> {

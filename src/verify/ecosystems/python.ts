@@ -11,8 +11,6 @@ import { declaredCommands } from './shared/declared-commands';
 import { sectionsIn, settingIn } from './shared/settings-text';
 import { reachesOut } from './shared/side-effects';
 
-export { pythonEnvironment };
-
 const PYTHON_MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', 'tox.ini', 'manage.py'];
 
 const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/;
@@ -98,7 +96,7 @@ async function ownRunner(
     // Django's workers cannot send a failure's traceback home without a package that is seldom installed.
     return machine.quote([
       script,
-      ...(STARTS_DJANGO.test(text) && text.includes('"--parallel"') ? ['--parallel=1'] : []),
+      ...(STARTS_DJANGO.test(text) && /["']--parallel["']/.test(text) ? ['--parallel=1'] : []),
     ]);
   }
   return undefined;

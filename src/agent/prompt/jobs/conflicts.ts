@@ -1,6 +1,6 @@
 import { printable } from '../../../context/pack/excerpt';
 import type { Spot } from '../../../domain/context';
-import { asksAboutConflicts } from '../../../domain/jobs';
+import { asksAboutConflicts, mayAskToFinish } from '../../../domain/jobs';
 import type { WorkspaceRoot } from '../../../domain/workspace';
 import { type Hunk, hunksBetween, splitLines } from '../../../edits/lines';
 import { MARKER, wholeConflicts } from '../../../edits/syntax/conflicts';
@@ -103,7 +103,7 @@ async function blockOf(sources: VersionSources, file: Unmerged, blobs: Map<strin
   return [`${title} (${gone} deleted or moved this file)`, ...changes].join('\n');
 }
 
-async function describeSides({ folder }: WorkspaceRoot): Promise<string> {
+async function describeOperation({ folder }: WorkspaceRoot): Promise<{ operation?: string; sides?: string }> {
   const subjectOf = async (ref: string) =>
     (await askGit(folder, ['log', '-1', '--no-show-signature', '--format=%h %s', ref, '--']))
       ?.trim()
@@ -111,9 +111,9 @@ async function describeSides({ folder }: WorkspaceRoot): Promise<string> {
   const ours = await subjectOf('HEAD');
   for (const [ref, operation] of Object.entries(OPERATIONS)) {
     const theirs = await subjectOf(ref);
-    if (theirs) return JOBS.sides(operation, ours ?? '', theirs);
+    if (theirs) return { operation, sides: JOBS.sides(operation, ours ?? '', theirs) };
   }
-  return '';
+  return {};
 }
 
 /** Each open conflict of a merge or a rebase, with both sides and the base. */
@@ -136,6 +136,8 @@ export async function conflictMaterial(
     for (const file of own) blocks.push(await blockOf(sources, file, blobs));
   }
   const isAll = asksAboutConflicts(goal);
+  const { operation, sides } = await describeOperation(first.root);
+  const ending = operation && mayAskToFinish(goal) ? JOBS.finish(operation) : JOBS.leaveOpen;
   const spots = files.flatMap(({ path, text = '' }) =>
     wholeConflicts(splitLines(text)).map(
       ({ start, end }): Spot => ({ path, lines: [start + 1, end + 1], why: 'has a conflict' }),
@@ -145,10 +147,7 @@ export async function conflictMaterial(
     section: {
       name: 'conflicts',
       heading: '# Conflicts',
-      blocks: [
-        [await describeSides(first.root), isAll && JOBS.resolve].filter(Boolean).join('\n'),
-        ...blocks,
-      ],
+      blocks: [[sides, isAll && `${JOBS.resolve} ${ending}`].filter(Boolean).join('\n'), ...blocks],
       priority: 75,
       cap: isAll ? SHARE : A_LITTLE,
       shrink: 'cut-middle',
