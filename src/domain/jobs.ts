@@ -28,6 +28,7 @@ export const asksForReview = says(
     String.raw`\b(?:${LOOKS}) (?:(?:all|of|my|our|the|these|this) )+(?:[\w/.-]+ ){0,2}${WORK}`,
     String.raw`\b(?:${LOOKS}) (?:(?:uncommitted|staged|unstaged|local|pending|recent|last|latest) )*${WORK}`,
     String.raw`\breview (?:staged|unstaged|uncommitted|branch|commit)\b`,
+    String.raw`\b(?:my|our|this|these|the|a|some) (?:\w+ )?(?:diff|changes|edits|branch|pr|pull request|commits?|patch)\b[\s\S]{0,160}\b(?:review (?:it|them|this|these)|look (?:it|them) over)\b`,
     String.raw`\bwhat (?:did i|have i|i(?:.ve| have)?) (?:just )?(?:change|stage|edit)`,
     String.raw`\b(?:before i|ready to|ok(?:ay)? to|safe to|good to) (?:commit|push|merge)\b`,
     String.raw`^\W*(?:please )?(?:do a )?(?:code )?review(?: please)?\W*$`,

@@ -19,6 +19,8 @@ describe('the words of a job', () => {
     [asksForReview, 'Review my uncommitted diff.', true],
     [asksForReview, 'Anything wrong with these changes?', true],
     [asksForReview, 'Is this ready to commit?', true],
+    [asksForReview, 'I want to open a PR from here. Can you review it first?', true],
+    [asksForReview, 'An order is sent before the admin can review it', false],
     [asksForReview, 'The review form loses changes on reload', false],
     [asksForReview, 'Add a check that the cart is not empty', false],
     [asksForReview, 'Explain the branch logic of the diff view', false],

@@ -35,6 +35,8 @@ test.each([
   ['new text alone escaped twice', 'a.py', 'x = 1\n', 'x = 1', r`x = 1\ny = 2`, 'x = 1\ny = 2\n'],
   ['a block for part of a line', 'a.html', '<a for="x">M</a>\n', 'for="x"\n', 'for="y"\n', '<a for="y">M</a>\n'],
   ['a block without the comment after its line', 'a.py', 'x = 1  # one\n', 'x = 1\n', 'x = 2\n', 'x = 2  # one\n'],
+  ['lines above one that is only begun', 'a.go', '// New returns one.\nfunc New() {}\n', '// New returns\n', 'var a = 1\n\n// New returns\n', 'var a = 1\n\n// New returns one.\nfunc New() {}\n'],
+  ['lines above the middle of a line', 'a.py', 'x = f(1)  # one\n', 'f(1)\n', 'g()\nf(1)\n', NOT_FOUND],
   ['a line that goes on', 'a.py', 'x = a + b\n', 'x = a\n', 'x = c\n', NOT_FOUND],
   ['a number that goes on', 'a.py', 'x = 1.5\n', 'x = 1\n', 'x = 2\n', NOT_FOUND],
   ['a line left in a comment', 'a.py', '# x = f(1) first\n', 'x = f(1)\n', 'x = f(2)\n', NOT_FOUND],

@@ -17,6 +17,13 @@ describe.skipIf(lacksChromium())('the page tool', () => {
     expect(text).toMatch(/\| Tip: 150\.00\nOutline:.*spinbutton "Bill ?" = 1000.*button "Calculate"/s);
   });
 
+  test('clicks a button, not the field of the same name', async () => {
+    const html =
+      '<!doctype html><input aria-label="Search"><button onclick="this.after(1 + 41)">Search</button>';
+    const { call } = await setUp({ 'index.html': html });
+    expect((await call('page', { steps: ['fill Search = nut', 'click Search', 'expect 42'] })).ok).toBe(true);
+  });
+
   test('reaches another host only as the web policy allows, and does not blame the app for the rest', async () => {
     const cors = { 'access-control-allow-origin': '*' };
     const allowed = await loopback(() => [200, 'from the allowed host', cors]);

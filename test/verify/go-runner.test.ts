@@ -53,11 +53,12 @@ having('go')('code that does not compile has the same name whether or not it is 
   expect(await probeRun(folder, { watch: ['sign/sign.go'] })).toMatchObject({ failures, coverage: {} });
 });
 
-having('go')('nothing is said of the lines of a run that ended in a panic', async () => {
+having('go')('a panic is not counted as a test, and nothing is said of the lines of its run', async () => {
   const folder = tempFolder({
     ...FILES,
     'sign/other_test.go': testFile('func TestOther(t *testing.T) { panic(Sign(-1)) }'),
   });
-  const { coverage } = await probeRun(folder, { watch: ['sign/sign.go'] });
+  const { coverage, ran } = await probeRun(folder, { watch: ['sign/sign.go'] });
+  expect(ran).toBe(1);
   expect(coverage['sign/sign.go']?.unrun ?? []).not.toContain(6);
 });

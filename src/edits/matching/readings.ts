@@ -8,6 +8,8 @@ export interface Reading {
   wholeLines?: boolean;
   /** Sent as whole lines, and read as ending inside one. */
   isPart?: boolean;
+  /** Adds lines above the one that `old` begins. */
+  opensLine?: boolean;
 }
 
 const LINE_NUMBER = /^ {0,8}(\d{1,7})( ?[|│]|[:→\t]| |$)/;
@@ -35,7 +37,9 @@ function withoutMarkdownEscapes({ old, replacement }: Reading): Reading | undefi
 function withinLine({ old, replacement }: Reading): Reading | undefined {
   if (!old.endsWith('\n') || old.trim() === '') return undefined;
   const isOneLine = filledLines(old).length === 1;
-  // Whole lines that are added or removed have no certain place inside one.
+  if (isOneLine && replacement.endsWith(`\n${old}`))
+    return { old: old.trimEnd(), replacement: replacement.trimEnd(), isPart: true, opensLine: true };
+  // Other whole lines that are added or removed have no certain place inside one.
   if (filledLines(replacement).length !== filledLines(old).length) return undefined;
   const cut = (text: string) => (isOneLine ? text.trim() : text.replace(/\n$/, ''));
   return { old: cut(old), replacement: cut(replacement), isPart: true };

@@ -97,6 +97,8 @@
     const innermost = (found) =>
       found.find((each) => !found.some((other) => other !== each && each.contains(other)));
     return (
+      // A search box and its button often have one name.
+      usual.find((each) => isNamed(each) && !each.matches(`${FIELDS},label`)) ??
       usual.find(isNamed) ??
       selected(target).find((each) => isShown(each) && (!isField || each.matches(FIELDS))) ??
       (isField ? undefined : innermost(all.filter((each) => plain(each.innerText) === wanted))) ??

@@ -205,7 +205,11 @@ export class Projects {
   }
 }
 
-export async function readProjects({ workspace, shell, editor }: CheckSources): Promise<Projects> {
+export async function readProjects({
+  workspace,
+  shell,
+  editor,
+}: Omit<CheckSources, 'settings'>): Promise<Projects> {
   return Projects.read({ workspace, shell, pythonPath: await editor?.pythonPath() });
 }
 
