@@ -134,6 +134,16 @@ describe('ranking', () => {
     expect(files.find(({ why }) => /^tests |example test/.test(why)).path).toBe('tests/test_checkout.py');
   });
 
+  it('shows the types that a JavaScript package keeps by hand, for an addition', async () => {
+    const { ask } = await openProject({
+      ...filler,
+      'lib/reply.js': 'exports.replyBody = (reply) => reply.body;\n',
+      'index.d.ts': 'export interface Result { text: string }\n',
+    });
+    for (const task of ['Add a stream to the reply body', 'Support streams as a reply body'])
+      expect((await ask(task)).files.map(({ path }) => path)).toContain('index.d.ts');
+  });
+
   it('shows an example test, and for an addition where it is exported', async () => {
     const { ask } = await openProject({
       ...filler,

@@ -37,7 +37,7 @@ const GENERAL_WORDS = new Set(
 /** Links, and the headings of report templates. */
 const NOISE = /https?:\/\/[^/\s]*|^(\*\*[^*\n]{1,60}\*\*:?|#{2,4} .{1,60})\r?$/gm;
 const ADDITION =
-  /^\W*((please|can you|could you|let's|feat\S*) )*(add|create|implement|introduce|(i|we) (want|need|would like))\b/i;
+  /^\W*((please|can you|could you|let's|feat\S*) )*(add|create|implement|introduce|support|expose|(i|we) (want|need|would like))\b/i;
 const READ_CHARS = 12_000;
 const TITLE_CHARS = 200;
 const MOST_TEXTS = 12;

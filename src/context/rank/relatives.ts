@@ -25,6 +25,7 @@ const MOST_ENTRY_POINTS = 4;
 const TEST_DISTANCE = 4;
 const MOST_SEEN_TESTS = 3;
 const TEST_AFFIX = /^test[_-]|[._-](test|spec)$|Tests?$/;
+const TYPES = /\.d\.[cm]?ts$/;
 const MOST_BARRELS = 3;
 /** A shorter test file is a stub, and shows nothing. */
 const LEAST_EXAMPLE_BYTES = 200;
@@ -63,7 +64,7 @@ export function addRelatives(
     ...leaders.flatMap((leader) => family.importedBy(leader)),
     ...leaders.flatMap((leader) => family.subjectOf(leader)),
     ...(isLookingOnly ? [] : family.placeForTest(first, query.seen, matches)),
-    ...(isAddition ? family.exporting(first) : []),
+    ...(isAddition ? [...family.exporting(first), ...family.declaring(first)] : []),
     ...family
       .manifestOf(first)
       .filter(({ path }) => isAboutPackaging(query.goal) || (isVague && !isPackaging(path))),
@@ -186,6 +187,16 @@ class Family {
       .filter((barrel) => isBarrel(barrel) && this.index.importsOf(barrel).has(path))
       .slice(0, MOST_BARRELS)
       .map((barrel) => ({ path: barrel, score: score - 1, why: `exports ${path}` }));
+  }
+
+  /** What is added to a JavaScript package is added to the types that it keeps by hand too. */
+  declaring({ path, score }: RankedFile): RankedFile[] {
+    const types = /\.[cm]?jsx?$/.test(path) ? this.paths.filter((each) => TYPES.test(each)) : [];
+    const own = types.filter((each) => nameOf(each).replace(TYPES, '') === subjectOf(path));
+    const shallowest = types.toSorted((a, b) => depthOf(a) - depthOf(b));
+    return [...closest(path, own), ...shallowest]
+      .slice(0, 1)
+      .map((each) => ({ path: each, score: score - 1, why: `has the types of ${path}` }));
   }
 
   manifestOf({ path, score }: RankedFile): RankedFile[] {
