@@ -37,8 +37,13 @@ export async function namedTests({ about, services, signal }: Trial): Promise<st
     about.suites.flatMap(({ isAllowed, selection }) => (isAllowed && selection?.tests) || []),
   );
   const files = filesNamedIn(text, [...runnable]);
-  if (files.length > 0 || testNames.length === 0) return files;
-  const pattern = testNames.slice(0, MOST_FILES).map(escapeRegExp).join('|');
+  // A report's own example may define a `test_view`.
+  const names = testNames.filter(
+    (name) => !new RegExp(`\\b(def|func|fn|function|void) ${escapeRegExp(name)}\\b`).test(text),
+  );
+  if (files.length > 0 || names.length === 0) return files;
+  const whole = (name: string) => `${escapeRegExp(name)}${/\w$/.test(name) ? '\\b' : ''}`;
+  const pattern = names.slice(0, MOST_FILES).map(whole).join('|');
   const query = { pattern, regex: true, caseSensitive: true, limit: MOST_MATCHES };
   const matches = await services.workspace.search(query, signal);
   const holding = matches.map(({ path }) => path).filter((path) => runnable.has(path));

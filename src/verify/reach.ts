@@ -3,6 +3,8 @@ import type { ChangedLines } from '../domain/context';
 import { isConclusive } from './checks/runs';
 import { type Observation, observed } from './observations';
 
+const ONLY_TYPES = /\.(d\.[cm]?ts|pyi)$/;
+
 export interface Reach {
   /** The changed files that a check has read. */
   reached: string[];
@@ -33,7 +35,8 @@ export function reachOf(observations: readonly Observation[], sources: ChangedLi
     if (reach.loaded.includes(path) || unmeasured.length > 0 || inPage.includes(path))
       reach.reached.push(path);
     const mayHaveRun = unmeasured.some(({ finding }) => finding.run.check.kind === 'test');
-    if (mayHaveRun || inPage.includes(path) || !isCodePath(path) || lines.length === 0) continue;
+    const canRun = isCodePath(path) && !ONLY_TYPES.test(path) && lines.length > 0;
+    if (mayHaveRun || inPage.includes(path) || !canRun) continue;
     const loadedBy = measured.filter(({ loaded }) => loaded);
     const never = lines.filter((line) => loadedBy.every(({ unrun }) => unrun.includes(line)));
     if (loadedBy.length > 0 && never.length > 0) reach.unrun.push({ path, lines: never });

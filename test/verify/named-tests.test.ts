@@ -1,5 +1,8 @@
 import { expect, it } from 'vitest';
-import { filesNamedIn } from '../../src/verify/named-tests';
+import { openNodeWorkspace } from '../../src/platform/workspace/node-workspace';
+import { intentOf } from '../../src/verify/intent';
+import { filesNamedIn, namedTests } from '../../src/verify/named-tests';
+import { tempFolder } from '../support/project';
 
 const FILES = [
   'tests/utils/test_duration.py',
@@ -23,3 +26,19 @@ it.each([
   ['Fix src/range.js and my_cart.test.js', []],
   ['Rename each test.js file', []],
 ])('%j names %j', (text, files) => expect(filesNamedIn(text, FILES)).toEqual(files));
+
+test.each([
+  ['test_view is failing', ['test_a.py']],
+  ['It crashes with:\ndef test_view(request): pass\npath("", test_view)', []],
+])('the tests that %j names are in %j', async (text, expected) => {
+  const files = { 'test_a.py': 'def test_view(): pass\n', 'test_b.py': 'def test_view_index(): pass\n' };
+  const trial = {
+    about: {
+      intent: intentOf(text),
+      suites: [{ isAllowed: true, selection: { tests: Object.keys(files) } }],
+    },
+    services: { workspace: await openNodeWorkspace([tempFolder(files)]) },
+    signal: new AbortController().signal,
+  };
+  expect(await namedTests(trial)).toEqual(expected);
+});

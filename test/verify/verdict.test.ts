@@ -147,6 +147,13 @@ test('a line is unrun only if every run that may have reached it was measured', 
   );
 });
 
+test('nothing is called unrun that a proof has run, or that only declares types', () => {
+  const blind = ran(run(), { reaches: [] });
+  expect(reachOf([blind], claim().sources).unrun).toEqual([{ path: 'a.js' }]);
+  expect(reachOf([blind, proof], claim().sources).unrun).toEqual([]);
+  expect(reachOf([blind], [{ path: 'a.d.ts', lines: [1] }]).unrun).toEqual([]);
+});
+
 test('a runner that is not installed does not block what another proved', () => {
   const missing = run([], {
     check: { ...check, command: 'pytest' },
