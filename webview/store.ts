@@ -17,6 +17,10 @@ export const reviewed = computed(() => (panel.value.kind === 'ready' ? panel.val
 export const voice = computed(() => (panel.value.kind === 'ready' ? panel.value.voice : undefined));
 export const task = computed(() => session.value?.task);
 export const isBusy = computed(() => !['idle', 'paused'].includes(task.value?.activity.kind ?? 'idle'));
+export const awaitsAnswer = computed(() => {
+  const activity = task.value?.activity;
+  return activity?.kind === 'idle' && activity.result?.status === 'needs_input';
+});
 
 export const view = signal<View>('chat');
 /** Why the host refused the user's last request. */

@@ -23,7 +23,7 @@ export function noteFailure(turn: Turn, failures: string[], { ofChecks = false }
 
 export function whyStuck(turn: Turn): string | undefined {
   const { times = 0, checks } = turn.lastFailure ?? {};
-  const standing = checks ? ` The change is written, and is not verified. Failing: ${checks}.` : '';
+  const standing = checks ? ` The change is kept, and is not verified. Failing: ${checks}.` : '';
   if (times >= PATIENCE) return `The same failure happened three times.${standing}`;
   if (turn.requestsWithoutProgress >= PATIENCE)
     return 'Three requests in a row read, changed and fixed nothing new.';

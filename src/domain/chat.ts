@@ -67,6 +67,8 @@ type CardOfKind =
       files: FileSummary[];
       problems: string[];
       mendedBy?: string;
+      /** It was written in a sandbox that is gone, so it cannot be shown or undone. */
+      isPast?: true;
       /** Set where a command wrote the files. */
       command?: string;
       /** Those that do not count as the task's. */

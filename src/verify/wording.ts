@@ -60,7 +60,7 @@ function rangesOf(lines: number[]): string {
   );
 }
 
-function ranLine(ran: Observed<'ran'>[], hasFailures: boolean): Evidence['lines'] {
+function ranLine(ran: Observed<'ran'>[], outcome: string): Evidence['lines'] {
   const runs = ran.map(({ finding }) => finding);
   const [{ run: first }] = runs as [Observed<'ran'>['finding']];
   const title = titleOf(first.check);
@@ -88,7 +88,7 @@ function ranLine(ran: Observed<'ran'>[], hasFailures: boolean): Evidence['lines'
   return [
     {
       kind: 'ran',
-      text: `${title}: ${hasFailures ? 'nothing new fails' : 'passed'}${detail && ` (${detail})`}.`,
+      text: `${title}: ${outcome}${detail && ` (${detail})`}.`,
     },
   ];
 }
@@ -103,7 +103,13 @@ function leftOutLine({ check, why, files }: Observed<'left-out'>): string {
 export function evidenceLines(observations: readonly Observation[], { unrun }: Reach): Evidence['lines'] {
   const ran = observed(observations, 'ran');
   const keyOfRun = ({ finding }: Observed<'ran'>) => keyOf(finding.run.check);
-  const failing = observed(observations, 'failure').map(({ failure }) => keyOf(failure.run.check));
+  const outcomeOf = (key: string) => {
+    const ages = observed(observations, 'failure').flatMap(({ failure }) =>
+      keyOf(failure.run.check) === key ? failure.age : [],
+    );
+    if (ages.includes('new') || ages.includes('unknown')) return 'failed';
+    return ages.length > 0 ? 'nothing new fails' : 'passed';
+  };
   const flaky = failuresIn(observations, 'flaky').map(({ name }) => name);
   const places = unrun.map(({ path, lines }) => (lines ? `${path}:${rangesOf(lines)}` : path));
   const lines: (Evidence['lines'][number] | false)[] = [
@@ -114,7 +120,7 @@ export function evidenceLines(observations: readonly Observation[], { unrun }: R
     ...[...new Set(ran.map(keyOfRun))].flatMap((key) =>
       ranLine(
         ran.filter((each) => keyOfRun(each) === key),
-        failing.includes(key),
+        outcomeOf(key),
       ),
     ),
     ...observed(observations, 'page').flatMap((page) => page.lines),

@@ -41,6 +41,7 @@ it('proves three tasks apart in one request, and lands each as a commit that its
   ]);
   await dispatch('undo', { taskId: done[0].id });
   expect([1, 2, 3].map((n) => world.read(`src/m${n}.js`))).toEqual([source(1), source(2), source(3, 3)]);
+  expect((await items()).map(({ result }) => result.undone)).toEqual([true, undefined, undefined]);
 });
 
 it('sends what failed, was left out or lacks a proof together, and drops a test that proves nothing', async () => {
@@ -95,7 +96,7 @@ it('sets aside a question and a command, and runs that command once the terms al
     settings: NO_CHECKS,
     replies: [answering((n) => answers[n]), fix(1) + DONE],
   });
-  const { add, work, act, ask, take, items } = await world.window();
+  const { add, work, act, ask, take, rest, items } = await world.window();
   await add(...tasks(3));
   const aside = await work();
   expect([standings(aside), world.stored('sandboxes')]).toEqual([['needs-you', 'needs-you', 'none'], []]);
@@ -113,6 +114,7 @@ it('sets aside a question and a command, and runs that command once the terms al
   expect([world.prompts[1].includes('Which one?'), world.read('src/m1.js')]).toEqual([true, source(1)]);
   await take('apply-sandbox');
   await act({ do: 'continue', id: aside[2].id });
+  await rest();
   await take('apply-sandbox');
   expect([world.read('src/m1.js'), world.read('src/m3.js'), (await items()).length]).toEqual([
     source(1, 1),
@@ -127,19 +129,26 @@ it('lands no task that breaks with another or clashes with the project, and runs
   const world = await backlogProject({
     count: 3,
     files: { 'test/apart.test.js': apart },
-    replies: [answering(solved), fix(3, 3, 5) + testOf(3) + DONE],
+    replies: [answering(solved), fix(3, 3, 5) + testOf(3) + DONE, 'STATUS: needs_input\nMESSAGE: Which?\n'],
   });
-  const { add, work, act, items } = await world.window();
+  const { add, work, act, items, rest, cards, answer } = await world.window();
   await add(...tasks(3));
   const ids = (await work()).map(({ id }) => id);
   writeFiles(world.folder, { 'src/m3.js': source(3, 5) });
   await act({ do: 'apply', ids, commit: false });
   const after = await items();
   expect(standings(after)).toEqual(['applied', 'conflict', 'conflict']);
-  expect(after[1].result.reason).toMatch(/With the tasks before it.*apart/);
+  expect(after[1].result.reason).toMatch(/With the tasks before it.*apart.*node --test: failed/);
   expect([1, 2, 3].map((n) => world.read(`src/m${n}.js`))).toEqual([source(1, 1), source(2), source(3, 5)]);
   await act({ do: 'again', id: ids[2] });
   expect(standings(await work())).toEqual(['conflict', 'proved']);
+
+  await act({ do: 'continue', id: ids[1] });
+  await rest();
+  expect(cards('result').map(({ result }) => result.verified)).toEqual([false]);
+  expect(cards('changes').map(({ isPast }) => isPast)).toEqual([true]);
+  await answer();
+  expect(world.prompts[2]).toContain('apart');
 });
 
 it("keeps to its limit, leaves the user's part of the day, and goes on after the reset", async () => {
@@ -172,6 +181,7 @@ it('goes on after a reload without asking again, and leaves out what was removed
   await until(() => world.prompts.length > 0);
   await first.act({ do: 'remove', id: (await first.items())[1].id });
   await expect((await world.window()).start()).rejects.toThrow('running already');
+  expect((await first.backlog.view()).summary).toContain('sent 1 request');
   reply.release();
   await until(async () => (await first.items())[0].cost.requests > 0);
   await first.session.dispose();
@@ -187,7 +197,7 @@ it('goes on after a reload without asking again, and leaves out what was removed
 
 it('takes tasks from comments and failing tests, keeps their order, and refuses too many', async () => {
   const files = {
-    'src/m2.js': `// TODO: give two as a number\n// TODO\n${source(2)}`,
+    'src/m2.js': `// TODO: give two\n// as a number.\n// Unrelated.\n// TODO\n${source(2)}`,
     'test/m1.test.js': testOf(1).split('\n')[2],
     '.freecodeignore': 'private.js\n',
     'private.js': '// TODO: keep this to ourselves\n',
@@ -200,7 +210,7 @@ it('takes tasks from comments and failing tests, keeps their order, and refuses 
   await act({ do: 'edit', id: (await items())[1].id, text: 'Second' });
   await expect(add(...tasks(198))).rejects.toThrow('the backlog holds 200');
   expect((await items()).map(({ text }) => text)).toEqual([
-    'Do what the comment at @src/m2.js:1 asks, and remove it: give two as a number',
+    'give two as a number.\nThat is the comment at @src/m2.js:1. Do what it asks, and remove it.',
     'Second',
     expect.stringMatching(/^Fix the failing test in test\/m1\.test\.js: ".*value1"$/),
   ]);
@@ -251,4 +261,15 @@ it("masks a secret in a result's evidence", async () => {
   const [{ result }] = await work();
   expect(JSON.stringify(result.evidence)).toContain('value1 with [SECRET_');
   expect(JSON.stringify(result)).not.toContain(secret);
+});
+
+it('commits a task under the words of its fix, not those of a proof that failed', async () => {
+  const replies = [`${fix(1)}${DONE}MESSAGE: It gives one.\n`, `${DONE}MESSAGE: I cannot.\n`];
+  const world = await backlogProject({ count: 1, replies });
+  const { add, work, act } = await world.window();
+  await add(task(1));
+  const [{ id, result }] = await work();
+  expect(result.reason).toMatch(/A request for a proof gave none\.$/);
+  await act({ do: 'apply', ids: [id], commit: true });
+  expect(world.git('log', '-1', '--format=%B')).toBe(`${task(1)}\n\nIt gives one.`);
 });

@@ -27,7 +27,7 @@ it.each([
   ['Rename each test.js file', []],
 ])('%j names %j', (text, files) => expect(filesNamedIn(text, FILES)).toEqual(files));
 
-test.each([
+it.each([
   ['test_view is failing', ['test_a.py']],
   ['It crashes with:\ndef test_view(request): pass\npath("", test_view)', []],
 ])('the tests that %j names are in %j', async (text, expected) => {

@@ -1,7 +1,7 @@
 import type { Offer } from '../../src/domain/chat';
 import { Button } from '../controls/toolkit';
 import { act } from '../host';
-import { task } from '../store';
+import { awaitsAnswer, task } from '../store';
 import { isUrged, Offers } from './offers';
 
 const SANDBOX_OFFERS: Offer[] = ['apply-sandbox', 'discard-sandbox'];
@@ -20,7 +20,8 @@ export function ChangeActions({
     changes: { any, canCommit, canRedo, hasEarlier, lastSetId },
   } = task.value;
   const own = offers.filter((offer) => !SANDBOX_OFFERS.includes(offer));
-  if (sandboxed) return <Offers offers={[...own, ...SANDBOX_OFFERS]} />;
+  const onlyAsks = !any && awaitsAnswer.value;
+  if (sandboxed) return <Offers offers={onlyAsks ? ['discard-sandbox'] : [...own, ...SANDBOX_OFFERS]} />;
   const undo = (changeSetId?: string) => () => act({ type: 'undo', changeSetId });
   return (
     <Offers offers={own}>

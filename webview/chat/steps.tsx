@@ -48,7 +48,7 @@ export function ToolCard({ title, state, detail, places }: Extract<ChatItem, { k
 }
 
 export function ChangesCard(card: Extract<ChatItem, { kind: 'changes' }>) {
-  const { changeSetId, state, problems, command, mendedBy } = card;
+  const { changeSetId, state, problems, command, mendedBy, isPast } = card;
   const files = filesOfSet(card);
   const { icon, tone, label } = STEP_LOOKS[state];
   const count = plural(files.length, 'file');
@@ -58,7 +58,9 @@ export function ChangesCard(card: Extract<ChatItem, { kind: 'changes' }>) {
       ? `Mended ${count} at no request (${mendedBy})`
       : `Changed ${count}`;
   const title =
-    state === 'ok' ? changed : dotted(state === 'failed' ? 'Edits failed' : label, files.length > 0 && count);
+    state === 'ok'
+      ? dotted(changed, isPast && 'in the sandbox')
+      : dotted(state === 'failed' ? 'Edits failed' : label, files.length > 0 && count);
   return (
     <div class="card">
       <div class="line card-head">
@@ -66,7 +68,7 @@ export function ChangesCard(card: Extract<ChatItem, { kind: 'changes' }>) {
         <span class="grow" title={command}>
           {title}
         </span>
-        {state === 'ok' && (
+        {state === 'ok' && !isPast && (
           <span class="line actions">
             <IconButton
               icon="diff-multiple"
@@ -81,7 +83,11 @@ export function ChangesCard(card: Extract<ChatItem, { kind: 'changes' }>) {
           </span>
         )}
       </div>
-      <ChangedFiles files={files} changeSetId={changeSetId} written={state === 'ok' || state === 'kept'} />
+      <ChangedFiles
+        files={files}
+        changeSetId={changeSetId}
+        written={!isPast && (state === 'ok' || state === 'kept')}
+      />
       {state === 'kept' && (
         <div class="buttons indented">
           <Button onClick={() => act({ type: 'applyTyped', changeSetId })}>Write my version</Button>

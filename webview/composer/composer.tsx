@@ -5,7 +5,7 @@ import type { Mode } from '../../src/domain/policy';
 import { Icon, IconButton, Select } from '../controls/basics';
 import { isPlainEnter } from '../controls/inline-editor';
 import { act } from '../host';
-import { isBusy, session, task } from '../store';
+import { awaitsAnswer, isBusy, session, task } from '../store';
 import { type Choice, useCompletion } from './completion';
 import { composerField, draft, focusComposer, sendDraft, setDraft, shelveDraft } from './draft';
 import { DictationNote, Microphone } from './microphone';
@@ -109,6 +109,7 @@ export function Composer() {
     const isPlan = task.value?.approval?.items.every((item) => !isQuestion(item));
     if (isPlan) return 'A message drops this proposal and asks again';
     if (isBusy.value) return 'Add to the next request';
+    if (awaitsAnswer.value) return 'Type your answer';
     return task.value ? 'Ask for a follow-up' : 'Describe a task. @ adds context, / runs a command';
   });
 

@@ -49,7 +49,9 @@ function Outcome({ item, change }: Pick<Props, 'item' | 'change'>) {
         <Button onClick={async () => (await change({ do: 'continue', id })) && backToChat()}>
           {isApplied ? 'Open in chat' : 'Continue in chat'}
         </Button>
-        {!isApplied && <Button onClick={() => change({ do: 'again', id })}>Run again</Button>}
+        {(!isApplied || result?.undone) && (
+          <Button onClick={() => change({ do: 'again', id })}>Run again</Button>
+        )}
       </div>
     </div>
   );
@@ -59,7 +61,8 @@ export function BacklogEntry({ item, chosen, onChoose, change }: Props) {
   const { id, text, state, result, cost, files } = item;
   const [doing, setDoing] = useState<'editing' | 'removing'>();
   const { icon, tone, label } =
-    LOOKS[state] ?? resultLook(result ?? { status: 'done', verified: false, reason: '' });
+    (result?.undone ? undefined : LOOKS[state]) ??
+    resultLook(result ?? { status: 'done', verified: false, reason: '' });
   const title = text.split('\n', 1)[0] ?? '';
   const done = () => setDoing(undefined);
   const remove = () => change({ do: 'remove', id });

@@ -48,7 +48,7 @@ function Server({ name, state, tools, error, needs }: McpServerStatus) {
 }
 
 export function Connections() {
-  const { providers = [], mcpServers = [] } = session.value ?? {};
+  const { providers = [], mcpServers = [], trust } = session.value ?? {};
   return (
     <Page title="Connections">
       <h2>Providers</h2>
@@ -76,7 +76,13 @@ export function Connections() {
       </ul>
       <LinkButton onClick={() => act({ type: 'setUpProvider' })}>Add a provider</LinkButton>
       <h2 class="spaced">MCP servers</h2>
-      {mcpServers.length === 0 && <p class="muted">None is configured.</p>}
+      {mcpServers.length === 0 && (
+        <p class="muted">
+          {trust
+            ? "None is configured, and the project's own settings wait for your trust."
+            : 'None is configured.'}
+        </p>
+      )}
       <ul aria-label="MCP servers">
         {mcpServers.map((server) => (
           <Server key={server.name} {...server} />

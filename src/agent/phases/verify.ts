@@ -15,7 +15,7 @@ import type { Remembering } from '../remember';
 import { remember } from '../remember';
 import { scopeOf } from '../steps';
 
-type Context = LoopContext<Exemplifying | 'clock' | 'redactor' | Remembering>;
+type Context = LoopContext<Exemplifying | 'clock' | 'redactor' | 'mode' | Remembering>;
 
 /** Commands that proved to work, and what mended a failure, are worth knowing in the next task. */
 async function whatWorked(verification: Verification, fixed: string[]): Promise<NewFact[]> {
@@ -75,7 +75,14 @@ async function conclude(context: Context, conclusion: Conclusion): Promise<Phase
   const evidence = { ...conclusion.evidence, lines: [...conclusion.evidence.lines, ...outputs] };
   return finish(
     context,
-    { status: 'done', verified, proof, reason, evidence, needsNoProof },
+    {
+      status: 'done',
+      verified,
+      proof,
+      reason,
+      evidence,
+      needsNoProof: needsNoProof || services.mode() === 'plan',
+    },
     { offers: resolved.length > 0 ? ['stage-resolved', ...offers] : offers, remaining },
   );
 }

@@ -36,7 +36,7 @@ export const TOLD = {
       ? ` Your changes to ${listOf(held)} are kept and will be written with your next edits: do not repeat them.`
       : ''),
   written: (paths: string[]) => `Your changes to ${listOf(paths)} were written.`,
-  merged: (path: string) => `${path} was merged with edits that the user made meanwhile.`,
+  merged: (path: string) => `${path} was merged with other edits that were made meanwhile.`,
   conflict: (paths: string[]) => `${listOf(paths)} changed in the same place since the edit was proposed.`,
   nothingWritten: (paths: string[], problem: string) =>
     `None of your changes to ${listOf(paths)} were written: ${problem}`,

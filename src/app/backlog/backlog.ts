@@ -11,6 +11,7 @@ import {
   summaryOf,
   type Terms,
 } from '../../domain/backlog';
+import { stands } from '../../domain/changes';
 import { FreeCodeError, hasCode, messageOf } from '../../domain/errors';
 import { type Disposable, Emitter } from '../../domain/lifecycle';
 import { maskStrings } from '../../domain/policy';
@@ -18,6 +19,7 @@ import type { Wait } from '../../domain/providers';
 import { newId } from '../../platform/hash';
 import { BacklogStore } from '../../storage/backlog-store';
 import { claim, ownerOf } from '../../storage/ownership';
+import { UNDONE } from '../chat/record-cards';
 import type { ProjectServices } from '../project/project';
 import { asProposals } from '../views/changes';
 import { runBacklog, sweep } from './run';
@@ -241,8 +243,10 @@ export class Backlog implements Disposable {
   }
 
   private async shown(item: BacklogItem): Promise<ShownItem> {
-    const { id, state, cost, files, result, refusedBy } = item;
-    const { redactor } = this.project;
+    const { id, state, cost, files, refusedBy } = item;
+    const { redactor, workingCopy } = this.project;
+    const sets = state === 'applied' ? await workingCopy.changesOf(id).sets() : [];
+    const result = sets.length > 0 && !sets.some(stands) ? UNDONE : item.result;
     const isFinished = !isUnfinished(item);
     return {
       ...{ id, state, cost },

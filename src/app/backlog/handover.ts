@@ -9,8 +9,9 @@ import { newId } from '../../platform/hash';
 import type { BacklogStore } from '../../storage/backlog-store';
 import { deleteTask } from '../intents/history';
 import { commit } from '../intents/publish';
-import { judgeLanding, noteLanded } from '../intents/sandbox';
+import { judgeLanding, noteLanded, retireChangeCards } from '../intents/sandbox';
 import type { AnyAsking } from '../services';
+import type { OpenTask } from '../tasks/open-task';
 import { restore, type Workshop } from './workshop';
 
 interface Parts {
@@ -40,14 +41,32 @@ async function adopt(
   await taskStore.updateListing(task);
 }
 
+/** The new sandbox starts from the project as it is now, of which the earlier checks say nothing. */
+async function judgeAnew({ task, chat, runner }: OpenTask): Promise<void> {
+  const result = {
+    status: 'done',
+    verified: false,
+    reason: 'The checks of the backlog ran on an earlier copy of the project.',
+  } as const;
+  for (const item of chat.items())
+    if (item.kind === 'result')
+      chat.put(item.id, { ...item, result, basis: { setIds: [], result }, offers: [] });
+  if (task.phase.kind !== 'ended' || task.phase.result.status !== 'done') return;
+  task.phase.result = result;
+  await runner.rejudge();
+}
+
 /** Shows the task in the chat, with its changes in a new sandbox. */
 export async function continueInChat(asking: AnyAsking, parts: Parts, item: BacklogItem): Promise<void> {
   const { tasks } = asking;
   await adopt(asking, parts, item.id, newId());
   try {
     await tasks.using(item.id, async (open) => {
-      await restore(open, await parts.store.shelf(item.id));
+      const files = await parts.store.shelf(item.id);
+      await restore(open, files);
+      retireChangeCards(open);
       await tasks.show(open);
+      if (files.length > 0) await judgeAnew(open);
     });
   } catch (error) {
     await deleteTask(asking, item.id);

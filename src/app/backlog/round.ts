@@ -105,7 +105,7 @@ async function shareOut(rounds: Rounds, members: Member[], reply: ModelReply, by
   };
   await rounds.store.change(({ items, run }) => {
     const answered = members.filter((_, at) => parts.has(at + 1)).length;
-    if (run) run.requests += reply.tries;
+    if (run) run.requests += reply.tries - 1;
     if (run) run.mostShared = limitAfter(count, answered, wasCut, run.mostShared);
     for (const [at, { id, position, profile }] of members.entries()) {
       const item = items.find((each) => each.id === id && each.state === 'running');
@@ -146,6 +146,13 @@ export async function playRound(
   if (!gathered) return undefined;
   const { members, prompt, tokens } = gathered;
   const ids = members.map(({ id }) => id);
+  // A request counts as it leaves, since a kill may keep its reply from arriving. One that is refused does not.
+  let counted = 0;
+  const count = (now: number) =>
+    store.change(({ run }) => {
+      if (run) run.requests += now - counted;
+      counted = now;
+    });
   const request: ModelRequest = {
     taskId: 'backlog',
     priority: () => 'background',
@@ -157,6 +164,7 @@ export async function playRound(
       const areWanted = ids.every((id) => items.some((item) => item.id === id && item.state === 'running'));
       if (!areWanted || run?.ending !== undefined || !fitsAsWell(profile, planned))
         throw new Outdated(profile);
+      await count(1);
       rounds.onRequest(tokens, ids);
       return { prompt, tokens };
     },
@@ -164,10 +172,13 @@ export async function playRound(
   };
   try {
     const outcome = await scheduler.send(request, signal).finally(() => onWait());
-    if (outcome.kind === 'failed') return outcome.failure;
-    return void (await shareOut(rounds, members, outcome.reply, outcome.profile));
+    if (outcome.kind === 'reply')
+      return void (await shareOut(rounds, members, outcome.reply, outcome.profile));
+    await count(0);
+    return outcome.failure;
   } catch (error) {
     if (!(error instanceof Outdated)) throw error;
+    await count(0);
     return (await store.read()).run?.ending === undefined ? playRound(rounds, error.profile) : undefined;
   }
 }

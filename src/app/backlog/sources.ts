@@ -16,6 +16,7 @@ const TODO =
   /(?:\/\/|#|\/\*|^\s*\*|--|<!--)\s*(?:TODO|FIXME)\b(?:\([^)]*\))?[:\s-]*(.*?)\s*(?:\*\/|-->)?\s*$/;
 const NOT_OWN = /(^|\/)(vendor|third[_-]party|node_modules|dist)\/|\.min\./;
 const LEAST_WORDS = 3;
+const MORE_LINES = 4;
 const NAMED_PROBLEMS = 10;
 
 /** One task for each file with errors or warnings. */
@@ -30,17 +31,27 @@ export async function fromProblems(workspace: Workspace, editor?: Editor): Promi
   );
 }
 
+/** The words of the lines on which the comment in the first one goes on, up to the end of its sentence. */
+function restOfComment([first = '', next = '', ...later]: string[]): string[] {
+  const words = /^\s*(?:\/\/|#|\*|--)\s+(?!TODO|FIXME|@)(.*[^\s/])\s*$/.exec(next)?.[1];
+  return words && !/[.!?]\s*$|\*\//.test(first) ? [words, ...restOfComment([next, ...later])] : [];
+}
+
 /** One task for each comment that says what to do. */
 export async function fromTodos(workspace: Workspace, signal: AbortSignal): Promise<string[]> {
   const query = { pattern: 'TODO|FIXME', regex: true, caseSensitive: true, limit: 10 * MAX_BACKLOG };
-  return (await shareable(workspace, await workspace.search(query, signal))).flatMap(
-    ({ path, line, text }) => {
-      const words = isCodePath(path) && !NOT_OWN.test(path) ? TODO.exec(text)?.[1] : undefined;
-      return words && words.split(/\s+/).length >= LEAST_WORDS
-        ? `Do what the comment at ${mention(path)}:${line} asks, and remove it: ${words}`
-        : [];
-    },
-  );
+  const tasks: string[] = [];
+  for (const { path, line, text } of await shareable(workspace, await workspace.search(query, signal))) {
+    const start = isCodePath(path) && !NOT_OWN.test(path) ? TODO.exec(text)?.[1] : undefined;
+    if (start === undefined) continue;
+    const lines = (await workspace.readText(path))?.text.split(/\r?\n/, line + MORE_LINES) ?? [];
+    const words = [start, ...restOfComment(lines.slice(line - 1))].join(' ').trim();
+    if (words.split(/\s+/).length >= LEAST_WORDS)
+      tasks.push(
+        `${words}\nThat is the comment at ${mention(path)}:${line}. Do what it asks, and remove it.`,
+      );
+  }
+  return tasks;
 }
 
 /** Runs the tests in a sandbox. The failures of one file mostly have one cause, and are one task. */

@@ -1,3 +1,4 @@
+import { whyStuck } from '../../agent/loop-guard';
 import { tell } from '../../agent/prompt/next-prompt';
 import { TOLD } from '../../agent/prompt/wording';
 import type { BacklogItem, ItemState, Terms } from '../../domain/backlog';
@@ -26,7 +27,10 @@ export interface Tending {
 /** Changes with every reply that the task takes in, and is saved with it. */
 export const positionOf = ({ messages, turn }: Task) => `${messages.length} ${turn.spend.requests}`;
 
-function resultOf({ phase }: Task): TaskResult {
+function resultOf({ phase, turn }: Task): TaskResult {
+  // Without the chat's advice, which cannot be taken here.
+  if (phase.kind === 'paused' && phase.cause === 'stuck')
+    return { ...phase.result, reason: whyStuck(turn) ?? phase.result.reason };
   if ('result' in phase) return phase.result;
   const asked = phase.kind === 'approving' ? phase.approval.items.filter(({ allowed }) => !allowed) : [];
   const names = asked.map((item) =>
@@ -67,8 +71,15 @@ async function shelve({ store }: Tending, open: OpenTask, given: TaskResult) {
 }
 
 /** A request for a proof that gave none leaves the work as it was before it. */
-async function withoutProof({ task, save }: OpenTask, earlier: TaskResult, attempt: TaskResult) {
-  const text = `A request for a proof gave none, and its changes were dropped. ${attempt.evidence?.headline ?? attempt.reason}`;
+async function withoutProof(
+  { task, save, verification }: OpenTask,
+  earlier: TaskResult,
+  attempt: TaskResult,
+) {
+  const text =
+    (await verification.changed()).length > 0
+      ? `A request for a proof gave none, and what it added was dropped. ${attempt.evidence?.headline ?? attempt.reason}`
+      : 'A request for a proof gave none.';
   const evidence = earlier.evidence && {
     ...earlier.evidence,
     lines: [...earlier.evidence.lines, { kind: 'doubt' as const, text }],

@@ -15,7 +15,7 @@ import type { ChatLog, PutCard } from './chat-log';
 type ResultItem = Extract<ChatItem, { kind: 'result' }>;
 
 const withdrawn = (reason: string): TaskResult => ({ status: 'done', verified: false, reason });
-const UNDONE: TaskResult = { ...withdrawn('These changes were taken back.'), undone: true };
+export const UNDONE: TaskResult = { ...withdrawn('These changes were taken back.'), undone: true };
 const PARTLY_UNDONE = withdrawn(
   'Some of these changes were taken back, so the checks no longer speak for the rest.',
 );

@@ -36,6 +36,6 @@ export function transcriptOf(title: string, items: ChatItem[]): string {
 /** What was said and done, without the words that FreeCode puts around it in every task. */
 export function wordsOf(item: ChatItem): string[] {
   if (item.kind === 'user' || item.kind === 'reply') return [item.text];
-  if (item.kind === 'command') return [item.command, item.output];
+  if (item.kind === 'command') return [item.command];
   return item.kind === 'changes' ? item.files.map(({ path }) => path) : [];
 }

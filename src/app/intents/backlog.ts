@@ -119,8 +119,11 @@ async function carryOn(asking: AnyAsking, id: string): Promise<void> {
   const { backlog } = asking;
   const item = itemOf(await backlog.store.read(), id);
   if (isUnfinished(item)) throw new FreeCodeError('usage', 'That task is not finished.');
-  if (item.state === 'applied')
+  if (item.state === 'applied') {
+    if (!(await asking.taskStore.load(id)))
+      throw new FreeCodeError('not-found', 'That task has been deleted from History.');
     return asking.tasks.using(id, async (open) => void (await asking.tasks.show(open)));
+  }
   await continueInChat(asking, backlog, item);
   await backlog.remove(id);
 }
@@ -158,8 +161,16 @@ export async function actOnBacklog(asking: AnyAsking, action: BacklogAction): Pr
         commit: action.commit,
         allows: 'checks',
       });
-      const uncommitted = landings.flatMap(({ isApplied, remark }) => (isApplied && remark) || []);
-      if (uncommitted.length > 0) throw new FreeCodeError('conflict', [...new Set(uncommitted)].join('\n'));
+      const { items } = await backlog.view();
+      const titleOf = (id: string) =>
+        items
+          .find((item) => item.id === id)
+          ?.text.split('\n', 1)[0]
+          ?.slice(0, 80);
+      const uncommitted = landings.flatMap(({ id, isApplied, remark }) =>
+        isApplied && remark ? `"${titleOf(id)}" is applied. ${remark}` : [],
+      );
+      if (uncommitted.length > 0) throw new FreeCodeError('conflict', uncommitted.join('\n'));
     }
   }
 }

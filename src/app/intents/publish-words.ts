@@ -1,17 +1,28 @@
+import type { ChatItem } from '../../domain/chat';
 import type { Redactor } from '../../domain/policy';
+import { PROVE_IT } from '../../verify/intent';
 import type { OpenTask } from '../tasks/open-task';
 
 const MAX_SUBJECT = 72;
 
-/** What the model said with its last changes, which a later question's answer is not. */
-function accountOf({ task, chat }: OpenTask): string | undefined {
-  const items = chat.items();
-  const lastChange = items.findLastIndex((item) => item.kind === 'changes' && item.state === 'ok');
-  const nextMessage = items.findIndex((item, index) => item.kind === 'user' && index > lastChange);
-  const replies = items
-    .slice(0, nextMessage < 0 ? undefined : nextMessage)
-    .filter((item) => item.kind === 'reply');
-  return task.summary || replies.findLast(({ text }) => text)?.text;
+function turnsOf(items: readonly ChatItem[]): ChatItem[][] {
+  const starts = items.flatMap((item, at) => (item.kind === 'user' ? at : []));
+  return starts.map((start, at) => items.slice(start, starts[at + 1]));
+}
+
+/** What the model said with each message's changes, apart from the sets in `leftOut`. An answer or a proof is no part of it. */
+function accountOf({ task, chat }: OpenTask, leftOut: string[] = []): string {
+  const accounts = turnsOf(chat.items()).flatMap((turn) => {
+    const [asked] = turn;
+    // A sandbox's changes land after its last turn has closed.
+    const end = turn.findLastIndex(({ kind }) => kind === 'result');
+    const changed = (end < 0 ? turn : turn.slice(0, end)).some(
+      (item) => item.kind === 'changes' && item.state === 'ok' && !leftOut.includes(item.changeSetId),
+    );
+    const said = turn.filter((item) => item.kind === 'reply').findLast(({ text }) => text)?.text;
+    return changed && said && asked?.kind === 'user' && asked.text !== PROVE_IT ? said : [];
+  });
+  return task.summary || accounts.join('\n\n');
 }
 
 const firstSentenceOf = (text: string) =>
@@ -31,8 +42,9 @@ export async function commitMessageOf(open: OpenTask, redactor: Redactor): Promi
   const { named, title, messages } = open.task;
   const sentence = firstSentenceOf(await redactor.mask((!named && messages[0]) || title));
   const subject = subjectOf(sentence);
+  const committed = (await open.changes.sets()).flatMap(({ id, uncommitted }) => (uncommitted ? [] : id));
   return redactor.mask(
-    [subject, subject !== sentence && sentence, accountOf(open)].filter(Boolean).join('\n\n'),
+    [subject, subject !== sentence && sentence, accountOf(open, committed)].filter(Boolean).join('\n\n'),
   );
 }
 

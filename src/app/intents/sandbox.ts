@@ -53,6 +53,12 @@ async function leaveSandbox(asking: Landing, open: OpenTask): Promise<void> {
   });
 }
 
+/** For when the record of the sandbox that they were written in no longer counts. */
+export function retireChangeCards({ chat }: OpenTask): void {
+  for (const item of chat.items())
+    if (item.kind === 'changes' && item.state === 'ok') chat.put(item.id, { ...item, isPast: true });
+}
+
 /** The closing card speaks of the applied set from now on, in place of the sandbox's own. */
 export function noteLanded(
   open: OpenTask,
@@ -63,6 +69,7 @@ export function noteLanded(
   const problems = merged.map(
     (file) => `${file} was merged with your edits, and the checks have not run on the result.`,
   );
+  retireChangeCards(open);
   chat.put(changeSetId, { kind: 'changes', changeSetId, state: 'ok', files: summarize(files), problems });
   const paths = summarize(files).map((file) => file.path);
   chat.notify(paths.length > 0 ? `Applied to the project: ${listOf(paths)}.` : 'There was nothing to apply.');
@@ -139,7 +146,7 @@ export async function applySandbox(asking: Landing): Promise<void> {
   const about = {
     title: 'This is all that would be written',
     detail,
-    reason: 'No card has listed these changes yet.',
+    reason: 'No closing card has listed these changes, so they are not verified.',
   };
   open.confirmation.ask({ title: 'Apply the sandbox?', about }, () => land(asking, open, comparison));
 }
