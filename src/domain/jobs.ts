@@ -50,10 +50,6 @@ export const asksOnlyForReview = (goal: string): boolean =>
 
 export const asksAboutConflicts = says(/\b(?:conflict|merg|rebas|cherry.?pick|resolv|unmerged|stash)/i);
 
-export const mayAskToFinish = says(
-  /\b(?:finish|complete|conclude|continue|commit|carry on|wrap (?:\w+ )?up)\b/i,
-);
-
 const USES = 'callers?|call[ -]?sites?|calls?|usages?|uses?|users|references?|occurrences?|places?';
 
 export const asksForEveryUse = says(

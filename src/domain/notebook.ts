@@ -1,4 +1,5 @@
-import { z } from 'zod';
+// The index's worker needs no other schema, and so gets by with the small edition.
+import * as z from 'zod/mini';
 
 export interface Cell {
   /** `code`, `markdown` or `raw`. */

@@ -13,3 +13,6 @@ export const withFullStop = (text: string) => text.replace(/(?<![.?!…])$/, '.'
 
 /** The policy's reason for a command against which nothing speaks but that nobody has allowed it. */
 export const needsApproval = (command: string) => `${command} needs your approval.`;
+
+/** A file's name cannot start a line of its own in the prompt. */
+export const printable = (path: string) => (/[\r\n]/.test(path) ? JSON.stringify(path) : path);

@@ -77,7 +77,6 @@ describe('a merge', () => {
     await ask('Resolve the conflicts');
     expect(prompts[0]).toContain('Base:\n```\nbase wording\n```');
     expect(prompts[0]).toContain(marked);
-    expect(prompts[0]).toContain('Do not stage, commit or continue.');
     expect(cards('result').at(-1).offers).toContain('stage-resolved');
     await take('stage-resolved');
     expect(runGit(folder, 'status', '--porcelain')).toBe('M  a.txt\nUU b.txt\n');

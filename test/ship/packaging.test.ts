@@ -45,3 +45,14 @@ it.each(['code-insiders', 'cursor', 'windsurf'])('npm start finds %s', (editor) 
 it.runIf(process.env.FREECODE_VSIX)('the VSIX stays within 12 MB', () => {
   expect(fs.statSync(process.env.FREECODE_VSIX).size).toBeLessThan(12_000_000);
 });
+
+it("keeps the tokenizer, which takes 30 MB, in the index's worker alone", () => {
+  const dist = path.resolve(__dirname, '../../dist');
+  const bundles = fs
+    .readdirSync(dist, { recursive: true, encoding: 'utf8' })
+    .filter((name) => /\.m?js$/.test(name));
+  const holding = bundles.filter((name) =>
+    fs.readFileSync(path.join(dist, name), 'utf8').includes('cl100k_base'),
+  );
+  expect(holding).toEqual(['context-worker.js']);
+});

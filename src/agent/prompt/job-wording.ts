@@ -11,9 +11,8 @@ export const JOBS = {
   sides: (operation: string, ours: string, theirs: string) =>
     `A ${operation} is in progress. Ours is HEAD (${ours}), and theirs is ${theirs}.`,
   resolve: 'Replace each marked block in the code with lines that keep what both sides meant.',
-  leaveOpen: 'Do not stage, commit or continue.',
   finish: (operation: string) =>
-    `If the task asks you to finish it, end with the commands git add FILES and git ${operation} --continue.`,
+    `Stage and continue only if the task asks you to finish the ${operation}: then end with the commands git add FILES and git ${operation} --continue.`,
   example: (output: string) => `The user's example was run before any change, and gave:\n${output}`,
   problems: (count: string, later: number) =>
     later > 0

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { isExcluded } from '../../domain/exclusions';
 import { openingOf } from '../../domain/jobs';
+import { printable } from '../../domain/phrases';
 import { filesOf, readDependencyFile, shownPathOf } from '../../platform/dependencies/files';
 import {
   findInstalled,
@@ -14,7 +15,6 @@ import { countTokens } from '../budget/tokens';
 import { depthOf, folderOf, languageOf, nameOf } from '../index/file-kinds';
 import type { ProjectIndex } from '../index/project-index';
 import { partsOf, type Term } from '../index/terms';
-import { printable } from '../pack/excerpt';
 import { rarity } from '../rank/lexical';
 import { isTelling } from '../rank/query-terms';
 import { type Declaration, declarationsIn } from './declarations';

@@ -1,5 +1,6 @@
 import type { LineRange } from '../../domain/actions';
 import type { ShownFile } from '../../domain/context';
+import { printable } from '../../domain/phrases';
 import { countMasked } from '../../domain/secret-files';
 import { countTokens, takeTokens } from '../budget/tokens';
 import { type Span, splitLines } from '../index/chunks';
@@ -178,6 +179,3 @@ export class Excerpt {
     return runs;
   }
 }
-
-/** A file's name cannot start a line of its own in the prompt. */
-export const printable = (path: string) => (/[\r\n]/.test(path) ? JSON.stringify(path) : path);

@@ -1,11 +1,12 @@
 import type { CodeSymbol } from '../../domain/context';
+import { printable } from '../../domain/phrases';
 import { countTokens } from '../budget/tokens';
 import type { Host } from '../host';
 import { symbolsForMap } from '../index/editor-symbols';
 import { depthOf, folderOf, nameOf } from '../index/file-kinds';
 import type { ProjectIndex } from '../index/project-index';
 import type { Ranking } from '../rank/rank';
-import { type Excerpt, printable } from './excerpt';
+import type { Excerpt } from './excerpt';
 
 const HEADING = '## Not shown (read what you need; numbers are lines)';
 const OUTLINED_FILES = 10;

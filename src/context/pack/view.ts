@@ -1,5 +1,6 @@
 import type { ContextQuery, ShownFile, Spot } from '../../domain/context';
 import { isExcluded } from '../../domain/exclusions';
+import { printable } from '../../domain/phrases';
 import { CHARS_PER_TOKEN, countTokens } from '../budget/tokens';
 import { dependencyApis } from '../jobs/dependencies';
 import type { JobSources, Needs } from '../jobs/job';
@@ -7,7 +8,7 @@ import { overview, wantsOverview } from '../jobs/overview';
 import { likeTheOthers } from '../jobs/siblings';
 import { everyUse } from '../jobs/uses';
 import { isAboutPackaging, isPackaging } from '../rank/roles';
-import { Excerpt, printable } from './excerpt';
+import { Excerpt } from './excerpt';
 import { drawMap } from './map';
 import { forPlainView } from './plain';
 import { addImports, addRanked, addTests } from './ranked';

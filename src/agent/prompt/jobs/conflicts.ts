@@ -1,6 +1,6 @@
-import { printable } from '../../../context/pack/excerpt';
 import type { Spot } from '../../../domain/context';
-import { asksAboutConflicts, mayAskToFinish } from '../../../domain/jobs';
+import { asksAboutConflicts } from '../../../domain/jobs';
+import { printable } from '../../../domain/phrases';
 import type { WorkspaceRoot } from '../../../domain/workspace';
 import { type Hunk, hunksBetween, splitLines } from '../../../edits/lines';
 import { MARKER, wholeConflicts } from '../../../edits/syntax/conflicts';
@@ -137,7 +137,6 @@ export async function conflictMaterial(
   }
   const isAll = asksAboutConflicts(goal);
   const { operation, sides } = await describeOperation(first.root);
-  const ending = operation && mayAskToFinish(goal) ? JOBS.finish(operation) : JOBS.leaveOpen;
   const spots = files.flatMap(({ path, text = '' }) =>
     wholeConflicts(splitLines(text)).map(
       ({ start, end }): Spot => ({ path, lines: [start + 1, end + 1], why: 'has a conflict' }),
@@ -147,7 +146,12 @@ export async function conflictMaterial(
     section: {
       name: 'conflicts',
       heading: '# Conflicts',
-      blocks: [[sides, isAll && `${JOBS.resolve} ${ending}`].filter(Boolean).join('\n'), ...blocks],
+      blocks: [
+        [sides, isAll && JOBS.resolve, isAll && operation && JOBS.finish(operation)]
+          .filter(Boolean)
+          .join('\n'),
+        ...blocks,
+      ],
       priority: 75,
       cap: isAll ? SHARE : A_LITTLE,
       shrink: 'cut-middle',

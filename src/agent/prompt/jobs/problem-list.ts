@@ -1,7 +1,6 @@
-import { printable } from '../../../context/pack/excerpt';
 import type { Spot } from '../../../domain/context';
 import { groupBy } from '../../../domain/groups';
-import { plural } from '../../../domain/phrases';
+import { plural, printable } from '../../../domain/phrases';
 import type { Task } from '../../../domain/task';
 import type { Diagnostic } from '../../../domain/workspace';
 import { intentOf } from '../../../verify/intent';

@@ -1,6 +1,5 @@
-import { printable } from '../../../context/pack/excerpt';
 import { asksForReview, isBrief, mayAskForReview } from '../../../domain/jobs';
-import { listOf, plural } from '../../../domain/phrases';
+import { listOf, plural, printable } from '../../../domain/phrases';
 import { isTestPath } from '../../../domain/test-paths';
 import type { PromptSources } from '../../ports';
 import type { GitState } from '../git-state';
