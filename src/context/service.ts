@@ -37,6 +37,13 @@ export function taskQuery(task: string): ContextQuery {
 /** It takes a third of a second, which the index need not wait for. */
 export const loadTokenizer = () => import('./budget/tokens');
 
+/** Fills the ranker's and the tokenizer's caches, and lets V8 compile them, before a prompt waits for that. */
+async function warmUp(index: ProjectIndex): Promise<void> {
+  const { files, textOf } = rankFiles(index, taskQuery('Fix the error in the value of a name'));
+  const { countTokens } = await loadTokenizer();
+  for (const { path } of files.slice(0, 10)) countTokens(textOf(path), 2000);
+}
+
 /** What the worker offers. */
 export class ContextService {
   private readonly indexer: Indexer;
@@ -45,7 +52,7 @@ export class ContextService {
     place: IndexPlace,
     private readonly host: Host,
   ) {
-    this.indexer = new Indexer(place, host);
+    this.indexer = new Indexer(place, host, warmUp);
   }
 
   async compile(request: PromptRequest): Promise<CompiledPrompt> {

@@ -17,10 +17,7 @@ parentPort.on('message', ({ place, port }: Opening) => {
     editorSymbols: (path) => channel.call('editorSymbols', path),
     mask: (text, path) => channel.call('mask', text, path),
     // A listener's failure is no reason to stop indexing.
-    report(status) {
-      channel.call('report', status).catch(() => {});
-      if (status.state !== 'scanning') setImmediate(loadTokenizer);
-    },
+    report: (status) => void channel.call('report', status).catch(() => {}),
     warn: (message) => void channel.call('warn', message).catch(() => {}),
   });
 });

@@ -33,6 +33,8 @@ export class Indexer {
   constructor(
     private readonly place: IndexPlace,
     private readonly host: Host,
+    /** Done once, at the first quiet. */
+    private warmUp?: (index: ProjectIndex) => Promise<void>,
   ) {
     this.loaded = loadRecords(place).then((records) => new ProjectIndex(place.roots, records));
     this.refresh().catch((error: unknown) => this.warn(error));
@@ -113,6 +115,9 @@ export class Indexer {
 
   /** Gives way as soon as a query waits, whose end starts it again. */
   private async parseSymbols(index: ProjectIndex): Promise<void> {
+    const { warmUp } = this;
+    this.warmUp = undefined;
+    await warmUp?.(index);
     const paths = unparsed(index);
     for (const [done, path] of paths.entries()) {
       if (this.waiting > 0 || this.closed) return;

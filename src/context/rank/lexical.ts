@@ -14,44 +14,63 @@ export function saturate(count: number, relativeLength: number, lengthEffect = F
   return count / (count + SATURATION * (1 - lengthEffect + lengthEffect * relativeLength));
 }
 
-/** BM25 of each file, and each term's weight times its rarity in the project. */
-export function scoreFiles(files: TermCounts[], query: Map<Term, number>, lengthEffect = FILE_LENGTH_EFFECT) {
-  const terms = [...query.keys()];
-  const columns = new Map(terms.map((term, column) => [term, column]));
-  // Reading every file's terms in order, past this sieve, is far quicker than looking each term up in each.
-  const sieve = new Uint8Array(SIEVE_MASK + 1);
-  for (const term of terms) sieve[term & SIEVE_MASK] = 1;
-  const holding = terms.map(() => 0);
-  const hits = files.map(({ terms: own, counts }) => {
-    const found: number[] = [];
-    for (let at = 0, end = own.length; at < end; at++) {
-      const term = own[at] as Term;
-      const column = sieve[term & SIEVE_MASK] === 1 ? columns.get(term) : undefined;
-      if (column === undefined) continue;
-      found.push(column, counts[at] ?? 0);
-      holding[column] = (holding[column] ?? 0) + 1;
-    }
-    return found;
-  });
-  const values = terms.map(
-    (term, column) => (query.get(term) ?? 0) * rarity(holding[column] ?? 0, files.length),
-  );
-  const usualLength = files.reduce((sum, file) => sum + file.length, 1) / files.length;
-  const scoresWith = (effect: number) =>
-    files.map((file, row) => {
-      const found = hits[row] ?? [];
+/** Where the terms of some queries occur in the project. One pass finds them for all. */
+export class Occurrences {
+  private readonly columns: Map<Term, number>;
+  /** For each column, how many files hold its term. */
+  private readonly holding: number[];
+  /** Pairs of a column and a count, file after file. */
+  private readonly found: number[] = [];
+  /** Where each file's pairs end. */
+  private readonly ends: number[];
+  private readonly usualLength: number;
+
+  constructor(
+    private readonly files: TermCounts[],
+    queries: Map<Term, number>[],
+  ) {
+    const terms = [...new Set(queries.flatMap((query) => [...query.keys()]))];
+    this.columns = new Map(terms.map((term, column) => [term, column]));
+    this.holding = terms.map(() => 0);
+    this.usualLength = files.reduce((sum, file) => sum + file.length, 1) / files.length;
+    // Reading every file's terms in order, past this sieve, is far quicker than looking each term up in each.
+    const sieve = new Uint8Array(SIEVE_MASK + 1);
+    for (const term of terms) sieve[term & SIEVE_MASK] = 1;
+    this.ends = files.map((file) => this.scan(file, sieve));
+  }
+
+  /** Each term's weight times its rarity in the project. */
+  valuesOf(query: Map<Term, number>): Map<Term, number> {
+    const rarityOf = (term: Term) =>
+      rarity(this.holding[this.columns.get(term) ?? -1] ?? 0, this.files.length);
+    return new Map([...query].map(([term, weight]) => [term, weight * rarityOf(term)]));
+  }
+
+  /** BM25 of each file. */
+  scores(query: Map<Term, number>, lengthEffect = FILE_LENGTH_EFFECT): number[] {
+    const { found, ends, usualLength } = this;
+    const ofTerms = this.valuesOf(query);
+    const values = [...this.columns.keys()].map((term) => ofTerms.get(term) ?? 0);
+    let at = 0;
+    return this.files.map(({ length }, row) => {
       let score = 0;
-      for (let at = 0; at < found.length; at += 2)
+      for (const end = ends[row] ?? 0; at < end; at += 2)
         score +=
-          (values[found[at] ?? 0] ?? 0) * saturate(found[at + 1] ?? 0, file.length / usualLength, effect);
+          (values[found[at] ?? 0] ?? 0) * saturate(found[at + 1] ?? 0, length / usualLength, lengthEffect);
       return score;
     });
-  return {
-    scores: scoresWith(lengthEffect),
-    /** The same, whatever a file's length. */
-    coverage: () => scoresWith(0),
-    values: new Map(terms.map((term, column) => [term, values[column] ?? 0])),
-  };
+  }
+
+  private scan({ terms, counts }: TermCounts, sieve: Uint8Array): number {
+    for (let at = 0, end = terms.length; at < end; at++) {
+      const term = terms[at] as Term;
+      const column = sieve[term & SIEVE_MASK] === 1 ? this.columns.get(term) : undefined;
+      if (column === undefined) continue;
+      this.found.push(column, counts[at] ?? 0);
+      this.holding[column] = (this.holding[column] ?? 0) + 1;
+    }
+    return this.found.length;
+  }
 }
 
 const UNSAID = { path: 0, fileName: 0, folder: 0 };

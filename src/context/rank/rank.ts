@@ -8,7 +8,7 @@ import { countTerms } from '../index/terms';
 import { CloseReading } from './close-reading';
 import { findHints, type Hint, pointersIn } from './hints';
 import { linkImports, raiseTested } from './imports';
-import { relative, scoreFiles, scorePaths } from './lexical';
+import { Occurrences, relative, scorePaths } from './lexical';
 import { Names } from './names';
 import { type Piece, weighPieces } from './pieces';
 import { type QueryTerms, queryTerms } from './query-terms';
@@ -104,10 +104,11 @@ export function rankFiles(index: ProjectIndex, query: ContextQuery, weights: Wei
 
 /** The weight of a file's size only offsets what close reading finds in a long one, so it has no say before that. */
 function pickCandidates(index: ProjectIndex, files: RankedFile[], weights: Weights): RankedFile[] {
-  const promise = ({ score, signals }: RankedFile) => score - weights.size * (signals?.size ?? 0);
   let bytes = 0;
   return files
-    .toSorted((a, b) => promise(b) - promise(a))
+    .map((file) => ({ file, promise: file.score - weights.size * (file.signals?.size ?? 0) }))
+    .sort((a, b) => b.promise - a.promise)
+    .map(({ file }) => file)
     .filter(({ path, pointedAt, signals }, at) => {
       if (at >= CANDIDATES && !pointedAt && !signals?.fileRan) return false;
       bytes += index.records.get(path)?.size ?? 0;
@@ -143,13 +144,16 @@ interface Known {
 }
 
 function rankByIndex({ paths, contents, terms, hints, pointers, scope, query, weights }: Known) {
-  const byWords = scoreFiles(contents, terms.words);
-  const byTitle = scoreFiles(contents, terms.title);
+  const found = new Occurrences(contents, [terms.words, terms.title, terms.declared]);
   const byPath = scorePaths(paths, terms);
-  const text = relative(byWords.scores);
-  const titleText = relative(byTitle.scores);
-  const [covers, coversTitle] = [relative(byWords.coverage()), relative(byTitle.coverage())];
-  const declares = relative(scoreFiles(contents, terms.declared, 0.3).scores);
+  const text = relative(found.scores(terms.words));
+  const titleText = relative(found.scores(terms.title));
+  // The same, whatever a file's length.
+  const [covers, coversTitle] = [
+    relative(found.scores(terms.words, 0)),
+    relative(found.scores(terms.title, 0)),
+  ];
+  const declares = relative(found.scores(terms.declared, 0.3));
   const inPath = relative(byPath.map(({ path }) => path));
   const fileName = relative(byPath.map(({ fileName }) => fileName));
   const folder = relative(byPath.map(({ folder }) => folder));
@@ -180,7 +184,10 @@ function rankByIndex({ paths, contents, terms, hints, pointers, scope, query, we
     const why = hinted[0]?.why ?? (signals.fileRan ? 'run by the example' : 'matches the task');
     return [{ path, score, signals, lift, why, pointedAt: hint >= 3 }];
   });
-  return { files: files.sort(byScore), values: { words: byWords.values, title: byTitle.values } };
+  return {
+    files: files.sort(byScore),
+    values: { words: found.valuesOf(terms.words), title: found.valuesOf(terms.title) },
+  };
 }
 
 function strongestOfEachKind(hints: Hint[] | undefined): Hint[] {
