@@ -111,14 +111,14 @@ it.each(recorded(/-tasks$/))(
     runGit(folder, 'worktree', 'add', '-q', '--detach', tree);
     fs.cpSync(`${tree}.changed`, tree, { recursive: true });
     fs.rmSync(`${tree}.changed`, { recursive: true });
-    const { show, take, ask, cards } = await open();
+    const { show, take, ask, cards, session, task } = await open();
 
     expect(await show('Look around.')).toMatchObject({ kind: 'paused' });
     expect(await take('resume')).toMatchObject({ status: 'done' });
     expect([cards('reply').length, model.prompts[0]]).toEqual([4, expect.stringContaining('Look around.')]);
 
-    await show('The date range');
-    expect(cards('result').at(-1).offers).toContain('apply-sandbox');
+    await show((await session.history('date range'))[0].id);
+    expect(task().sandboxed).toBe(true);
     await take('apply-sandbox');
     expect(read('src/range.js')).toContain(FIX);
 
