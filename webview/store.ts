@@ -5,7 +5,7 @@ export type View = 'chat' | 'history' | 'backlog' | 'permissions' | 'memory' | '
 
 export interface Problem {
   text: string;
-  /** `info` where an optional part is missing, and nothing has gone wrong. */
+  /** `info` where nothing has gone wrong, as when an optional part is missing. */
   level: 'error' | 'info';
 }
 

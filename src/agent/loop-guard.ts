@@ -1,6 +1,7 @@
 import { listOf } from '../domain/phrases';
 import type { Turn } from '../domain/task';
 import { hashOf } from '../platform/hash';
+import { spoken } from '../verify/checks/failure-names';
 
 const PATIENCE = 3;
 const REMEMBERED_ATTEMPTS = 100;
@@ -17,7 +18,7 @@ export function noteAttempt(turn: Turn, attempt: unknown): void {
 export function noteFailure(turn: Turn, failures: string[], { ofChecks = false } = {}): void {
   const signature = hashOf(failures.toSorted().join('\n').replace(DURATION, ''));
   const times = turn.lastFailure?.signature === signature ? turn.lastFailure.times + 1 : 1;
-  turn.lastFailure = { signature, times, ...(ofChecks && { checks: listOf(failures, 3) }) };
+  turn.lastFailure = { signature, times, ...(ofChecks && { checks: listOf(failures.map(spoken), 3) }) };
   turn.failures += 1;
 }
 

@@ -1,5 +1,6 @@
 import type { Check, CheckRun, Evidence } from '../domain/checks';
 import { listOf, plural, withFullStop } from '../domain/phrases';
+import { spoken } from './checks/failure-names';
 import { isConclusive } from './checks/runs';
 import { keyOf } from './checks/suite';
 import { type Failure, failuresIn, type Observation, type Observed, observed } from './observations';
@@ -9,7 +10,7 @@ import type { Problem } from './reading/problem';
 const MAX_NAMED = 10;
 
 export function namesOf(names: string[], most = MAX_NAMED): string {
-  const unique = [...new Set(names)];
+  const unique = [...new Set(names.map(spoken))];
   return unique.slice(0, most).join('; ') + (unique.length > most ? ` and ${unique.length - most} more` : '');
 }
 

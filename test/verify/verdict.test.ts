@@ -6,6 +6,7 @@ import { reachOf } from '../../src/verify/reach';
 import { failuresOfTheTask } from '../../src/verify/relevance';
 import { fixedBetween } from '../../src/verify/stages/without';
 import { conclusionOf, objectionTo } from '../../src/verify/verdict';
+import { namesOf } from '../../src/verify/wording';
 
 const check = { kind: 'test', command: 'npm test', folder: '' };
 const run = (failures = [], more = {}) => ({
@@ -134,6 +135,10 @@ test.each([
     isNear: true,
   };
   expect(failuresOfTheTask([crash], intentOf('Accept upper-case schemes.'), false)).toHaveLength(owed);
+});
+
+test('a failure without a name is spoken of without its fingerprint', () => {
+  expect(namesOf(['exit 1: Error [abc123]', 'test_adds [3]'])).toBe('exit 1: Error; test_adds [3]');
 });
 
 test('a line is unrun only if every run that may have reached it was measured', () => {

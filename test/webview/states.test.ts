@@ -126,9 +126,10 @@ browserTest('a reply that is pasted after the prompt was copied is passed on as 
 });
 
 browserTest('a server that is down has the button that mends it', async () => {
-  const { button, asked } = await showScene('connections');
+  const { page, button, asked } = await showScene('connections');
   await button('Restart postgres').click();
   await asked({ type: 'restartServer', name: 'postgres' });
+  await page.getByText('Failed · 1 restart').waitFor();
   await button('Sign in tracker').click();
   await asked({ type: 'restartServer', name: 'tracker' });
   await button('Enter it search').click();

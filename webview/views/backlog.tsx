@@ -112,7 +112,8 @@ export function Backlog() {
   const [doing, setDoing] = useState<string>();
   const change: Change = async (action, text) => {
     if (text) setDoing(text);
-    return act({ type: 'backlog', action }).finally(() => {
+    // That there is nothing to gather is good news.
+    return act({ type: 'backlog', action }, action.do === 'gather' ? 'info' : 'error').finally(() => {
       if (text) setDoing(undefined);
       refresh();
     });

@@ -1,3 +1,4 @@
+import { useState } from 'preact/hooks';
 import { withFullStop } from '../../src/domain/phrases';
 import type { McpServerStatus } from '../../src/domain/tools';
 import type { Look } from '../activity';
@@ -23,6 +24,10 @@ const NEEDS = {
 const asSentence = (text: string) => withFullStop(text.replace(/^./, (first) => first.toUpperCase()));
 
 function Server({ name, state, tools, error, needs }: McpServerStatus) {
+  // A server may fail again too fast for its start to be seen.
+  const [restarts, setRestarts] = useState(0);
+  const restart = async () =>
+    (await act({ type: 'restartServer', name })) && setRestarts((count) => count + 1);
   const waits = needs && state === 'failed' ? NEEDS[needs] : undefined;
   const { icon, tone, label } = waits
     ? ({ icon: 'key', tone: 'warning', label: waits.label } as const)
@@ -32,7 +37,7 @@ function Server({ name, state, tools, error, needs }: McpServerStatus) {
       <div class="line">
         <Icon name={icon} tone={tone} />
         <span class="grow clip">{name}</span>
-        <LinkButton onClick={() => act({ type: 'restartServer', name })}>
+        <LinkButton onClick={restart}>
           {waits?.action ?? (state === 'idle' ? 'Start' : 'Restart')}
           <span class="unseen"> {name}</span>
         </LinkButton>
@@ -40,7 +45,11 @@ function Server({ name, state, tools, error, needs }: McpServerStatus) {
       <p class="small muted indented">
         {needs && !waits
           ? 'Finish the sign-in in your browser'
-          : dotted(label, tools > 0 && plural(tools, 'tool'))}
+          : dotted(
+              label,
+              tools > 0 && plural(tools, 'tool'),
+              state === 'failed' && !waits && restarts > 0 && plural(restarts, 'restart'),
+            )}
       </p>
       {error && !waits && <p class="small indented verbatim">{asSentence(error)}</p>}
     </li>

@@ -19,6 +19,9 @@ export const isBrokenCode = (name: string) => name.startsWith(BROKEN);
 
 export const isUnnamed = (name: string) => name.startsWith(UNNAMED);
 
+/** For a sentence. The fingerprint only tells one unnamed failure from another. */
+export const spoken = (name: string) => (isUnnamed(name) ? name.replace(/ \[\w+\]$/, '') : name);
+
 export const isTestName = (name: string) => !isBrokenCode(name) && !isUnnamed(name);
 
 /** A test's name without its file, its suites and its parameters. */
