@@ -1,6 +1,3 @@
-// The index's worker needs no other schema, and so gets by with the small edition.
-import * as z from 'zod/mini';
-
 export interface Cell {
   /** `code`, `markdown` or `raw`. */
   kind: string;
@@ -9,9 +6,14 @@ export interface Cell {
   number?: number;
 }
 
-const notebookSchema = z.object({
-  cells: z.array(z.object({ cell_type: z.string(), source: z.union([z.string(), z.array(z.string())]) })),
-});
+interface StoredCell {
+  cell_type: string;
+  source: string | string[];
+}
+
+// No schema: the index's worker would load zod for this alone, and esbuild leaves `zod/mini` uninitialised beside the MCP SDK.
+const isStoredCell = (cell: Partial<StoredCell>): cell is StoredCell =>
+  [cell.cell_type, ...[cell.source].flat()].every((text) => typeof text === 'string');
 
 const MARKER = /^# %%(?: \[(\w+)\])?(?: cell (\d+))?[ \t]*$/;
 
@@ -20,7 +22,9 @@ export const isNotebook = (path: string): boolean => /\.ipynb$/i.test(path);
 /** Undefined if the text is not a Jupyter notebook. */
 export function cellsOf(json: string): Cell[] | undefined {
   try {
-    return notebookSchema.parse(JSON.parse(json.replace(/^\uFEFF/, ''))).cells.map((cell, index) => ({
+    const cells: Partial<StoredCell>[] = JSON.parse(json.replace(/^\uFEFF/, '')).cells;
+    if (!cells.every(isStoredCell)) return undefined;
+    return cells.map((cell, index) => ({
       kind: cell.cell_type,
       source: [cell.source].flat().join('').replaceAll('\r\n', '\n'),
       number: index + 1,
