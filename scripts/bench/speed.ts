@@ -59,14 +59,20 @@ async function runTask(args: string[], answer: Answer, env = {}) {
   return { requests, peak };
 }
 
-async function launches(label: string, args: string[]) {
-  const runs = [];
-  for (let count = 0; count < LAUNCHES; count++) runs.push(await runTask(args, fixIfShown));
-  return {
-    run: label,
-    'first request, ms': Math.round(median(runs.map(({ requests }) => requests[0]?.at ?? Number.NaN))),
-    'peak, MB': Math.round(median(runs.map(({ peak }) => peak))),
-  };
+/** In turns, so that a slow spell of the machine falls on both. */
+async function launches() {
+  const ways = [[], ['--yes']].map((args) => ({ args, times: [] as number[], peaks: [] as number[] }));
+  for (let count = 0; count < LAUNCHES; count++)
+    for (const { args, times, peaks } of ways) {
+      const { requests, peak } = await runTask(args, fixIfShown);
+      times.push(requests[0]?.at ?? Number.NaN);
+      peaks.push(peak);
+    }
+  return ways.map(({ args, times, peaks }) => ({
+    run: ['exec', ...args].join(' '),
+    'first request, ms': Math.round(median(times)),
+    'peak, MB': Math.round(median(peaks)),
+  }));
 }
 
 function runLongTask(beforeReply?: (index: number, cli: Child) => Promise<void>, env = {}) {
@@ -112,7 +118,7 @@ async function longTask() {
 }
 
 async function main(): Promise<void> {
-  console.table([await launches('exec', []), await launches('exec --yes', ['--yes'])]);
+  console.table(await launches());
   console.table(await longTask());
   if (fs.existsSync('freecode.vsix'))
     console.log(`freecode.vsix: ${(fs.statSync('freecode.vsix').size / 2 ** 20).toFixed(1)} MB`);
