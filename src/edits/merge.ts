@@ -19,15 +19,15 @@ export function mergeText(base: string, current: string, target: string): string
 }
 
 const endsOpen = (text: string) => text !== '' && !text.endsWith('\n');
-const linesOf = (text: string) => (text === '' ? [] : toLf(text).replace(/\n$/, '').split('\n'));
+export const linesOf = (text: string) => (text === '' ? [] : toLf(text).replace(/\n$/, '').split('\n'));
 
 const isSame = (a: Change, b: Change) =>
   a.from === b.from && a.to === b.to && isDeepStrictEqual(a.lines, b.lines);
 const isInsertion = ({ from, to }: Change) => from === to;
 const growthOf = ({ from, to, lines }: Change) => lines.length - (to - from);
 /** Blank lines and brackets recur by chance, so they are no sign that two changes are one. */
-const hasWords = (line: string) => /[\p{L}\p{N}]/u.test(line);
-const holdsAt = (lines: string[], part: string[], at: number) =>
+export const hasWords = (line: string) => /[\p{L}\p{N}]/u.test(line);
+export const holdsAt = (lines: string[], part: string[], at: number) =>
   part.every((line, index) => lines[at + index] === line);
 
 function mergeLines(base: string[], current: string[], target: string[]): string[] | undefined {
@@ -51,7 +51,7 @@ function mergeLines(base: string[], current: string[], target: string[]): string
 }
 
 /** Lines `[from, to)` of the base, with the changes in them. */
-function applied(base: string[], changes: Change[], from: number, to: number): string[] {
+export function applied(base: string[], changes: Change[], from: number, to: number): string[] {
   const parts = changes.flatMap((change, index) => [
     base.slice(changes[index - 1]?.to ?? from, change.from),
     change.lines,

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { mergeText } from '../../src/edits/merge';
+import { mergeAdditions } from '../../src/edits/merge-additions';
 
 const SEEDED = { seed: 14, numRuns: 2_000 };
 const textOf = (lines, end = '\n') => lines.map((line) => line + end).join('');
@@ -149,4 +150,31 @@ test('with repeated lines and shared changes, a merge holds every new line once 
     SEEDED,
   );
   expect(merges).toBeGreaterThan(SEEDED.numRuns / 2);
+});
+
+const jsTest = (name) => `\ntest('${name}', () => {\n  assert.ok(true);\n});\n`;
+const pyTest = (name, value = 1) =>
+  `\n\n@slow\ndef test_${name}():\n    with raises(Error):\n        f(${value})\n`;
+
+test.each([
+  ['JavaScript', jsTest],
+  ['Python', pyTest],
+])('%s tests that are added at one place are all kept, once', (_, testOf) => {
+  const file = (head, ...names) => `import a\n${head}${names.map((name) => testOf(name)).join('')}`;
+  const [base, target] = [file('', 'old'), file('import c\n', 'old', 'z')];
+  const current = file('import b\n', 'old', 'x', 'y');
+  const merged = file('import b\nimport c\n', 'old', 'x', 'y', 'z');
+  expect(mergeText(base, current, target)).toBeUndefined();
+  expect(mergeAdditions(base, current, target)).toBe(merged);
+  expect(mergeAdditions(base, merged, target)).toBe(merged);
+  const asWindows = (text) => text.replaceAll('\n', '\r\n');
+  expect(mergeAdditions(...[base, current, target].map(asWindows))).toBe(asWindows(merged));
+});
+
+test.each([
+  ['two tests of one name', pyTest('old') + pyTest('x', 2), pyTest('old') + pyTest('x', 3)],
+  ['a new test and more of an old one', pyTest('old') + pyTest('x'), `${pyTest('old')}    assert g()\n`],
+  ['two changes to one test', pyTest('old', 2), pyTest('old', 3)],
+])('%s are no mere additions', (_, current, target) => {
+  expect(mergeAdditions(pyTest('old'), current, target)).toBeUndefined();
 });

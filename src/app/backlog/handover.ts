@@ -2,7 +2,7 @@ import { cp } from 'node:fs/promises';
 import path from 'node:path';
 import { remember } from '../../agent/remember';
 import type { BacklogItem } from '../../domain/backlog';
-import { FreeCodeError } from '../../domain/errors';
+import { FreeCodeError, hasCode, messageOf } from '../../domain/errors';
 import { listOf } from '../../domain/phrases';
 import type { Task } from '../../domain/task';
 import { newId } from '../../platform/hash';
@@ -12,6 +12,7 @@ import { commit } from '../intents/publish';
 import { judgeLanding, noteLanded, retireChangeCards } from '../intents/sandbox';
 import type { AnyAsking } from '../services';
 import type { OpenTask } from '../tasks/open-task';
+import { afterNewerTests } from './new-tests';
 import { restore, type Workshop } from './workshop';
 
 interface Parts {
@@ -70,14 +71,16 @@ export async function continueInChat(asking: AnyAsking, parts: Parts, item: Back
     });
   } catch (error) {
     await deleteTask(asking, item.id);
-    throw error;
+    if (!hasCode(error, 'conflict')) throw error;
+    throw new FreeCodeError('conflict', `${messageOf(error)} Run it again, and continue from that.`);
   }
 }
 
 /** Writes the task's changes as its own, so that its Undo and Commit work. Says what is left to know. */
 export async function land(asking: AnyAsking, parts: Parts, { id }: BacklogItem, commits: boolean) {
   const { workingCopy, tasks, memory, settings, log } = asking;
-  const { set, denied } = await judgeLanding(asking, id, await parts.store.shelf(id));
+  const files = await afterNewerTests(workingCopy.workspace, await parts.store.shelf(id));
+  const { set, denied } = await judgeLanding(asking, id, files);
   const [denial] = denied;
   if (denial) throw new FreeCodeError('conflict', `${denial[0]}: ${denial[1].reason}`);
   const outcome = await workingCopy.changesOf(id).apply(set);

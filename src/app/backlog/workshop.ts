@@ -17,6 +17,7 @@ import { sameCommand } from '../../verify/checks/commands';
 import type { ProjectServices } from '../project/project';
 import { type OpenTask, openTask } from '../tasks/open-task';
 import { openGate, type Wish } from './gate';
+import { afterNewerTests } from './new-tests';
 
 /** The backlog's tasks are not in History. */
 const UNLISTED = { get: async () => undefined, all: async () => new Map(), update: async () => undefined };
@@ -49,7 +50,12 @@ async function answerTo({ task: { phase }, runner }: OpenTask, { allows }: Terms
 export async function restore({ changes, copy }: OpenTask, files: FileChange[]): Promise<void> {
   if (files.length === 0) return;
   const id = hashOf(JSON.stringify(files)).slice(0, 16);
-  const outcome = await changes.apply({ id, files, failures: [], notes: [] });
+  const outcome = await changes.apply({
+    id,
+    files: await afterNewerTests(copy.workspace, files),
+    failures: [],
+    notes: [],
+  });
   if (outcome.kind === 'failed') throw new FreeCodeError('storage', outcome.reason);
   if (outcome.kind === 'conflict')
     throw new FreeCodeError(

@@ -1,0 +1,48 @@
+import { type Change, changesBetween } from './align';
+import { applied, hasWords, holdsAt, linesOf, mergeText } from './merge';
+
+/** A decorator or an attribute may well stand above two different tests. */
+const ANNOTATION = /^\s*(@|#\[|\[)/;
+
+/** What a change puts after its lines, if it keeps them all. */
+function additionOf({ from, to, lines }: Change, base: string[]): string[] | undefined {
+  return holdsAt(lines, base.slice(from, to), 0) && lines.length > to - from
+    ? lines.slice(to - from)
+    : undefined;
+}
+
+const indentsOf = (lines: string[]) => lines.map((line) => line.search(/\S/)).filter((at) => at >= 0);
+
+/** The outermost lines, which say what is defined. */
+function headsOf(lines: string[]): string[] {
+  const worded = lines.filter((line) => hasWords(line) && !ANNOTATION.test(line));
+  const indent = indentsOf(worded).reduce((least, each) => Math.min(least, each), Infinity);
+  return worded.filter((line) => line.search(/\S/) === indent && line.trim() !== 'end');
+}
+
+/** Undefined if both define the same thing in different ways, or `second` would end up inside `first`. */
+function stacked(first: string[], second: string[]): string[] | undefined {
+  if (first.some((_, at) => holdsAt(first, second, at))) return first;
+  const [opening = 0] = indentsOf(second);
+  if (indentsOf(first).some((indent) => indent < opening)) return undefined;
+  const heads = new Set(headsOf(first));
+  return headsOf(second).some((head) => heads.has(head)) ? undefined : [...first, ...second];
+}
+
+/** Like `mergeText`, for a file whose parts have no order: what both add at one place is kept, `current`'s first. */
+export function mergeAdditions(base: string, current: string, target: string): string | undefined {
+  const lines = linesOf(base);
+  const made = changesBetween(lines, linesOf(current));
+  const alreadyThere: Change[] = [];
+  const wanted = changesBetween(lines, linesOf(target)).map((change) => {
+    const rival = made.find(({ to }) => to === change.to);
+    const [first, second] = [rival && additionOf(rival, lines), additionOf(change, lines)];
+    const both = first && second && stacked(first, second);
+    if (!both) return change;
+    const place = { from: change.to, to: change.to, uncertain: false };
+    alreadyThere.push({ ...place, lines: first });
+    return { ...place, lines: both };
+  });
+  const textWith = (changes: Change[]) => `${applied(lines, changes, 0, lines.length).join('\n')}\n`;
+  return mergeText(textWith(alreadyThere), current, textWith(wanted));
+}
