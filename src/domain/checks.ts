@@ -115,6 +115,8 @@ export interface Work {
   /** What the user asked for in that piece, and in this one. */
   unprovedGoal?: string;
   goal?: string;
+  /** A sandbox that was applied during this piece. Its one set holds the earlier pieces' tests too. */
+  appliedSet?: string;
   findings: Finding[];
   /** What the user said to each check: the command to run for it, or null for no. */
   consent: { check: string; command: string | null }[];

@@ -57,6 +57,8 @@ const OPENS_WITH_RESHAPING = new RegExp(
   String.raw`^\W*(?:please |can you |could you )?(?:\w+ )?${RESHAPES.source}`,
   'i',
 );
+const ONLY_DOCUMENTS =
+  /^\W*(?:please |now |also |can you |could you )*(?:mention|note|say|put|add|write|update)\b(?:(?! and )[^.\n]){0,60}\b(?:docstrings?|doc comments?|jsdoc|javadoc)\b(?:(?! and )[^.\n])*\W*$/i;
 const ASKS =
   /^\W*(?:what|why|how|where|when|which|who|is|are|does|do|did|explain|describe|summari[sz]e|tell|show|list|review)\b|\?\s*$/i;
 const REQUESTS = /^\W*(?:can|could|would|will) you (?!explain|describe|tell|show|list|summari|review)/i;
@@ -67,7 +69,8 @@ function kindOf(text: string): Intent['kind'] {
   if (ASKS_FAILING_TEST.test(text) && !/\bfix\b/i.test(text)) return 'failing-test';
   if (KEEPS_BEHAVIOUR.test(text) && !/\bfix\b/i.test(text)) return 'refactoring';
   const rest = text.replace(PROOF_CLAUSE, '');
-  if (OPENS_WITH_RESHAPING.test(text) && !MENDS.test(rest)) return 'refactoring';
+  if ((OPENS_WITH_RESHAPING.test(text) || ONLY_DOCUMENTS.test(text)) && !MENDS.test(rest))
+    return 'refactoring';
   if (ASKS_TESTS.test(text) && !MENDS.test(rest)) return 'tests';
   return ASKS.test(text) && !REQUESTS.test(text) ? 'question' : 'change';
 }

@@ -1,5 +1,6 @@
 import type { FileChange } from '../domain/changes';
 import { isCodePath } from '../domain/code-paths';
+import { hunksBetween, splitLines } from '../edits/lines';
 import { escapeRegExp } from '../platform/regexp';
 import { grammarOf, type SyntaxNode, withSyntaxTree } from '../platform/syntax';
 
@@ -45,8 +46,11 @@ function codeIn(node: SyntaxNode): string[] {
 export async function changesOnlyComments({ path, before, after }: FileChange): Promise<boolean> {
   const grammar = grammarOf(path);
   if (!grammar || before === null || after === null || !isCodePath(path)) return false;
-  const old = new Set(before.split('\n'));
-  const lines = after.split('\n').filter((line) => !old.has(line));
+  const [old, now] = [splitLines(before), splitLines(after)];
+  const lines = hunksBetween(old, now).flatMap(({ from, to, newFrom, newTo }) => [
+    ...old.slice(from, to),
+    ...now.slice(newFrom, newTo),
+  ]);
   if (!lines.some((line) => /#|\/[/*]|--|^\s*\*/.test(line))) return false;
   const [had, has] = await Promise.all(
     [before, after].map((text) => withSyntaxTree(grammar, text, (root) => codeIn(root).join('\0'))),

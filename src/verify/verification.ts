@@ -53,6 +53,11 @@ export class Verification {
     };
   }
 
+  noteSandboxApplied(setId: string): void {
+    const { work } = this.state;
+    if (work.earlierSets.length > 0) work.appliedSet = setId;
+  }
+
   /** What this piece of work has changed. */
   changed(): Promise<FileChange[]> {
     return this.services.changes.files({ afterSets: this.state.work.earlierSets });

@@ -6,6 +6,7 @@ import {
   answering,
   asked,
   backlogProject,
+  change,
   DONE,
   fix,
   solved,
@@ -272,4 +273,37 @@ it('commits a task under the words of its fix, not those of a proof that failed'
   expect(result.reason).toMatch(/A request for a proof gave none\.$/);
   await act({ do: 'apply', ids: [id], commit: true });
   expect(world.git('log', '-1', '--format=%B')).toBe(`${task(1)}\n\nIt gives one.`);
+});
+
+it('lands tasks that each add a test at the end of one file', async () => {
+  const testFor = (n) =>
+    `\nrequire('node:test')('value${n}', () => {\n  require('node:assert').equal(require('../src/m${n}').value${n}(), ${n});\n});\n`;
+  const append = (n) => `APPEND: test/old.test.js\n<<<<<<< CONTENT\n${testFor(n)}>>>>>>> END\n`;
+  const world = await backlogProject({ count: 3, replies: [answering((n) => fix(n) + append(n) + DONE)] });
+  const old = world.read('test/old.test.js');
+  const { add, work, act, items } = await world.window();
+  await add(...tasks(3));
+  await act({ do: 'apply', ids: (await work()).map(({ id }) => id), commit: true });
+  expect(standings(await items())).toEqual(['applied', 'applied', 'applied']);
+  expect(world.read('test/old.test.js')).toBe(old + [1, 2, 3].map(testFor).join(''));
+  expect([world.git('status', '--short'), world.git('rev-list', '--count', 'HEAD')]).toEqual(['', '4']);
+});
+
+it("guards a task's test from its follow-up, also once their sandbox is applied", async () => {
+  const asks = 'STATUS: needs_input\nMESSAGE: It fails. What now?\n';
+  const bend = change('test/m1.test.js', 'value1(), 1));\n', 'value1(), 7));\n');
+  const world = await backlogProject({ count: 1, replies: [solved(1), fix(1, 7, 1) + asks, bend + DONE] });
+  const { add, work, act, ask, take, rest, answer, task: shown } = await world.window();
+  const approving = async (step) => {
+    let result = await step;
+    while (shown().approval) result = await answer();
+    return result;
+  };
+  await add(task(1));
+  await act({ do: 'continue', id: (await work())[0].id });
+  await approving(rest());
+  await approving(ask('Tidy that up'));
+  await approving(take('apply-sandbox'));
+  expect(world.read('src/m1.js')).toBe(source(1, 7));
+  expect((await approving(ask('Go on'))).reason).toContain('the checks were changed');
 });

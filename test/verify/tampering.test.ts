@@ -475,3 +475,13 @@ test.each([
 ])('belongs to the tests: %s, case %#', (expected, change) => {
   expect(belongsToTests(change)).toBe(expected);
 });
+
+test('resolving a conflict among tests bends them only where a side loses one', async () => {
+  const [ours, theirs] = ['a', 'b'].map((name) => `def test_${name}():\n    assert ${name}() == 1\n`);
+  const before = `<<<<<<< HEAD\n${ours}=======\n${theirs}>>>>>>> topic\n`;
+  const bendsOf = async (after) =>
+    (await bentChecks([{ path: 'test_x.py', before, after, flags: [] }])).map(({ text }) => text);
+  expect(await bendsOf(`${ours}\n\n${theirs}`)).toEqual([]);
+  expect(await bendsOf(ours)).toEqual([expect.stringContaining('test_b')]);
+  expect(await bendsOf(theirs)).toEqual([expect.stringContaining('test_a')]);
+});

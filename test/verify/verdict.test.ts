@@ -5,6 +5,7 @@ import { inTaskLines } from '../../src/verify/mending/task-lines';
 import { reachOf } from '../../src/verify/reach';
 import { failuresOfTheTask } from '../../src/verify/relevance';
 import { fixedBetween } from '../../src/verify/stages/without';
+import { changesOnlyComments } from '../../src/verify/unused-code';
 import { conclusionOf, objectionTo } from '../../src/verify/verdict';
 import { namesOf } from '../../src/verify/wording';
 
@@ -205,4 +206,22 @@ test.each([
   ["the file's own line ends", 'a\r\nb( 2 )\r\n', 'a\nb(2)\n', [2], 'a\r\nb(2)\r\n'],
 ])('a mend takes %s', (_, text, fixed, lines, expected) => {
   expect(inTaskLines(text, fixed, lines)).toBe(expected);
+});
+
+test.each([
+  ['x = f()  # TODO: be lazy\n', 'x = f()\n', true],
+  ['# TODO: be lazy\nx = f()\n', 'x = f()\n', true],
+  ['x = f()\n', 'x = f()  # lazy\n', true],
+  ['x = f()  # TODO: be lazy\n', 'x = lazy(f)\n', false],
+])('from %j to %j, only comments change: %s', async (before, after, isInert) => {
+  expect(await changesOnlyComments({ path: 'a.py', before, after, flags: [] })).toBe(isInert);
+});
+
+test.each([
+  ['Also mention it in the docstring', 'refactoring'],
+  ['Update the JSDoc of parse.', 'refactoring'],
+  ['Add a limit and mention it in the docstring', 'change'],
+  ['Update the docstring. Then accept negative numbers.', 'change'],
+])('%j asks for a %s', (text, kind) => {
+  expect(intentOf(text).kind).toBe(kind);
 });

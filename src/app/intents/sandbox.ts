@@ -122,6 +122,7 @@ async function land(asking: Landing, open: OpenTask, { changes, leftOut }: Sandb
   workingCopy.compiler.filesChanged(files.map((file) => file.path));
   await open.chat.flushed();
   noteLanded(open, set.id, outcome);
+  open.verification.noteSandboxApplied(set.id);
   await remember({ memory, settings: () => settings.current, log }, task.heldFacts.splice(0));
   const kept = [...denied.map(([file, { reason }]) => `${file}: ${reason}`), ...leftOut];
   if (kept.length === 0) return leaveSandbox(asking, open);

@@ -22,7 +22,7 @@ async function newEditorErrors({ services, work, about }: Trial): Promise<Proble
 
 /** What shows without running anything. */
 export async function read(trial: Trial): Promise<void> {
-  const { files, work, about } = trial;
+  const { files, work, about, services } = trial;
   const { changes, edited, scripts } = about.subject;
   // The model is not sent after what may be the user's unfinished work.
   const certain = changes.filter(
@@ -40,6 +40,8 @@ export async function read(trial: Trial): Promise<void> {
   }
   if (work.testChangesAcceptedOn === about.tree) return;
   const bent = await bentChecks(changes, files);
+  if (work.appliedSet)
+    bent.push(...(await bentChecks(await services.changes.files({ afterSets: [work.appliedSet] }), files)));
   const altered = scripts.filter((script) => !bent.some(({ path }) => path === script));
   for (const text of [
     ...bent.map(({ text }) => text),

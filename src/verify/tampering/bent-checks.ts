@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { FileChange } from '../../domain/changes';
 import { type TestRole, testRoleOf } from '../../domain/test-paths';
 import type { Workspace } from '../../domain/workspace';
+import { withoutConflicts } from '../../edits/syntax/conflicts';
 import { altersCheckConfiguration } from './check-configuration';
 import { firstBend, untitled } from './comparison';
 import { altersData } from './data-files';
@@ -26,6 +27,13 @@ const NOUNS: Partial<Record<TestRole, string>> = { expected: 'an expected result
 const inWords = ({ how, item }: Bend) => `${WORDS[how]} "${item.text.slice(0, 80)}"`;
 const allItems = (code: TestCode | undefined, side: 'old' | 'now') =>
   code?.[side].items.flatMap(within) ?? [];
+
+type Files = Pick<Workspace, 'listFiles' | 'readText'>;
+
+interface BentCheck {
+  path: string;
+  text: string;
+}
 
 interface Work extends Surroundings {
   codes: Map<FileHistory, TestCode | undefined>;
@@ -94,11 +102,7 @@ async function offenceIn(history: FileHistory, work: Work): Promise<string | und
   return specifier ? `existing tests now run other code, from "${specifier}"` : undefined;
 }
 
-/** How this piece of work, as a whole, bends the checks that were there. With `files`, it knows which those are. */
-export async function bentChecks(
-  changes: FileChange[],
-  files?: Pick<Workspace, 'listFiles' | 'readText'>,
-): Promise<{ path: string; text: string }[]> {
+async function bendsIn(changes: FileChange[], files?: Files): Promise<BentCheck[]> {
   const histories = historiesOf(changes);
   const renames = new Renames(histories);
   const codes = new Map<FileHistory, TestCode | undefined>();
@@ -113,6 +117,25 @@ export async function bentChecks(
   for (const history of histories) {
     const offence = await offenceIn(history, work);
     if (offence) bent.push({ path: history.path, text: `${history.path}: ${offence}` });
+  }
+  return bent;
+}
+
+/** How this piece of work, as a whole, bends the checks that were there. With `files`, it knows which those are. */
+export async function bentChecks(changes: FileChange[], files?: Files): Promise<BentCheck[]> {
+  const sideOf = (text: string | null, side: 'ours' | 'theirs') => text && withoutConflicts(text, side);
+  if (changes.every(({ before }) => sideOf(before, 'ours') === before)) return bendsIn(changes, files);
+  // In mid-merge, the checks of both sides were there.
+  const bent: BentCheck[] = [];
+  for (const side of ['ours', 'theirs'] as const) {
+    const sided = changes.map((change) => ({
+      ...change,
+      before: sideOf(change.before, side),
+      after: sideOf(change.after, side),
+    }));
+    bent.push(
+      ...(await bendsIn(sided, files)).filter(({ path }) => !bent.some((each) => each.path === path)),
+    );
   }
   return bent;
 }
