@@ -84,6 +84,22 @@ describe('undo and redo', () => {
     expect(await shown()).toEqual([true, ['src/range.js', 'made.txt'], true]);
   });
 
+  it.each([
+    ['returns to the earlier verdict', {}, true],
+    ['does not, on files that have changed since', { 'src/price.js': 'broken(' }, false],
+  ])('of a follow-up %s', async (_, later, verified) => {
+    const { ask, dispatch, rest, cards, folder } = await project({
+      replies: [done(fix), done(create('notes.txt'))],
+    });
+    await ask(GOAL);
+    await ask('Write some notes.');
+    writeFiles(folder, later);
+    await dispatch('undo', { changeSetId: cards('changes')[1].changeSetId });
+    await rest();
+    const { result, files } = cards('result').at(-1);
+    expect([result.verified, files.map(({ path }) => path)]).toEqual([verified, ['src/range.js']]);
+  });
+
   it('do not bring the verdict back onto files that have changed since', async () => {
     const { ask, dispatch, rest, cards, folder } = await project({ replies: [done(fix)] });
     await ask(GOAL);

@@ -51,6 +51,8 @@ function ReadAloud() {
 export function ResultCard(card: Extract<ChatItem, { kind: 'result' }> & { current: boolean }) {
   const { result, files, filesAreEarlier, remaining, spend, milliseconds, offers, current } = card;
   const { icon, tone, label } = resultLook(result);
+  // Undo may have changed the result since they were made.
+  const open = result.undone ? [] : offers.filter((offer) => offer !== 'prove' || !result.verified);
   const cost = dotted(
     plural(spend.requests, 'request'),
     `${compact(spend.tokens)} tokens`,
@@ -80,7 +82,7 @@ export function ResultCard(card: Extract<ChatItem, { kind: 'result' }> & { curre
       {filesAreEarlier && files.length > 0 && <p class="small muted">Changed earlier in this task:</p>}
       <ChangedFiles files={filesOfTask(files, current ? chat.value.items : [])} />
       <p class="small muted">{cost}</p>
-      {current && <ChangeActions offers={result.undone ? [] : offers} urgesCommit={result.verified} />}
+      {current && <ChangeActions offers={open} urgesCommit={result.verified} />}
     </div>
   );
 }

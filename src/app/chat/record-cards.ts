@@ -143,8 +143,23 @@ export class RecordCards {
   private async resultNow({ basis, result }: ResultItem): Promise<TaskResult> {
     if (basis?.result.status !== 'done') return result;
     const undone = this.sets.filter((set) => set.undone && basis.setIds.includes(set.id));
-    if (undone.length > 0) return undone.length === basis.setIds.length ? UNDONE : PARTLY_UNDONE;
+    if (undone.length > 0)
+      return undone.length === basis.setIds.length
+        ? UNDONE
+        : ((await this.proofOfTheRest()) ?? PARTLY_UNDONE);
     if (result.reason === basis.result.reason || !basis.result.verified) return basis.result;
     return basis.tree === (await this.changes.tree()) ? basis.result : REDONE_ELSEWHERE;
+  }
+
+  /** An earlier card's, if a follow-up was taken back and the files are again those that it was about. */
+  private async proofOfTheRest(): Promise<TaskResult | undefined> {
+    const standing = this.sets.filter(stands).map(({ id }) => id);
+    const tree = await this.changes.tree();
+    return this.chat
+      .items()
+      .flatMap((item) => (item.kind === 'result' && item.basis) || [])
+      .findLast(
+        (basis) => basis.result.verified && basis.tree === tree && isDeepStrictEqual(basis.setIds, standing),
+      )?.result;
   }
 }
