@@ -55,6 +55,17 @@ describe('a review', () => {
     expect(prompts[0]).toContain('-| two');
     expect(prompts[0]).not.toMatch(/planted|mine\.txt/);
   });
+
+  it('of "it" is of the task\'s work, also once that is committed', async () => {
+    const base = { 'a.txt': 'one\n', 'b.txt': 'two\n' };
+    const { folder, ask, prompts } = await open(base, [done(edit('a.txt', 'one', 'by the task')), done()]);
+    initRepository(folder);
+    await ask('Reword a.txt');
+    commit(folder, {});
+    writeFiles(folder, { 'b.txt': 'by the user\n' });
+    await ask('review it');
+    expect(prompts[1].match(/^\+1\| .*/gm)).toEqual(['+1| by the task']);
+  });
 });
 
 describe('a merge', () => {

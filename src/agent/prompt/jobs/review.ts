@@ -10,7 +10,7 @@ import { type ReviewedFile, reviewedFiles } from './review-files';
 import { reviewRange } from './review-range';
 import { fenced, type VersionSources } from './versions';
 
-type Sources = VersionSources & Pick<PromptSources, 'compiler'>;
+type Sources = VersionSources & Pick<PromptSources, 'compiler' | 'changes'>;
 type Diffed = ReviewedFile & { diff?: NumberedDiff };
 
 const SHARE = 0.75;
@@ -46,6 +46,12 @@ async function fit({ compiler }: Sources, files: Diffed[], tokens: number) {
   return { margin, blocks: kept.map((file) => blockOf(file, margin)), kept };
 }
 
+/** Once a task's work is committed, "it" is that, and not what else the user has under way. */
+async function meansOwnCommit({ changes }: Sources, goal: string, git: GitState): Promise<boolean> {
+  const own = /\breview (it|that|your)\b/i.test(goal) ? await changes.files() : [];
+  return own.length > 0 && !own.some(({ path }) => git.changed.includes(path));
+}
+
 /** The whole diff that a review is about, with the functions around it. */
 export async function reviewMaterial(
   sources: Sources,
@@ -57,13 +63,16 @@ export async function reviewMaterial(
   }: { goal: string; git: GitState; budget: number; isLookingOnly: boolean },
 ): Promise<Material | undefined> {
   const isAsked = isBrief(goal) && asksForReview(goal);
-  const mayBe = git.changed.length > 0 && (mayAskForReview(goal) || asksForReview(goal));
+  const isOwnCommitted = await meansOwnCommit(sources, goal, git);
+  const mayBe = (git.changed.length > 0 || isOwnCommitted) && (mayAskForReview(goal) || asksForReview(goal));
   if (git.head === undefined || !(isAsked || mayBe)) return undefined;
   const titles = new Set<string>();
   const files: Diffed[] = [];
   for (const root of sources.workspace.roots) {
     // A root need not be in a repository.
-    const range = await reviewRange(root.folder, goal, git.changed.length === 0).catch(() => undefined);
+    const range = await reviewRange(root.folder, goal, git.changed.length === 0 || isOwnCommitted).catch(
+      () => undefined,
+    );
     if (!range) continue;
     titles.add(range.title);
     for (const file of await reviewedFiles(sources, root, range))
