@@ -1,4 +1,5 @@
 import { type Change, changesBetween } from './align';
+import { hunksBetween, splitLines } from './lines';
 import { applied, hasWords, holdsAt, linesOf, mergeText } from './merge';
 
 /** A decorator or an attribute may well stand above two different tests. */
@@ -45,4 +46,36 @@ export function mergeAdditions(base: string, current: string, target: string): s
   });
   const textWith = (changes: Change[]) => `${applied(lines, changes, 0, lines.length).join('\n')}\n`;
   return mergeText(textWith(alreadyThere), current, textWith(wanted));
+}
+
+/** Where `block` stands in `lines`, if that is one place and nothing below it hangs on it. */
+function placeOf(block: string[], lines: string[]): number | undefined {
+  const [at, again] = [...lines.keys()].filter((each) => holdsAt(lines, block, each));
+  if (at === undefined || again !== undefined) return undefined;
+  const [below = 0] = indentsOf(lines.slice(at + block.length));
+  return indentsOf(block).every((indent) => indent >= below) ? at : undefined;
+}
+
+/** Like `mergeText`, for an undo: a block that was added is found by its text, whatever has been added beside it since. */
+export function mergeWithoutAdditions(
+  written: string,
+  current: string,
+  original: string,
+): string | undefined {
+  const [lines, now] = [linesOf(written), linesOf(current)];
+  const [base, rest] = [splitLines(written), splitLines(current)];
+  for (const { from, to, newFrom, newTo } of hunksBetween(linesOf(original), lines)) {
+    const size = newTo - newFrom;
+    // Where the block ends like the lines above it, the diff may have put it too high.
+    for (let start = newFrom; from === to; start++) {
+      const block = lines.slice(start, start + size);
+      const at = block.some(hasWords) && placeOf(block, lines) === start ? placeOf(block, now) : undefined;
+      if (at !== undefined) {
+        base.fill('', start, start + size);
+        rest.fill('', at, at + size);
+      }
+      if (at !== undefined || lines[start] !== lines[start + size]) break;
+    }
+  }
+  return mergeText(base.join(''), rest.join(''), original);
 }

@@ -275,18 +275,27 @@ it('commits a task under the words of its fix, not those of a proof that failed'
   expect(world.git('log', '-1', '--format=%B')).toBe(`${task(1)}\n\nIt gives one.`);
 });
 
-it('lands tasks that each add a test at the end of one file', async () => {
+it('lands tasks that each add a test at the end of one file, and undoes each alone', async () => {
   const testFor = (n) =>
     `\nrequire('node:test')('value${n}', () => {\n  require('node:assert').equal(require('../src/m${n}').value${n}(), ${n});\n});\n`;
   const append = (n) => `APPEND: test/old.test.js\n<<<<<<< CONTENT\n${testFor(n)}>>>>>>> END\n`;
   const world = await backlogProject({ count: 3, replies: [answering((n) => fix(n) + append(n) + DONE)] });
   const old = world.read('test/old.test.js');
-  const { add, work, act, items } = await world.window();
+  const { add, work, act, items, dispatch } = await world.window();
   await add(...tasks(3));
-  await act({ do: 'apply', ids: (await work()).map(({ id }) => id), commit: true });
+  const ids = (await work()).map(({ id }) => id);
+  await act({ do: 'apply', ids, commit: true });
   expect(standings(await items())).toEqual(['applied', 'applied', 'applied']);
   expect(world.read('test/old.test.js')).toBe(old + [1, 2, 3].map(testFor).join(''));
   expect([world.git('status', '--short'), world.git('rev-list', '--count', 'HEAD')]).toEqual(['', '4']);
+  for (const [undone, left] of [
+    [1, [1, 3]],
+    [0, [3]],
+    [2, []],
+  ]) {
+    await dispatch('undo', { taskId: ids[undone] });
+    expect(world.read('test/old.test.js')).toBe(old + left.map(testFor).join(''));
+  }
 });
 
 it("guards a task's test from its follow-up, also once their sandbox is applied", async () => {

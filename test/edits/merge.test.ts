@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { mergeText } from '../../src/edits/merge';
-import { mergeAdditions } from '../../src/edits/merge-additions';
+import { mergeAdditions, mergeWithoutAdditions } from '../../src/edits/merge-additions';
 
 const SEEDED = { seed: 14, numRuns: 2_000 };
 const textOf = (lines, end = '\n') => lines.map((line) => line + end).join('');
@@ -177,4 +177,25 @@ test.each([
   ['two changes to one test', pyTest('old', 2), pyTest('old', 3)],
 ])('%s are no mere additions', (_, current, target) => {
   expect(mergeAdditions(pyTest('old'), current, target)).toBeUndefined();
+});
+
+test.each([
+  ['JavaScript', jsTest],
+  ['Python', pyTest],
+])('an undo takes its own %s test from among later ones', (_, testOf) => {
+  const file = (head, ...names) => `import a\n${head}${names.map((name) => testOf(name)).join('')}`;
+  const [original, written] = [file('', 'old'), file('import b\n', 'old', 'x')];
+  const texts = [written, file('import b\n', 'old', 'x', 'y', 'z'), original];
+  const asWindows = (text) => text.replaceAll('\n', '\r\n');
+  expect(mergeWithoutAdditions(...texts)).toBe(file('', 'old', 'y', 'z'));
+  expect(mergeWithoutAdditions(...texts.map(asWindows))).toBe(asWindows(file('', 'old', 'y', 'z')));
+});
+
+test.each([
+  ['was edited', pyTest('x', 2) + pyTest('y')],
+  ['was continued', `${pyTest('x')}        f(1)\n${pyTest('y')}`],
+  ['stands there twice', pyTest('x') + pyTest('y') + pyTest('x')],
+])('an undo does not take out a test that %s', (_, rest) => {
+  const old = pyTest('old');
+  expect(mergeWithoutAdditions(old + pyTest('x'), old + rest, old)).toBeUndefined();
 });

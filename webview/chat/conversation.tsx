@@ -40,8 +40,12 @@ const tellsOfTakeover = (item: ChatItem) =>
 
 const tellsOfServer = (item: ChatItem) => item.kind === 'notice' && item.offers.includes('show-connections');
 
-/** A command that is run again, a result that is judged again, or a newer takeover. */
+const offersForce = (item: ChatItem) =>
+  item.kind === 'notice' && item.offers.some((offer) => offer.startsWith('force-'));
+
+/** A command that is run again, a result that is judged again, a newer takeover, or what came of a forced undo. */
 function replaces(later: ChatItem, item: ChatItem): boolean {
+  if (offersForce(item)) return later.kind === 'notice';
   if (tellsOfTakeover(item)) return tellsOfTakeover(later);
   if (item.kind === 'command') return later.kind === 'command' && later.command === item.command;
   return item.kind === 'result' && later.kind === 'result';

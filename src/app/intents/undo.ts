@@ -33,7 +33,7 @@ export function describeRevert(direction: Direction, outcome: RevertOutcome): st
     case 'nothing':
       return nothing;
     case 'conflict':
-      return `Nothing was ${blocked}: ${listOf(outcome.paths)} changed in the same place since. Forcing the ${direction} overwrites those later edits.`;
+      return `Nothing was ${blocked}: ${listOf(outcome.paths)} changed in the same place since. Forcing the ${direction} overwrites those later edits, yours or another task's.`;
   }
 }
 
