@@ -315,10 +315,52 @@ describe.skipIf(lacksCodeServer() || lacksChromium())("the user's work and a tas
     await code.screenshot('undo blocked');
     await code.button('Undo anyway').click();
     await says('Took back the changes');
+    expect(await code.button('Undo anyway').count()).toBe(0);
     expect([status(), code.read(RANGE)]).toEqual([` M ${RANGE}\n`, `// mine\n${FILES[RANGE]}`]);
     await code.button('Redo').click();
     await says('Brought back the changes');
     expect([code.read(RANGE), code.read('NOTES.md')]).toEqual([`// mine\n${FIXED_FILE}`, 'Mine\n# Notes\n']);
+  });
+
+  test("a notebook's unsaved cells are in the prompt, and outlive an edit and its undo with their outputs", async () => {
+    const cell = (source) => ({
+      cell_type: 'code',
+      execution_count: null,
+      metadata: {},
+      outputs: [],
+      source,
+    });
+    const cells = [cell(['size = 2']), cell(['print(size)'])];
+    const notebook = {
+      cells,
+      metadata: { language_info: { name: 'python' } },
+      nbformat: 4,
+      nbformat_minor: 2,
+    };
+    writeFiles(code.folder, { 'n.ipynb': JSON.stringify(notebook, null, 1) });
+    await code.probe('workInNotebook', 'n.ipynb', 'mine = 1\n', 'Shown once');
+    const prompts = [];
+    await code.useModel(
+      (prompt) =>
+        prompts.push(prompt) &&
+        done('Here.', { type: 'edit', file: 'n.ipynb', old: 'size = 2', new: 'size = 9' }),
+      { settings: NO_CHECKS },
+    );
+    await code.send('Use a size of 9 in n.ipynb');
+    await code.button('Accept').click();
+    await finished();
+    expect(prompts[0]).toContain('mine = 1');
+    const holds = async (size) => {
+      const sources = [`mine = 1\nsize = ${size}`, 'print(size)'];
+      const saved = JSON.parse(code.read('n.ipynb')).cells;
+      expect(saved.map(({ source }) => source.join(''))).toEqual(sources);
+      expect(saved[1].outputs).toMatchObject([{ text: ['Shown once'] }]);
+      await eventually(async () => expect(await code.probe('cellsOnShow', 'n.ipynb')).toEqual(sources));
+    };
+    await holds(9);
+    await code.button('Undo').click();
+    await says('Took back the changes');
+    await holds(2);
   });
 
   test('Undo and Redo reach a file that a command wrote behind unsaved text', async () => {

@@ -77,7 +77,14 @@ async function packageProbe(folder) {
   };
   writeJson(path.join(folder, 'package.json'), manifest);
   const entryPoints = [path.join(__dirname, 'probe.ts')];
-  await build({ entryPoints, outdir: folder, bundle: true, platform: 'node', external: ['vscode'] });
+  await build({
+    entryPoints,
+    outdir: folder,
+    bundle: true,
+    platform: 'node',
+    mainFields: ['module', 'main'],
+    external: ['vscode'],
+  });
   const packagePath = `${folder}.vsix`;
   await createVSIX({
     cwd: folder,

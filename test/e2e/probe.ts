@@ -31,6 +31,25 @@ const calls = {
     const editor = await vscode.window.showTextDocument(uriOf(name));
     await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), text));
   },
+  /** Types above the first cell's text, and gives the last cell an output. */
+  async workInNotebook(name, text, output) {
+    const notebook = await vscode.workspace.openNotebookDocument(uriOf(name));
+    await vscode.window.showNotebookDocument(notebook);
+    const last = notebook.cellAt(notebook.cellCount - 1);
+    const run = new vscode.NotebookCellData(last.kind, last.document.getText(), 'python');
+    run.outputs = [new vscode.NotebookCellOutput([vscode.NotebookCellOutputItem.stdout(output)])];
+    const edit = new vscode.WorkspaceEdit();
+    edit.insert(notebook.cellAt(0).document.uri, new vscode.Position(0, 0), text);
+    edit.set(notebook.uri, [
+      vscode.NotebookEdit.replaceCells(new vscode.NotebookRange(last.index, last.index + 1), [run]),
+    ]);
+    await vscode.workspace.applyEdit(edit);
+  },
+  cellsOnShow: (name) =>
+    vscode.workspace.notebookDocuments
+      .find(({ uri }) => uri.fsPath === uriOf(name).fsPath)
+      .getCells()
+      .map(({ document }) => document.getText()),
   /** Undefined unless the file has unsaved changes. */
   unsavedText: (name) =>
     vscode.workspace.textDocuments

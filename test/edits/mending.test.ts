@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { mergeNotebook } from '../../src/edits/staging/notebooks';
 import { create, edit, project } from './support';
 
 const r = String.raw;
@@ -138,6 +139,37 @@ describe('a notebook', () => {
     ['its whole script', create('n.ipynb', '# %% cell 1\na = "y"\nc = 3\nb = 2\n# %% cell 2\nprint(b)\n')],
   ])('keeps every other byte after %s', async (_name, action) => {
     expect(await outcome(files, action)).toBe(edited);
+  });
+
+  test.each([
+    ['inserted', ['a = "x"\nb = 2', 'b += 1', 'print(b)'], ['p', undefined, 'q']],
+    ['inserted above one that changes', ['a = "x"\nb = 2', 'c = 1', 'print(b, c)'], ['p', undefined, 'q']],
+    ['removed', ['print(b)'], ['q']],
+    ['removed above one that changes', ['print(b, 1)'], ['q']],
+    ['moved', ['print(b)', 'a = "x"\nb = 2'], ['q', 'p']],
+    ['rewritten', ['import os', 'print(b)'], ['p', 'q']],
+  ])('keeps outputs with their cells when one is %s and all are renumbered', async (_name, sources, ids) => {
+    const script = sources.map((source, index) => `# %% cell ${index + 1}\n${source}\n`).join('');
+    const { cells } = JSON.parse(await outcome(files, create('n.ipynb', script)));
+    expect(cells.map(({ id, outputs }) => (outputs.length > 0 ? id : undefined))).toEqual(ids);
+  });
+
+  test('takes an edit after the editor has saved it in another layout, with new outputs', () => {
+    const { cells, ...rest } = JSON.parse(files['n.ipynb']);
+    const run = [
+      { ...cells[0], outputs: ['new'] },
+      { ...cells[1], source: ['print(a)'] },
+    ];
+    const merged = mergeNotebook(files['n.ipynb'], JSON.stringify({ cells: run, ...rest }), edited);
+    expect(JSON.parse(merged).cells).toEqual([
+      { ...run[0], source: JSON.parse(edited).cells[0].source },
+      run[1],
+    ]);
+    const clashing = JSON.stringify({
+      cells: [{ ...cells[0], source: 'a = "z"\nb = 2' }, cells[1]],
+      ...rest,
+    });
+    expect(mergeNotebook(files['n.ipynb'], clashing, edited)).toBeUndefined();
   });
 
   test('gains a cell', async () => {

@@ -2,6 +2,7 @@ import type { LineRange } from '../../domain/actions';
 import type { ContextQuery } from '../../domain/context';
 import { isExcluded } from '../../domain/exclusions';
 import { groupBy } from '../../domain/groups';
+import { readableText } from '../../domain/notebook';
 import { type Outline, outlineOf } from '../index/outline';
 import type { Content, ProjectIndex } from '../index/project-index';
 import { countTerms } from '../index/terms';
@@ -34,7 +35,7 @@ const FOLLOWED_CHUNKS = 3;
 
 /** Ranks every file by what the index holds, then the best of them by their chunks and their imports. */
 export function rankFiles(index: ProjectIndex, query: ContextQuery, weights: Weights = WEIGHTS): Ranking {
-  const unsaved = new Map(query.editor?.unsaved.map(({ path, text }) => [path, text]));
+  const unsaved = new Map(query.editor?.unsaved.map(({ path, text }) => [path, readableText(path, text)]));
   const texts = new Map(unsaved);
   const textOf = (path: string) => {
     const text = texts.get(path) ?? (index.contentOf(path) && index.read(path)) ?? '';

@@ -24,6 +24,7 @@ import type { StagingServices } from '../staging/draft';
 import { stage } from '../staging/stage';
 import { NO_COPY } from '../tracking/differences';
 import type { Tracker } from '../tracking/tracker';
+import { saveNotebooks } from '../transaction/content';
 import { planChanges, planRevert, type Write } from '../transaction/plan';
 import type { SetRecord, StoredFile, StoredWrites, TaskRecord, UndoStore } from '../transaction/store';
 import { removeEmptyFolders, transact } from '../transaction/transaction';
@@ -284,6 +285,10 @@ export class RecordedChanges implements TaskChanges {
     const proposed = (path: string) => set.files.find((file) => file.path === path);
     let written = standing(record).find(({ id }) => id === set.id);
     if (!written) {
+      await saveNotebooks(
+        this.workspace,
+        set.files.map(({ path }) => path),
+      );
       const { writes, conflicts, merged } = await planChanges(this.workspace, set.files);
       if (conflicts.length > 0) return { kind: 'conflict', paths: conflicts };
       await this.transact(writes, ({ files, newFolders }) => {
@@ -311,6 +316,10 @@ export class RecordedChanges implements TaskChanges {
     { force, left }: { force: boolean; left: string[] },
     record: (written: StoredWrites) => TaskRecord,
   ): Promise<RevertOutcome> {
+    await saveNotebooks(
+      this.workspace,
+      files.map(({ absolute }) => absolute),
+    );
     const { writes, conflicts, movedOn } = await planRevert(this.workspace, this.store, files, force);
     if (conflicts.length > 0) return { kind: 'conflict', paths: conflicts };
     await this.transact(writes, record);

@@ -30,7 +30,7 @@ export async function editFile(
     await redactor.restore(action.old, path),
     await redactor.restore(action.new, path),
   ];
-  const { view, result, code, apply } = await attempt(file, old, replacement);
+  const { view, result, code, apply } = attempt(file, old, replacement);
   if (result.outcome === 'applied') {
     const textWith = (each: string) => {
       const other = apply(each);
@@ -51,13 +51,13 @@ export async function editFile(
 }
 
 /** An edit that is in none of a notebook's cells may quote its JSON. */
-async function attempt({ path, after }: { path: string; after: string }, old: string, replacement: string) {
+function attempt({ path, after }: { path: string; after: string }, old: string, replacement: string) {
   const [quoted = '', code = ''] = [old, replacement].map((text) => withoutFence(text, path, after));
   const on = (view: View) => {
     const apply = (text: string) => applyEdit(view.text, quoted, text, path);
     return { view, result: apply(code), code, apply };
   };
-  const first = on(await viewOf(path, after));
+  const first = on(viewOf(path, after));
   if (first.view.text === after || first.result.outcome !== 'refused' || first.result.why !== 'not-found')
     return first;
   const inJson = on({ text: after, store: (text) => text });
@@ -87,7 +87,7 @@ export async function createFile(
   const content = withoutFence(sent, path, action.append ? existing : (/^\s*`+/.exec(existing)?.[0] ?? ''));
   if (content !== sent) draft.notes.push(`${path}: the fence around the content is left out.`);
   const isJson = !action.append && /^\s*\{/.test(content);
-  const view = isJson ? { text: existing, store: (text: string) => text } : await viewOf(path, existing);
+  const view = isJson ? { text: existing, store: (text: string) => text } : viewOf(path, existing);
   const textWith = (code: string) => {
     if (!view.text) return view.store(code);
     return view.store(action.append ? appended(view.text, code) : rewritten(path, view.text, code));

@@ -1,8 +1,10 @@
-import type { Node } from 'jsonc-parser';
+import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { FreeCodeError } from '../../domain/errors';
 import { type Cell, cellsOf, cellsOfScript, isNotebook, scriptOf } from '../../domain/notebook';
 import { hashOf } from '../../platform/hash';
 import { splitLines, withLineEnds } from '../lines';
+import { mergeText } from '../merge';
+import { storedCellsOf } from './cell-pairs';
 
 const EMPTY = `${JSON.stringify({ cells: [], metadata: {}, nbformat: 4, nbformat_minor: 5 }, null, 1)}\n`;
 /** Cells have ids from this minor version of the format on. */
@@ -15,19 +17,44 @@ export interface View {
 }
 
 /** A notebook is edited as the script of its cells, so that no edit can break its JSON. */
-export async function viewOf(path: string, stored: string): Promise<View> {
+export function viewOf(path: string, stored: string): View {
   const json = stored.trim() === '' ? EMPTY : stored;
   const cells = isNotebook(path) ? cellsOf(json) : undefined;
   if (!cells) return { text: stored, store: (text) => text };
   const script = scriptOf(cells);
-  const layout = await layoutOf(json);
   return {
     text: script,
     store: (text) =>
-      text === script && json === stored
-        ? stored
-        : withCells(json, layout, cells, cellsOfScript(text, cells)),
+      text === script && json === stored ? stored : withCells(json, cells, cellsOfScript(text, cells)),
   };
+}
+
+/** The saved notebook with these cells, which have no numbers. */
+export function withEditorCells(saved: string, cells: Cell[]): string {
+  const before = cellsOf(saved);
+  if (!before) return withCells(EMPTY, [], cells);
+  const inPlace = cells.map((cell, index) => ({ ...cell, number: index + 1 }));
+  return withCells(saved, before, cells.length === before.length ? inPlace : cells);
+}
+
+/** Like `mergeText`. Where the JSON does not merge, as after the editor has rewritten it, the cells may. */
+export function mergeNotebook(base: string, current: string, target: string): string | undefined {
+  const merged = mergeText(base, current, target);
+  if (merged === target || (merged !== undefined && cellsOf(merged))) return merged;
+  const [from, now, to] = [base, current, target].map((json) =>
+    cellsOf(json)
+      ?.map(({ kind, source }) => `\0${kind}\n${source}\n`)
+      .join(''),
+  );
+  if (from === undefined || now === undefined || to === undefined || from === to) return merged;
+  const cells = mergeText(from, now, to)
+    ?.split('\0')
+    .slice(1)
+    .map((text) => {
+      const [kind = '', ...lines] = text.slice(0, -1).split('\n');
+      return { kind, source: lines.join('\n') };
+    });
+  return cells && withEditorCells(current, cells);
 }
 
 /** For a change that was made to a notebook's JSON itself. */
@@ -37,15 +64,16 @@ export function requireValidNotebook(path: string, before: string | null, after:
 }
 
 /** Only the cells that changed are written anew, so every other byte stays, as `1.0` in an output must. */
-function withCells(json: string, { spans, list }: Layout, before: Cell[], after: Cell[]): string {
+function withCells(json: string, before: Cell[], after: Cell[]): string {
+  const { spans, list } = layoutOf(json);
   const notebook = JSON.parse(json.replace(/^\uFEFF/, ''));
   const step = /\n([ \t]+)"/.exec(json)?.[1] ?? '';
   const gap = (depth: number) => (step ? `\n${step.repeat(depth)}` : '');
   const print = (value: unknown, depth: number) =>
     JSON.stringify(value, null, step).replaceAll('\n', gap(depth));
-  const unused = new Set(before);
+  const stored = storedCellsOf(before, after);
   const texts = after.map((cell, index) => {
-    const own = [...unused].find(({ number, kind }) => number === cell.number && kind === cell.kind);
+    const own = stored.get(cell);
     const span = spans[(own?.number ?? 0) - 1];
     if (!own || !span) {
       const id =
@@ -54,7 +82,6 @@ function withCells(json: string, { spans, list }: Layout, before: Cell[], after:
           : undefined;
       return print(newCell(cell, id), 2);
     }
-    unused.delete(own);
     const [from, to] = span.whole;
     if (own.source === cell.source) return json.slice(from, to);
     return (
@@ -86,8 +113,7 @@ interface Layout {
   spans: { whole: Span; source: Span }[];
 }
 
-async function layoutOf(json: string): Promise<Layout> {
-  const { findNodeAtLocation, parseTree } = await import('jsonc-parser');
+function layoutOf(json: string): Layout {
   const childOf = (node: Node | undefined, key: string) => node && findNodeAtLocation(node, [key]);
   const cells = childOf(parseTree(json.replace(/^\uFEFF/, ' ')), 'cells');
   return {

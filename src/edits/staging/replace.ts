@@ -41,7 +41,7 @@ export async function replaceEverywhere(draft: Draft, given: Replace): Promise<v
   const left = { outside: [] as string[], locks: [] as string[], near: [] as Place[] };
   let places = 0;
   for (const { path, text } of await draft.mentioning(pattern.clue, { regex: action.regex })) {
-    const view = await viewOf(path, text);
+    const view = viewOf(path, text);
     const plain = toLf(view.text);
     const isOpen = inScope(path) && !isLockFile(path);
     const replacement = isOpen ? await draft.services.redactor.restore(action.new, path) : action.new;

@@ -1,4 +1,4 @@
-import type { ParseError } from 'jsonc-parser';
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { lineNumberAt } from '../lines';
 import type { SyntaxFault } from './syntax-fault';
 
@@ -10,7 +10,6 @@ const JSON_WITH_COMMENTS =
 const inWords = (name: string) => name.replace(/(?<=.)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 export async function jsonFaults(text: string, path: string): Promise<SyntaxFault[]> {
-  const { parse, printParseErrorCode } = await import('jsonc-parser');
   const strict = STRICT_JSON.test(path);
   const errorsIn = (json: string) => {
     const errors: ParseError[] = [];

@@ -1,4 +1,6 @@
+import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { z } from 'zod';
+import { cellsOf, scriptOf } from '../../domain/notebook';
 import { lineNumberAt } from '../lines';
 import { jsonFaults } from './data-formats';
 import { pythonFaults } from './python';
@@ -46,11 +48,15 @@ export async function notebookFaults(text: string, path: string): Promise<Syntax
     const code = asPython(cell);
     const [fault] = await pythonFaults(code);
     if (!fault || (await pythonFaults(cell)).length === 0) continue;
-    const { findNodeAtLocation, parseTree } = await import('jsonc-parser');
     const tree = parseTree(text);
     const node = tree && findNodeAtLocation(tree, ['cells', index, 'source']);
     const offset = (node?.children?.[fault.line - 1] ?? node)?.offset ?? 0;
-    faults.push({ line: lineNumberAt(text, offset), reason: `${fault.reason}, in a code cell` });
+    const above = scriptOf(cellsOf(text)?.slice(0, index) ?? []);
+    faults.push({
+      line: lineNumberAt(text, offset),
+      scriptLine: above.split('\n').length + fault.line,
+      reason: `${fault.reason}, in a code cell`,
+    });
   }
   return faults;
 }

@@ -1,5 +1,6 @@
 import type { FileChange } from '../../domain/changes';
 import { hasCode } from '../../domain/errors';
+import { isNotebook } from '../../domain/notebook';
 import type { Workspace } from '../../domain/workspace';
 import { hashOf } from '../../platform/hash';
 
@@ -47,4 +48,12 @@ export function changeBetween(path: string, before: Content | null, after: Conte
     };
   }
   return change;
+}
+
+/** Only the editor can write out a notebook's unsaved outputs, so it saves the notebook before a change to it is planned. */
+export async function saveNotebooks(workspace: Workspace, paths: string[]): Promise<void> {
+  for (const path of paths.filter(isNotebook)) {
+    const content = await readContent(workspace, path);
+    if (content?.unsaved) await workspace.writeText(path, content.text ?? '');
+  }
 }

@@ -1,7 +1,10 @@
 import type { FileChange } from '../../domain/changes';
+import { isNotebook } from '../../domain/notebook';
 import type { Workspace } from '../../domain/workspace';
 import { hashOf } from '../../platform/hash';
 import { mergeText } from '../merge';
+import { mergeWithoutAdditions } from '../merge-additions';
+import { mergeNotebook } from '../staging/notebooks';
 import { locateWritable } from '../writable';
 import { type Content, readContent, readSaved, sameBytes } from './content';
 import type { StoredFile, UndoStore } from './store';
@@ -77,7 +80,8 @@ async function resolve(
   if (source && !untouched) return CONFLICT;
   const [base, latest] = source ? [source.before, origin?.text] : [change.before, nowText];
   const bothExist = typeof base === 'string' && typeof latest === 'string';
-  const text = bothExist ? mergeText(base, latest, change.after) : base === latest ? change.after : undefined;
+  const merge = isNotebook(change.path) ? mergeNotebook : mergeText;
+  const text = bothExist ? merge(base, latest, change.after) : base === latest ? change.after : undefined;
   if (text === undefined) return CONFLICT;
   const bytes =
     origin?.text === text ? origin.bytes : await workspace.encode(change.movedFrom ?? change.path, text);
@@ -162,5 +166,8 @@ async function revert(
 export function revertedText(now: Content | null, written: Content | null, original: Content | null) {
   if (now?.text === undefined || written?.text === undefined || original?.text === undefined)
     return undefined;
-  return mergeText(written.text, now.text, original.text);
+  return (
+    mergeText(written.text, now.text, original.text) ??
+    mergeWithoutAdditions(written.text, now.text, original.text)
+  );
 }

@@ -35,7 +35,7 @@ async function textProblem(path: string, before: string | null, after: string): 
     fault && {
       kind: 'syntax',
       path,
-      line: fault.line,
+      line: fault.scriptLine ?? fault.line,
       message: `Syntax error: ${withFullStop(fault.reason)}`,
     }
   );

@@ -4,6 +4,7 @@ import { toLf, withLineEnds } from '../../edits/lines';
 import { within } from './deadline';
 import { diagnosticsOf } from './diagnostics';
 import { allTabs, linesOf, locationOf, unsavedDocuments, uriOf } from './documents';
+import { notebookText, unsavedNotebooks } from './notebooks';
 import { documentSymbols } from './symbols';
 
 const RENAME_MILLISECONDS = 10_000;
@@ -27,16 +28,21 @@ function viewOf({ roots }: Workspace): EditorView {
   );
   const path = editor && pathOf(editor.document.uri);
   const openPaths = allTabs().flatMap(
-    ({ input }) => (input instanceof vscode.TabInputText && pathOf(input.uri)) || [],
+    ({ input }) =>
+      ((input instanceof vscode.TabInputText || input instanceof vscode.TabInputNotebook) &&
+        pathOf(input.uri)) ||
+      [],
   );
   return {
     active: path
       ? { path, selection: editor.selection.isEmpty ? undefined : linesOf(editor.selection) }
       : undefined,
     openPaths: [...new Set(openPaths)],
-    unsaved: unsavedDocuments().flatMap((document) => {
+    unsaved: [...unsavedDocuments(), ...unsavedNotebooks()].flatMap((document) => {
       const path = pathOf(document.uri);
-      return path ? [{ path, text: document.getText() }] : [];
+      return path
+        ? [{ path, text: 'getText' in document ? document.getText() : notebookText(document) }]
+        : [];
     }),
   };
 }

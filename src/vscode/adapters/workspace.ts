@@ -8,11 +8,17 @@ import { encodeText } from '../../platform/workspace/encoding';
 import { type FileAccess, openWorkspace } from '../../platform/workspace/workspace';
 import { bundledRipgrep } from './bundled-ripgrep';
 import { realPathOf, replaceText, unsavedDocuments, uriOf } from './documents';
+import { notebookText, saveNotebook, unsavedNotebooks } from './notebooks';
 
 const unsavedDocument = (file: string) =>
   unsavedDocuments().find(({ uri }) => realPathOf(uri.fsPath) === file);
 
+const unsavedNotebook = (file: string) =>
+  unsavedNotebooks().find(({ uri }) => realPathOf(uri.fsPath) === file);
+
 async function replaceAndSave(file: string, text: string): Promise<void> {
+  const notebook = unsavedNotebook(file);
+  if (notebook) return saveNotebook(notebook, text);
   const document = unsavedDocument(file) ?? (await vscode.workspace.openTextDocument(uriOf(file)));
   const typed = document.getText();
   if (!(await replaceText(document, text))) {
@@ -35,7 +41,7 @@ const editorFileAccess: FileAccess = {
   },
   async remove(file) {
     // An unsaved buffer would outlive its file, and stand in for it.
-    await unsavedDocument(file)?.save();
+    await (unsavedNotebook(file) ?? unsavedDocument(file))?.save();
     await vscode.workspace.fs.delete(vscode.Uri.file(file));
   },
   decode: async (file, bytes) => vscode.workspace.decode(bytes, { uri: uriOf(file) }),
@@ -45,8 +51,11 @@ const editorFileAccess: FileAccess = {
       ? encodeText(text, current)
       : vscode.workspace.encode(text, { uri: uriOf(file) }),
   buffers: {
-    files: () => unsavedDocuments().map(({ uri }) => realPathOf(uri.fsPath)),
-    text: (file) => unsavedDocument(file)?.getText(),
+    files: () => [...unsavedDocuments(), ...unsavedNotebooks()].map(({ uri }) => realPathOf(uri.fsPath)),
+    text(file) {
+      const notebook = unsavedNotebook(file);
+      return notebook ? notebookText(notebook) : unsavedDocument(file)?.getText();
+    },
     replaceAndSave,
   },
 };
