@@ -61,11 +61,13 @@ const ONLY_DOCUMENTS =
   /^\W*(?:please |now |also |can you |could you )*(?:mention|note|say|put|add|write|update)\b(?:(?! and )[^.\n]){0,60}\b(?:docstrings?|doc comments?|jsdoc|javadoc)\b(?:(?! and )[^.\n])*\W*$/i;
 const ASKS =
   /^\W*(?:what|why|how|where|when|which|who|is|are|does|do|did|explain|describe|summari[sz]e|tell|show|list|review)\b|\?\s*$/i;
+const ONLY_REPORTS =
+  /^\W*(?:please )?(?:look|find|check|read|search|fetch)\b(?:(?! and )[^.\n])* and tell me\b(?:(?! and )[^.\n])*\W*$/i;
 const REQUESTS = /^\W*(?:can|could|would|will) you (?!explain|describe|tell|show|list|summari|review)/i;
 
 function kindOf(text: string): Intent['kind'] {
   if (ASKS_PROOF.test(text)) return 'change';
-  if (asksOnlyForReview(text)) return 'question';
+  if (asksOnlyForReview(text) || ONLY_REPORTS.test(text)) return 'question';
   if (ASKS_FAILING_TEST.test(text) && !/\bfix\b/i.test(text)) return 'failing-test';
   if (KEEPS_BEHAVIOUR.test(text) && !/\bfix\b/i.test(text)) return 'refactoring';
   const rest = text.replace(PROOF_CLAUSE, '');

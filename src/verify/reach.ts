@@ -1,4 +1,4 @@
-import { isCodePath } from '../domain/code-paths';
+import { holdsCode } from '../domain/code-paths';
 import type { ChangedLines } from '../domain/context';
 import { isConclusive } from './checks/runs';
 import { type Observation, observed } from './observations';
@@ -35,7 +35,7 @@ export function reachOf(observations: readonly Observation[], sources: ChangedLi
     if (reach.loaded.includes(path) || unmeasured.length > 0 || inPage.includes(path))
       reach.reached.push(path);
     const mayHaveRun = unmeasured.some(({ finding }) => finding.run.check.kind === 'test');
-    const canRun = isCodePath(path) && !ONLY_TYPES.test(path) && lines.length > 0;
+    const canRun = holdsCode(path) && !ONLY_TYPES.test(path) && lines.length > 0;
     if (mayHaveRun || inPage.includes(path) || !canRun) continue;
     const loadedBy = measured.filter(({ loaded }) => loaded);
     const never = lines.filter((line) => loadedBy.every(({ unrun }) => unrun.includes(line)));

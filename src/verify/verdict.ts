@@ -1,5 +1,5 @@
 import type { Conclusion, Objection, Proof, VerdictOffer } from '../domain/checks';
-import { isCodePath } from '../domain/code-paths';
+import { holdsCode } from '../domain/code-paths';
 import type { ChangedLines } from '../domain/context';
 import { isConclusive } from './checks/runs';
 import type { Intent } from './intent';
@@ -159,7 +159,7 @@ function blocked(claim: Claim, { problems, fresh, owed, bent, fixed }: Standing)
 /** Nothing stands against the change, and nothing proves it. */
 function unproved(claim: Claim, { reach, obstacles, testsHaveRun }: Standing): Outcome {
   const { intent, sources, tests, hasChecks, observations } = claim;
-  const code = sources.filter(({ path }) => isCodePath(path));
+  const code = sources.filter(({ path }) => holdsCode(path));
   const isReached = (code.length > 0 ? code : sources).some(({ path }) => reach.reached.includes(path));
   const isOnlyTests =
     (intent.kind !== 'change' || intent.failing.length > 0) &&

@@ -69,3 +69,15 @@ test("Python's own modules are not taken for their namesakes inside a package", 
   };
   expect(await nearTo('app/datetime.py', files)).toEqual(['tests/test_own.py']);
 });
+
+test('a test in another language meets a function only if it names its file', async () => {
+  const { service } = await openProject({
+    'cache.lua': 'function clear()\n  return 1\nend\n',
+    'tests/test_lru.py': 'cache.clear()\n',
+    'tests/test_script.py': 'run("cache.lua", "clear")\n',
+  });
+  const ranked = await service.nearTests([{ path: 'cache.lua', lines: [2] }]);
+  expect(ranked.filter(({ reaches }) => reaches.length > 0)).toMatchObject([
+    { path: 'tests/test_script.py' },
+  ]);
+});

@@ -167,6 +167,16 @@ it.each([
   expect([prompts.length, cards('result')[0].offers]).toEqual([1, []]);
 });
 
+it('a notebook is code, and its syntax error is sent with the line that the model sees', async () => {
+  const cells = ['a = 1\nb = 2', 'c = 3\nprint(c)'].map((source) => ({ cell_type: 'code', source }));
+  const { ask, prompts } = await green([
+    done(create('n.ipynb', JSON.stringify({ cells }, null, 1)), edit('print(c)', 'print(c', 'n.ipynb')),
+    done(edit('print(c', 'print(a)', 'n.ipynb')),
+  ]);
+  expect((await ask('Print a number in a notebook.')).reason).toContain('no check reaches the changed files');
+  expect(prompts[1]).toContain('n.ipynb:6: Syntax error');
+});
+
 it('a broken file goes to the model in a project with no tests, and again only if the model touched it', async () => {
   const { ask, prompts } = await project({
     base: { 'c.json': '{"a": 1}\n' },

@@ -56,6 +56,8 @@ test.each([
   ['Write unit tests for src/range.js', 'tests', []],
   ['Add a test that reproduces the crash', 'failing-test', []],
   ['Why does it return null?', 'question', []],
+  ['Look up ticket 7 and tell me what it says', 'question', []],
+  ['Find the bug and fix it and tell me why', 'change', []],
   ['The tests are failing', 'change', ['test']],
   ['The test "keeps the last day of a range" fails', 'change', ['test']],
   ['test_last_day is failing', 'change', ['test']],

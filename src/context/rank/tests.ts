@@ -1,7 +1,8 @@
+import { isCodePath } from '../../domain/code-paths';
 import type { ChangedLines, NearTest } from '../../domain/context';
 import { isTestPath } from '../../domain/test-paths';
 import { escapeRegExp } from '../../platform/regexp';
-import { folderOf, isBarrel, nameOf, withoutExtension } from '../index/file-kinds';
+import { folderOf, isBarrel, languageOf, nameOf, withoutExtension } from '../index/file-kinds';
 import type { ProjectIndex } from '../index/project-index';
 
 const MOST_CHANGED_FILES = 40;
@@ -15,6 +16,13 @@ const MOST_CALLERS = 16;
 const FEW_TESTS = 4;
 /** A larger test file mentions much by chance, and may run for minutes. */
 const LARGE_TEST_BYTES = 100_000;
+/** Languages that call each other without a word of it in the caller. */
+const FAMILIES = [
+  /\.([cm]?[jt]sx?|vue|svelte|astro)$/,
+  /\.(java|kts?|scala|groovy)$/,
+  /\.([cf]s|vb)$/,
+  /\.(py[ix]?|rs|[ch](pp|xx)?|cc|hh)$/,
+];
 
 /** What a file is called, without the words that make it a test, and by its folder where its own name says nothing. */
 function subjectOf(path: string): string {
@@ -69,14 +77,25 @@ class Search {
     );
     const add = (test: string, weight: number) =>
       scores.set(test, { score: (scores.get(test)?.score ?? 0) + weight, reaches: true });
+    const callers = this.tests.filter((test) => this.mayCall(test, change.path));
     // A data file has no symbols and no importers, but a test may name it.
     for (const pattern of symbols.length > 0 ? patterns : [new RegExp(escapeRegExp(nameOf(change.path)))])
-      for (const [test, share] of this.mentioning(pattern, this.tests)) add(test, WEIGHTS.symbol * share);
+      for (const [test, share] of this.mentioning(pattern, callers)) add(test, WEIGHTS.symbol * share);
     for (const [test, weight] of await this.throughCallers(symbols, nearness)) add(test, weight);
     for (const [test, known] of scores)
       known.score *= Math.min(1, LARGE_TEST_BYTES / (this.index.records.get(test)?.size ?? 0));
     this.addNamesakes(scores, change.path, nearness);
     return scores;
+  }
+
+  /** In another language, the same name is a coincidence unless the test names the file. */
+  private mayCall(test: string, changed: string): boolean {
+    return (
+      !isCodePath(changed) ||
+      languageOf(test) === languageOf(changed) ||
+      FAMILIES.some((family) => family.test(test) && family.test(changed)) ||
+      this.textOf(test).includes(nameOf(changed))
+    );
   }
 
   private mentioning(pattern: RegExp, tests: string[]): [test: string, share: number][] {
