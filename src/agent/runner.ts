@@ -191,7 +191,7 @@ export class TaskRunner implements Disposable {
     if ('next' in phase && phase.next.kind === 'team') return this.enter(phase.next);
     services.verification.forgetRuns();
     if (phase.kind === 'ended' && phase.result.status === 'done') {
-      beginWork(task);
+      await beginWork(task, services);
       await services.verification.beginWork();
     }
     if (phase.kind === 'approving') await this.withoutPlan(phase, GIVEN_UP.wroteInsteadOfApproving);

@@ -14,6 +14,9 @@ export const isAct = (step: Step): step is Act => step.kind === 'call' && step.e
 export const isCommand = (step: Step): step is Act & { call: { name: 'shell' } } =>
   step.kind === 'call' && step.call.name === 'shell';
 
+/** A tool of an MCP server counts as an act, though it may only read. */
+export const isExternal = ({ call }: CallStep) => call.name.includes('.');
+
 export const pathsOf = (steps: Step[]) =>
   steps.flatMap((step) => (step.kind === 'changes' ? step.set.files.map(({ path }) => path) : []));
 

@@ -1,10 +1,10 @@
 import { proposalsOf } from '../agent/approval/ask';
 import { messageOf } from '../domain/errors';
-import type { Disposable } from '../domain/lifecycle';
 import { DisposableStore } from '../domain/lifecycle';
 import { Queue } from '../domain/queue';
 import type { Session } from '../domain/session';
 import { Backlog } from './backlog/backlog';
+import { watchServers } from './chat/server-notices';
 import type { Host } from './host';
 import { addToBacklog, applyFromBacklog, gatherIntoBacklog } from './intents/backlog';
 import { listGrants } from './intents/grants';
@@ -27,22 +27,6 @@ import { changesOf } from './views/changes';
 import { searchMentions } from './views/mention-search';
 import { copyPrompt, previewPrompt } from './views/preview';
 import { StateFeed } from './views/state-feed';
-
-/** Says once of each server that it failed. */
-function watchServers({ external, tasks, host }: Uses<'external' | 'tasks' | 'host'>): Disposable {
-  const reported = new Set<string>();
-  return external.onChange(() => {
-    for (const { name, state, error } of external.status()) {
-      if (state === 'ready') reported.delete(name);
-      if (state !== 'failed' || reported.has(name)) continue;
-      reported.add(name);
-      const hint = host.attendance === 'terminal' ? `\nAt the prompt, \`/mcp ${name}\` starts it again.` : '';
-      tasks.chat.notify(`The MCP server ${name} is not available: ${error}${hint}`, 'warning', [
-        'show-connections',
-      ]);
-    }
-  });
-}
 
 function filesOf(services: Uses<'workingCopy' | 'tasks' | 'log'>): OpenSession['files'] {
   const { workingCopy, tasks, log } = services;
@@ -122,7 +106,7 @@ async function assemble(host: Host, owned: DisposableStore): Promise<OpenSession
   const backlog = owned.add(new Backlog(project));
   const services = { ...project, tasks, backlog, consent: { toFolder: false } };
   const feed = owned.add(new StateFeed(services));
-  owned.add(watchServers(services));
+  for (const watch of watchServers(services)) owned.add(watch);
   await tasks.restoreNextChoices();
   await Promise.all([recoverWrites(services), adoptSurvivors(services), feed.refresh()]);
   for (const warning of [...project.settings.warnings, ...damage]) tasks.chat.notify(warning, 'warning');

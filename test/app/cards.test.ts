@@ -76,6 +76,20 @@ it("a plan's closing card offers to carry it out", async () => {
   expect(cards('result')).toMatchObject([{ offers: ['ask-for-edits'] }]);
 });
 
+it('a plan stays in the prompt until work on it has changed a file', async () => {
+  const plan = 'PLAN: [todo] Count the last day\nSTATUS: done\nMESSAGE: That is the plan.\n';
+  const { ask, take, dispatch, prompts } = await project({
+    mode: 'plan',
+    settings: NO_CHECKS,
+    replies: [plan, done(edit(BUG, FIX)), done()],
+  });
+  await ask(GOAL);
+  await dispatch('setMode', { mode: 'auto' });
+  await take('ask-for-edits');
+  await ask('What else is there?');
+  expect(prompts.map((prompt) => prompt.includes('[todo] Count the last day'))).toEqual([false, true, false]);
+});
+
 it('a reply that is pasted into the message box is taken as the reply, and prose as a message', async () => {
   const { write, rest, session, task, home, read } = await project({ replies: [] });
   writeFiles(home, { 'config.toml': `${NO_CHECKS}[[providers]]\nid = "chat"\nkind = "paste"\n` });

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { completion, delta, events, free, json, scripted, stream } from '../llm/harness';
 import { providerToml } from '../support/cli';
@@ -75,6 +76,26 @@ it('says that an MCP server could not start', async () => {
   const { ask, cards } = await project({ replies: [done()], settings });
   await ask(GOAL);
   expect(await until(() => texts(cards('notice')))).toContain('The MCP server gone is not available');
+});
+
+it('says so again in the task, if the server failed while the first message was typed', async () => {
+  const settings = `${NO_CHECKS}[mcpServers.gone]\ncommand = "node"\nargs = ["missing.js"]\n`;
+  const { ask, cards, session } = await project({ replies: [done()], settings });
+  await session.previewPrompt(GOAL);
+  await until(() => texts(cards('notice')));
+  await ask(GOAL);
+  expect(texts(cards('notice')).match(/gone is not available/g)).toHaveLength(1);
+});
+
+it("keeps an MCP tool's result for later prompts", async () => {
+  const server = JSON.stringify(path.resolve('test/tools/fixtures/many-tools.mjs'));
+  const { ask, answer, task, prompts } = await project({
+    settings: `${NO_CHECKS}[mcpServers.many]\ncommand = "node"\nargs = [${server}]\n`,
+    replies: ['TOOL: many.get_user {}\nSTATUS: continue\n', 'READ: package.json\nSTATUS: continue\n', done()],
+  });
+  await ask('Who is the user?');
+  if (task().approval) await answer();
+  expect(prompts.map((prompt) => /ran in \d+/.test(prompt))).toEqual([false, true, true]);
 });
 
 it('shows in a dry run which command would be denied', async () => {

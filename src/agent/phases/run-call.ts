@@ -15,7 +15,7 @@ import {
   tell,
 } from '../prompt/next-prompt';
 import { DONE, IN_VIEW, TOLD } from '../prompt/wording';
-import { isAct, isCommand, runStep, scopeOf, stepEvent } from '../steps';
+import { isAct, isCommand, isExternal, runStep, scopeOf, stepEvent } from '../steps';
 import { fail } from './rule-out';
 
 export type Calling = 'toolbox' | 'verification' | 'redactor' | 'compiler' | 'commands' | 'emit';
@@ -63,7 +63,7 @@ function noteResult(task: Task, run: PlanRun, step: CallStep, result: ToolResult
     keepInView(task, result.read, IN_VIEW.asked);
     tell(task, TOLD.shownAbove(label));
   } else if (!result.ok && isAct(step)) fail(task, run, `${label}\n${result.text}`);
-  else if (result.ok && !isAct(step))
+  else if (result.ok && (!isAct(step) || isExternal(step)))
     keepLookedUp(task, `${label}\n${result.text}`, JSON.stringify(step.call));
   else tell(task, `${label}\n${result.text}`);
 }

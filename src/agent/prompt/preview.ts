@@ -14,7 +14,8 @@ export async function previewOf(
   draft = '',
 ): Promise<CompiledPrompt> {
   const task = structuredClone(original);
-  if (draft.trim() && task.phase.kind === 'ended' && task.phase.result.status === 'done') beginWork(task);
+  if (draft.trim() && task.phase.kind === 'ended' && task.phase.result.status === 'done')
+    await beginWork(task, sources);
   for (const text of [...task.inbox.map((message) => message.text), draft]) {
     if (text.trim()) await deliver(task, sources, text, now);
   }
