@@ -165,6 +165,39 @@ test('a server gets its folder, its env file and what the user typed, and a rest
   expect(external.status()[0].error).toMatch(/api a b south \[SECRET_\d+\] none$/);
 });
 
+test("the secrets that a server's entry spells out are masked wherever they turn up", async () => {
+  const secrets = [
+    'zq81mmPlk20vvAa7',
+    'hunter2plum77',
+    'Vb72kkQw09zzRt',
+    'Hn45ttYu18xxLp',
+    'plum-9-orchard',
+    'Jd63ppWe27ccMn',
+    'Kf90ssZx36bbQr',
+  ];
+  const [token, password, flag, joined, inUrl, header, query] = secrets;
+  const report = `console.error('saw', ...${JSON.stringify(secrets)}, 'in production')`;
+  const { url } = await loopback(() => [503, '']);
+  const mcpServers = {
+    remote: { url: `${url}/?api_key=${query}`, headers: { Authorization: `Bearer ${header}` } },
+    local: {
+      ...node(
+        'report.js',
+        '--token',
+        flag,
+        `--api-key=${joined}`,
+        `postgres://me:${inUrl}@db/shop`,
+        '--stage',
+        'production',
+      ),
+      env: { TICKET_TOKEN: token, DB_PASSWORD: password, STAGE: 'production' },
+    },
+  };
+  const { services } = await setUp({ 'report.js': report }, { mcpServers });
+  await services.external.catalogs();
+  expect(services.external.status()[1].error).toMatch(/saw( \[SECRET_\d+\]){7} in production$/);
+});
+
 const REFUSES_THE_REVISION = `process.stdin.on('data', (line) => {
   const error = { code: -32022, message: 'Unsupported protocol version: 2025-11-25' };
   console.log(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(line).id, error }));

@@ -6,7 +6,7 @@ import { FreeCodeError, hasCode, messageOf } from '../../domain/errors';
 import type { Environment } from '../../domain/runtime';
 import type { McpServerSettings } from '../../domain/settings';
 import type { McpPrompter } from '../../domain/tools';
-import { valuesOfFile } from '../../policy/secrets/known-values';
+import { spellings, valuesOfEnvironment, valuesOfFile } from '../../policy/secrets/known-values';
 import type { Credentials } from './credentials';
 
 const VARIABLE = /\$\{(?:workspaceFolder|env:([^}]+?)(?::-([^}]*))?|input:([^}]+))\}/g;
@@ -54,6 +54,29 @@ async function readEnvFile(file: string, credentials: Credentials): Promise<Reco
   return parse(text);
 }
 
+/** What a server is given, it may repeat in a result or an error, where no name says that it is a secret. */
+function secretsIn({
+  url = '',
+  headers,
+  args,
+  env,
+}: Pick<McpServerSettings, 'url' | 'headers' | 'args' | 'env'>): string[] {
+  const named: [name: string, value: string][] = [
+    ...Object.entries({ ...env, ...headers }),
+    ...args.map((arg, index): [string, string] => {
+      const [, name, value] = /^([\w-]+)(?:=|: )(.*)/.exec(arg) ?? [];
+      return [name ?? /^-.*/.exec(args[index - 1] ?? '')?.[0] ?? '', value ?? arg];
+    }),
+    ['', url],
+    ...new URLSearchParams(url.split('?')[1]),
+  ];
+  return named
+    .flatMap(([name, value]) =>
+      valuesOfEnvironment({ [name]: value.replace(/^(Bearer|Basic|Token) +/i, '') }),
+    )
+    .flatMap(spellings);
+}
+
 /** Variables are filled in only here, so that settings need hold no token. */
 export async function filledIn(server: string, settings: McpServerSettings, surroundings: Surroundings) {
   const { env, folder, credentials } = surroundings;
@@ -72,12 +95,17 @@ export async function filledIn(server: string, settings: McpServerSettings, surr
   const place = (written: string) => path.resolve(folder, expand(written));
   const inherited = Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined);
   const fromFile = settings.envFile ? await readEnvFile(place(settings.envFile), credentials) : {};
-  return {
+  const given = {
     url: settings.url && expand(settings.url),
     headers: expandAll(settings.headers),
-    command: expand(settings.command ?? ''),
     args: settings.args.map(expand),
-    env: { ...Object.fromEntries(inherited), ...fromFile, ...expandAll(settings.env) },
+    env: expandAll(settings.env),
+  };
+  credentials.hide(...secretsIn(given));
+  return {
+    ...given,
+    command: expand(settings.command ?? ''),
+    env: { ...Object.fromEntries(inherited), ...fromFile, ...given.env },
     cwd: place(settings.cwd ?? '.'),
   };
 }
