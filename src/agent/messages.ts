@@ -2,7 +2,7 @@ import { newTurn, type Task } from '../domain/task';
 import type { TaskContext } from './context';
 import type { PromptSources } from './ports';
 import { attachMentions } from './prompt/mentions';
-import { markRelevant } from './prompt/next-prompt';
+import { isFetched, markRelevant } from './prompt/next-prompt';
 import { wantPage } from './prompt/page';
 
 const MAX_TITLE = 60;
@@ -24,7 +24,7 @@ export async function beginWork(task: Task, { changes }: Pick<PromptSources, 'ch
   const isStillToDo = changed.length === 0 && task.plan.some(({ state }) => state !== 'done');
   markRelevant(task, task.views);
   task.views = [];
-  task.looked = [];
+  task.looked = task.looked?.filter(isFetched);
   task.example = undefined;
   if (!isStillToDo) task.plan = [];
   task.held = [];

@@ -90,6 +90,20 @@ it('a plan stays in the prompt until work on it has changed a file', async () =>
   expect(prompts.map((prompt) => prompt.includes('[todo] Count the last day'))).toEqual([false, true, false]);
 });
 
+it('the edits of a dry run stay in the prompt until one is made', async () => {
+  const { ask, dispatch, prompts } = await project({
+    mode: 'plan',
+    settings: NO_CHECKS,
+    replies: [done(edit(BUG, `${FIX} // planned`)), done(), done(edit(BUG, FIX)), done()],
+  });
+  await ask(GOAL);
+  await ask('Why that way?');
+  await dispatch('setMode', { mode: 'auto' });
+  await ask('Make the edits now.');
+  await ask('What else is there?');
+  expect(prompts.map((prompt) => prompt.includes('// planned'))).toEqual([false, true, true, false]);
+});
+
 it('a reply that is pasted into the message box is taken as the reply, and prose as a message', async () => {
   const { write, rest, session, task, home, read } = await project({ replies: [] });
   writeFiles(home, { 'config.toml': `${NO_CHECKS}[[providers]]\nid = "chat"\nkind = "paste"\n` });

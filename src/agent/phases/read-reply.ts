@@ -9,7 +9,7 @@ import { withApproval } from '../approval/ask';
 import type { LoopContext } from '../context';
 import { finish } from '../endings';
 import { noteFailure } from '../loop-guard';
-import { keepInView, tell } from '../prompt/next-prompt';
+import { keepInView, tell, tellDryRun } from '../prompt/next-prompt';
 import { kindOfTask } from '../prompt/task-kind';
 import { IN_VIEW, TOLD } from '../prompt/wording';
 import { lapseOf } from '../reply/lapses';
@@ -113,11 +113,11 @@ async function dryRunOf({ services }: Context, step: Step): Promise<StepEvent> {
     : stepEvent(step, 'skipped');
 }
 
-async function showDryRun(context: Context, steps: Step[]): Promise<Phase> {
+async function showDryRun(context: Context, steps: Step[], { text }: StoredReply): Promise<Phase> {
   const { task, services } = context;
   for (const step of steps) services.emit(await dryRunOf(context, step));
   task.previewed = steps.flatMap((step) => (step.kind === 'changes' ? [step.set] : []));
-  tell(task, TOLD.dryRun);
+  tellDryRun(task, TOLD.dryRun(text));
   return finish(
     context,
     { status: 'done', verified: false, reason: 'Dry run: nothing was changed or run.', needsNoProof: true },
@@ -158,7 +158,7 @@ export async function readReply(context: Context, stored: StoredReply): Promise<
   const seenWhole = new Set(shown.filter(({ whole }) => whole).map(({ path }) => path));
   const steps = await prepareSteps(context, reply, seenWhole);
   const looks = steps.filter((step): step is CallStep => step.kind === 'call' && !isAct(step));
-  if (services.mode() === 'plan' && looks.length < steps.length) return showDryRun(context, steps);
+  if (services.mode() === 'plan' && looks.length < steps.length) return showDryRun(context, steps, stored);
 
   const { status, cause } = statusOf(reply, looks, seenWhole);
   const facts = await prepareFacts(context, reply.facts);

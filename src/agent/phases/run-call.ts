@@ -64,7 +64,12 @@ function noteResult(task: Task, run: PlanRun, step: CallStep, result: ToolResult
     tell(task, TOLD.shownAbove(label));
   } else if (!result.ok && isAct(step)) fail(task, run, `${label}\n${result.text}`);
   else if (result.ok && (!isAct(step) || isExternal(step)))
-    keepLookedUp(task, `${label}\n${result.text}`, JSON.stringify(step.call));
+    keepLookedUp(
+      task,
+      `${label}\n${result.text}`,
+      JSON.stringify(step.call),
+      isExternal(step) || step.call.name.startsWith('web_'),
+    );
   else tell(task, `${label}\n${result.text}`);
 }
 

@@ -10,6 +10,8 @@ const MAX_LOOKED = 12;
 const MAX_RELEVANT = 40;
 const CHECK_REPORT = 'checks';
 const RECEIPT = 'receipt ';
+const FETCHED = 'fetched ';
+const DRY_RUN = 'dry run';
 
 function queue(task: Task, note: PromptNote): void {
   task.notes = [...task.notes.filter(({ key }) => key !== note.key), note].slice(-MAX_NOTES);
@@ -64,15 +66,26 @@ export function keepInView(task: Task, code: CodeReference, why: string): void {
 }
 
 /** Tells what a look gave, and keeps it for later prompts, so that the next page does not push out the last. */
-export function keepLookedUp(task: Task, text: string, call: string): void {
-  const key = `looked ${hashOf(call)}`;
+export function keepLookedUp(task: Task, text: string, call: string, isFromOutside: boolean): void {
+  const key = (isFromOutside ? FETCHED : 'looked ') + hashOf(call);
   tell(task, text, key);
   task.looked = [...(task.looked ?? []).filter((each) => each.key !== key), { key, text }].slice(-MAX_LOOKED);
 }
 
+/** From the web or a server. To get it again would cost a request and perhaps an approval, and no edit outdates it. */
+export const isFetched = ({ key }: PromptNote) => key.startsWith(FETCHED);
+
+/** The edits of a dry run hold until one is made, so that the model can be asked for those that the user saw. */
+export function tellDryRun(task: Task, text: string): void {
+  (task.previewed.length > 0 ? keepTelling : tell)(task, text, DRY_RUN);
+}
+
 /** The task itself changed these, so the next prompt does not put that down to someone else. */
 export function noteChanged(task: Task, paths: string[]): void {
-  task.looked = task.looked?.filter(({ text }) => !paths.some((path) => text.includes(path)));
+  // A ticket may name the file that it is about. Only its first line, the call, says that the file was read.
+  const subjectOf = (note: PromptNote) => (isFetched(note) ? note.text.split('\n', 1).join() : note.text);
+  task.looked = task.looked?.filter((note) => !paths.some((path) => subjectOf(note).includes(path)));
+  retract(task, DRY_RUN);
   markRelevant(
     task,
     paths.toReversed().map((path) => ({ path })),

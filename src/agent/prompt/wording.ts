@@ -12,7 +12,8 @@ export const TOLD = {
   cutOffPlain:
     'Your reply was too long, and was cut off. Return only the whole functions that still have to change.',
   mended: (paths: string[], by: string) => `FreeCode mended your lines in ${listOf(paths)} (${by}).`,
-  dryRun: 'Your last reply was a dry run: none of it was carried out.',
+  dryRun: (reply: string) =>
+    `This reply of yours was a dry run, and none of it was carried out. Send its actions again if you are asked to make them:\n${reply}`,
   leftOut: (why: string) => `An action was left out: ${why}`,
   setAside: (actions: string[]) =>
     `Not carried out, as an example, a draft, or what followed a result or an answer that you made up: ${listOf(actions)}.`,
