@@ -15,7 +15,8 @@ interface StoredCell {
 const isStoredCell = (cell: Partial<StoredCell>): cell is StoredCell =>
   [cell.cell_type, ...[cell.source].flat()].every((text) => typeof text === 'string');
 
-const MARKER = /^# %%(?: \[(\w+)\])?(?: cell (\d+))?[ \t]*$/;
+/** Models also write `# %% cell`, `# %% cell 3b` and `# %% New cell`, which are cells without a number. */
+const MARKER = /^# ?%%(?=\s|$)(?=.*\[([a-z]+)\]|)(?=.* cell (\d+)(?!\S)|)/;
 
 export const isNotebook = (path: string): boolean => /\.ipynb$/i.test(path);
 

@@ -148,6 +148,9 @@ describe('a notebook', () => {
     ['removed above one that changes', ['print(b, 1)'], ['q']],
     ['moved', ['print(b)', 'a = "x"\nb = 2'], ['q', 'p']],
     ['rewritten', ['import os', 'print(b)'], ['p', 'q']],
+    ['inserted and one removed', ['import os', 'a = "x"\nb = 3'], [undefined, 'p']],
+    ['inserted above a rewritten one', ['a = "x"\nb = 2', 'import os', 'log(b, os)'], ['p', undefined, 'q']],
+    ['inserted above an unknown one', ['a = "x"\nb = 2', 'import os', 'go()'], ['p', undefined, undefined]],
   ])('keeps outputs with their cells when one is %s and all are renumbered', async (_name, sources, ids) => {
     const script = sources.map((source, index) => `# %% cell ${index + 1}\n${source}\n`).join('');
     const { cells } = JSON.parse(await outcome(files, create('n.ipynb', script)));
@@ -171,6 +174,20 @@ describe('a notebook', () => {
     });
     expect(mergeNotebook(files['n.ipynb'], clashing, edited)).toBeUndefined();
   });
+
+  test.each(['# %%', '#%%', '# %% cell', '# %% cell 1b', '# %% New cell'])(
+    'begins a new cell at %s',
+    async (marker) => {
+      const { cells } = JSON.parse(
+        await outcome(files, edit('n.ipynb', 'b = 2', `b = 2\n${marker}\n# %%time`)),
+      );
+      expect(cells.map(({ source }) => [source].flat().join(''))).toEqual([
+        'a = "x"\nb = 2',
+        '# %%time',
+        'print(b)',
+      ]);
+    },
+  );
 
   test('gains a cell', async () => {
     const { cells } = JSON.parse(await outcome(files, create('n.ipynb', '# %% [markdown]\n# Notes\n', true)));

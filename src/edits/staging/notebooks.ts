@@ -29,16 +29,20 @@ export function viewOf(path: string, stored: string): View {
   };
 }
 
-/** The saved notebook with these cells, which have no numbers. */
-export function withEditorCells(saved: string, cells: Cell[]): string {
+/** The saved notebook with these cells, which have no numbers. A cell that it lacks is taken whole from `other`, if it is there. */
+export function withEditorCells(saved: string, cells: Cell[], other?: string): string {
   const before = cellsOf(saved);
-  if (!before) return withCells(EMPTY, [], cells);
   const inPlace = cells.map((cell, index) => ({ ...cell, number: index + 1 }));
-  return withCells(saved, before, cells.length === before.length ? inPlace : cells);
+  return withCells(before ? saved : EMPTY, before ?? [], inPlace, other);
 }
 
 /** Like `mergeText`. Where the JSON does not merge, as after the editor has rewritten it, the cells may. */
-export function mergeNotebook(base: string, current: string, target: string): string | undefined {
+export function mergeNotebook(
+  base: string,
+  current: string,
+  target: string,
+  mergeCells = mergeText,
+): string | undefined {
   const merged = mergeText(base, current, target);
   if (merged === target || (merged !== undefined && cellsOf(merged))) return merged;
   const [from, now, to] = [base, current, target].map((json) =>
@@ -46,15 +50,16 @@ export function mergeNotebook(base: string, current: string, target: string): st
       ?.map(({ kind, source }) => `\0${kind}\n${source}\n`)
       .join(''),
   );
-  if (from === undefined || now === undefined || to === undefined || from === to) return merged;
-  const cells = mergeText(from, now, to)
+  if (from === undefined || now === undefined || to === undefined) return merged;
+  if (from === to) return undefined;
+  const cells = mergeCells(from, now, to)
     ?.split('\0')
     .slice(1)
     .map((text) => {
       const [kind = '', ...lines] = text.slice(0, -1).split('\n');
       return { kind, source: lines.join('\n') };
     });
-  return cells && withEditorCells(current, cells);
+  return cells && withEditorCells(current, cells, target);
 }
 
 /** For a change that was made to a notebook's JSON itself. */
@@ -64,7 +69,7 @@ export function requireValidNotebook(path: string, before: string | null, after:
 }
 
 /** Only the cells that changed are written anew, so every other byte stays, as `1.0` in an output must. */
-function withCells(json: string, before: Cell[], after: Cell[]): string {
+function withCells(json: string, before: Cell[], after: Cell[], other = EMPTY): string {
   const { spans, list } = layoutOf(json);
   const notebook = JSON.parse(json.replace(/^\uFEFF/, ''));
   const step = /\n([ \t]+)"/.exec(json)?.[1] ?? '';
@@ -72,6 +77,10 @@ function withCells(json: string, before: Cell[], after: Cell[]): string {
   const print = (value: unknown, depth: number) =>
     JSON.stringify(value, null, step).replaceAll('\n', gap(depth));
   const stored = storedCellsOf(before, after);
+  const spare = spareCells(
+    other,
+    [...stored.values()].map(({ number = 0 }) => notebook.cells[number - 1].id),
+  );
   const texts = after.map((cell, index) => {
     const own = stored.get(cell);
     const span = spans[(own?.number ?? 0) - 1];
@@ -80,7 +89,7 @@ function withCells(json: string, before: Cell[], after: Cell[]): string {
         notebook.nbformat_minor >= MINOR_WITH_IDS
           ? hashOf(`${index}${cell.source}${json}`).slice(0, 8)
           : undefined;
-      return print(newCell(cell, id), 2);
+      return spare(cell) ?? print(newCell(cell, id), 2);
     }
     const [from, to] = span.whole;
     if (own.source === cell.source) return json.slice(from, to);
@@ -90,6 +99,21 @@ function withCells(json: string, before: Cell[], after: Cell[]): string {
   });
   const cells = texts.length > 0 ? `[${gap(2)}${texts.join(`,${gap(2)}`)}${gap(1)}]` : '[]';
   return withLineEnds(json, json.slice(0, list[0]) + cells + json.slice(list[1]));
+}
+
+/** Gives out, once each, the stored text of the cells of `json` whose ids are not `taken`. */
+function spareCells(json: string, taken: unknown[]): (cell: Cell) => string | undefined {
+  const texts = layoutOf(json).spans.map(({ whole }) => json.slice(...whole));
+  const unused = new Set(cellsOf(json));
+  return ({ kind, source }) => {
+    for (const cell of unused) {
+      const text = texts[(cell.number ?? 0) - 1] ?? '{}';
+      if (cell.kind !== kind || cell.source !== source) continue;
+      const { id } = JSON.parse(text);
+      if ((id === undefined || !taken.includes(id)) && unused.delete(cell)) return text;
+    }
+    return undefined;
+  };
 }
 
 function newCell({ kind, source }: Cell, id: string | undefined) {
