@@ -18,7 +18,7 @@ function titleOf(message: string): string {
     : line.trim();
 }
 
-/** A message after `done` opens a new piece of work, which inherits the files of the last, and a plan that it only made. */
+/** A message after `done` opens a new piece of work, which inherits the files of the last, what it fetched, and a plan that it only made. */
 export async function beginWork(task: Task, { changes }: Pick<PromptSources, 'changes'>): Promise<void> {
   const changed = await changes.files({ afterSets: task.verification.work.earlierSets });
   const isStillToDo = changed.length === 0 && task.plan.some(({ state }) => state !== 'done');

@@ -192,7 +192,7 @@ export interface Task extends TaskChoices {
   /** Code kept in view, the newest first. */
   views: (CodeReference & { why: string })[];
   relevant: CodeReference[];
-  /** What searches, listings and diffs gave, the oldest first. Each holds until the task changes a file that it names. */
+  /** What searches, listings and diffs gave, the oldest first. Each holds until the task changes a file that it is about. */
   looked?: PromptNote[];
   example?: Example;
   /** What the last prompt showed, to notice what others change. */

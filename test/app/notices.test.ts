@@ -91,11 +91,17 @@ it("keeps an MCP tool's result for later prompts", async () => {
   const server = JSON.stringify(path.resolve('test/tools/fixtures/many-tools.mjs'));
   const { ask, answer, task, prompts } = await project({
     settings: `${NO_CHECKS}[mcpServers.many]\ncommand = "node"\nargs = [${server}]\n`,
-    replies: ['TOOL: many.get_user {}\nSTATUS: continue\n', 'READ: package.json\nSTATUS: continue\n', done()],
+    replies: [
+      'TOOL: many.get_user {}\nSTATUS: continue\n',
+      'READ: package.json\nSTATUS: continue\n',
+      done(),
+      done(),
+    ],
   });
   await ask('Who is the user?');
   if (task().approval) await answer();
-  expect(prompts.map((prompt) => /ran in \d+/.test(prompt))).toEqual([false, true, true]);
+  await ask('And what is their name?');
+  expect(prompts.map((prompt) => /ran in \d+/.test(prompt))).toEqual([false, true, true, true]);
 });
 
 it('shows in a dry run which command would be denied', async () => {
