@@ -56,6 +56,30 @@ function placeOf(block: string[], lines: string[]): number | undefined {
   return indentsOf(block).every((indent) => indent >= below) ? at : undefined;
 }
 
+/** The definitions of a block, each with the blank lines above it. */
+function partsOf(block: string[]): string[][] {
+  if (block[0] !== '' || block.at(-1) === '') return [block];
+  const [opening] = indentsOf(block);
+  const starts = [...block.keys()].filter(
+    (at) => block[at] === '' && block[at - 1] !== '' && indentsOf(block.slice(at))[0] === opening,
+  );
+  return starts.map((at, index) => block.slice(at, starts[index + 1]));
+}
+
+/** The lines `[from, to)` that hold the block, as one piece or with something between its definitions. */
+function rangesOf(block: string[], lines: string[]): [from: number, to: number][] | undefined {
+  for (const parts of [[block], partsOf(block)]) {
+    const ranges: [number, number][] = [];
+    for (const part of parts) {
+      const at = part.some(hasWords) ? placeOf(part, lines) : undefined;
+      if (at === undefined || at < (ranges.at(-1)?.[1] ?? 0)) break;
+      ranges.push([at, at + part.length]);
+    }
+    if (ranges.length === parts.length) return ranges;
+  }
+  return undefined;
+}
+
 /** Like `mergeText`, for an undo: a block that was added is found by its text, whatever has been added beside it since. */
 export function mergeWithoutAdditions(
   written: string,
@@ -69,12 +93,10 @@ export function mergeWithoutAdditions(
     // Where the block ends like the lines above it, the diff may have put it too high.
     for (let start = newFrom; from === to; start++) {
       const block = lines.slice(start, start + size);
-      const at = block.some(hasWords) && placeOf(block, lines) === start ? placeOf(block, now) : undefined;
-      if (at !== undefined) {
-        base.fill('', start, start + size);
-        rest.fill('', at, at + size);
-      }
-      if (at !== undefined || lines[start] !== lines[start + size]) break;
+      const ranges = placeOf(block, lines) === start ? rangesOf(block, now) : undefined;
+      if (ranges) base.fill('', start, start + size);
+      for (const range of ranges ?? []) rest.fill('', ...range);
+      if (ranges || lines[start] !== lines[start + size]) break;
     }
   }
   return mergeText(base.join(''), rest.join(''), original);

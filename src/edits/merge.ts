@@ -9,7 +9,21 @@ import { hunksBetween, lineEndNear, toLf, withLineEnds } from './lines';
 export function mergeText(base: string, current: string, target: string): string | undefined {
   if (current === base || current === target) return target;
   const lines = mergeLines(linesOf(base), linesOf(current), linesOf(target));
-  if (!lines) return undefined;
+  return lines && textOf(lines, base, current, target);
+}
+
+/** Like `mergeText`, but a change of `current` that overlaps or touches one of `target` is dropped. */
+export function overwriteText(base: string, current: string, target: string): string {
+  const lines = linesOf(base);
+  const wanted = changesBetween(lines, linesOf(target));
+  const apart = changesBetween(lines, linesOf(current)).filter((change) =>
+    wanted.every(({ from, to }) => to < change.from || change.to < from),
+  );
+  const changes = [...wanted, ...apart].sort((a, b) => a.from - b.from);
+  return textOf(applied(lines, changes, 0, lines.length), base, current, target);
+}
+
+function textOf(lines: string[], base: string, current: string, target: string): string {
   // The last line end is merged apart from the lines, or adding a line would change the one before it.
   const toggles = (text: string) => text !== '' && endsOpen(text) !== endsOpen(base);
   const open = endsOpen(base) !== (toggles(current) || toggles(target));

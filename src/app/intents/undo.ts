@@ -12,12 +12,22 @@ import type { OpenTask } from '../tasks/open-task';
 export type Direction = 'undo' | 'redo';
 
 const WORDS = {
-  undo: { done: 'Took back', nothing: 'There are no changes to take back.', blocked: 'undone' },
-  redo: { done: 'Brought back', nothing: 'There is no undo to take back.', blocked: 'redone' },
+  undo: {
+    done: 'Took back',
+    nothing: 'There are no changes to take back.',
+    blocked: 'undone',
+    opposite: 'a redo',
+  },
+  redo: {
+    done: 'Brought back',
+    nothing: 'There is no undo to take back.',
+    blocked: 'redone',
+    opposite: 'an undo',
+  },
 };
 
 export function describeRevert(direction: Direction, outcome: RevertOutcome): string {
-  const { done, nothing, blocked } = WORDS[direction];
+  const { done, nothing, blocked, opposite } = WORDS[direction];
   switch (outcome.kind) {
     case 'reverted': {
       const written =
@@ -33,7 +43,7 @@ export function describeRevert(direction: Direction, outcome: RevertOutcome): st
     case 'nothing':
       return nothing;
     case 'conflict':
-      return `Nothing was ${blocked}: ${listOf(outcome.paths)} changed in the same place since. Forcing the ${direction} overwrites those later edits, yours or another task's.`;
+      return `Nothing was ${blocked}: ${listOf(outcome.paths)} changed in the same place since. Forcing the ${direction} overwrites those later edits, yours or another task's; ${opposite} brings them back.`;
   }
 }
 

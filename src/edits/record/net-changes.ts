@@ -1,8 +1,7 @@
 import type { ChangeFlag, FileChange } from '../../domain/changes';
 import { isSecretFile } from '../../domain/secret-files';
 import type { Content } from '../transaction/content';
-import { changeBetween, sameBytes } from '../transaction/content';
-import { revertedText } from '../transaction/plan';
+import { changeBetween, sameBytes, textWithout } from '../transaction/content';
 import type { SetRecord, StoredFile, UndoStore } from '../transaction/store';
 
 const UNSURE: ChangeFlag = {
@@ -35,7 +34,9 @@ async function withoutWrites(
   let content = last;
   for (const write of writes.toReversed()) {
     const [written, original] = [await store.load(write.after), await store.load(write.before)];
-    const text = sameBytes(content, written) ? undefined : revertedText(content, written, original);
+    const text = sameBytes(content, written)
+      ? undefined
+      : textWithout(write.path, content, written, original);
     content = text === undefined ? original : { bytes: Buffer.from(text), text, mode: original?.mode };
   }
   return content;

@@ -25,7 +25,14 @@ import { stage } from '../staging/stage';
 import { NO_COPY } from '../tracking/differences';
 import type { Tracker } from '../tracking/tracker';
 import { saveNotebooks } from '../transaction/content';
-import { planChanges, planRevert, type Write } from '../transaction/plan';
+import { planChanges, type Write } from '../transaction/plan';
+import {
+  type Overwrite,
+  overwrittenBy,
+  planRevert,
+  type Reverting,
+  type RevertPlan,
+} from '../transaction/revert-plan';
 import type { SetRecord, StoredFile, StoredWrites, TaskRecord, UndoStore } from '../transaction/store';
 import { removeEmptyFolders, transact } from '../transaction/transaction';
 import { netChanges } from './net-changes';
@@ -99,7 +106,7 @@ export class RecordedChanges implements TaskChanges {
     return (await this.read()).sets.map(({ id, state, command, files, unrecorded }) => ({
       id,
       undone: state === 'undone',
-      paths: ticked([...files, ...unrecorded]).map(({ path }) => path),
+      paths: [...new Set(ticked([...files, ...unrecorded]).map(({ path }) => path))],
       expired: state === 'expired',
       command,
       unticked: [...files, ...unrecorded].filter(({ unticked }) => unticked).map(({ path }) => path),
@@ -135,7 +142,8 @@ export class RecordedChanges implements TaskChanges {
 
   async originals(afterSets: string[]): Promise<Original[]> {
     const files = filesOf(standingAfter(await this.read(), afterSets));
-    const { writes } = await planRevert(this.workspace, this.store, files, true);
+    // Half of a later edit could fail a check by itself, and pass for a proof.
+    const { writes } = await planRevert(this.reverting('files'), files);
     return writes.map(({ path, absolute, after }) => ({ path, absolute, version: after }));
   }
 
@@ -223,9 +231,10 @@ export class RecordedChanges implements TaskChanges {
           .map(({ path }) => `${path}: It does not count as this task's change.`),
       ];
       const newFolders = chosen.flatMap((set) => set.newFolders);
+      const plan = await this.planRevert(filesOf(chosen), force);
       const outcome = await this.revert(
-        { files: filesOf(chosen), newFolders },
-        { force, left },
+        { ...plan, left: [...left, ...plan.left] },
+        newFolders,
         (written) => ({
           ...record,
           sets: withState(record.sets, setIds, 'undone'),
@@ -244,9 +253,13 @@ export class RecordedChanges implements TaskChanges {
     return this.change(async (record) => {
       const undo = record.undos.at(-1);
       if (!undo) return { kind: 'nothing' };
-      return this.revert(undo, { force, left: [] }, () => ({
+      const plan = await this.planRevert(undo.files, force);
+      const sets = withState(record.sets, undo.setIds, 'applied');
+      const redone = sets.filter(({ id }) => undo.setIds.includes(id));
+      const lost = force ? await overwrittenBy(this.reverting('overlaps'), plan.writes, filesOf(redone)) : [];
+      return this.revert(plan, undo.newFolders, () => ({
         ...record,
-        sets: withState(record.sets, undo.setIds, 'applied'),
+        sets: withOverwritten(sets, redone, lost),
         undos: record.undos.slice(0, -1),
       }));
     });
@@ -311,26 +324,27 @@ export class RecordedChanges implements TaskChanges {
     return { kind: 'applied', files, merged: written?.merged ?? [] };
   }
 
-  private async revert(
-    { files, newFolders }: StoredWrites,
-    { force, left }: { force: boolean; left: string[] },
-    record: (written: StoredWrites) => TaskRecord,
-  ): Promise<RevertOutcome> {
+  private reverting(overwrite: Overwrite): Reverting {
+    return { workspace: this.workspace, store: this.store, overwrite };
+  }
+
+  private async planRevert(files: StoredFile[], force: boolean): Promise<RevertPlan> {
     await saveNotebooks(
       this.workspace,
       files.map(({ absolute }) => absolute),
     );
-    const { writes, conflicts, movedOn } = await planRevert(this.workspace, this.store, files, force);
+    return planRevert(this.reverting(force ? 'overlaps' : 'nothing'), files);
+  }
+
+  private async revert(
+    { writes, conflicts, left }: RevertPlan,
+    newFolders: string[],
+    record: (written: StoredWrites) => TaskRecord,
+  ): Promise<RevertOutcome> {
     if (conflicts.length > 0) return { kind: 'conflict', paths: conflicts };
     await this.transact(writes, record);
     await removeEmptyFolders(this.workspace, newFolders);
-    return {
-      kind: 'reverted',
-      paths: writes.map(({ path }) => path).sort(),
-      left: [
-        ...new Set([...left, ...movedOn.map((path) => `${path}: Git ignores it, and it has changed since.`)]),
-      ],
-    };
+    return { kind: 'reverted', paths: writes.map(({ path }) => path).sort(), left: [...new Set(left)] };
   }
 
   private async transact(writes: Write[], record: (written: StoredWrites) => TaskRecord): Promise<void> {
@@ -351,6 +365,20 @@ export class RecordedChanges implements TaskChanges {
 
 function withState(sets: SetRecord[], ids: string[], state: SetRecord['state']): SetRecord[] {
   return sets.map((set) => (ids.includes(set.id) ? { ...set, state } : set));
+}
+
+/** What a forced redo overwrote counts as its first write, and the redo as the task's last, so that an undo brings it back. */
+function withOverwritten(sets: SetRecord[], redone: SetRecord[], lost: StoredFile[]): SetRecord[] {
+  if (lost.length === 0) return sets;
+  const firstToWrite = ({ absolute }: StoredFile) =>
+    redone.find((set) => filesOf([set]).some((file) => file.absolute === absolute)) ?? redone[0];
+  return [
+    ...sets.filter((set) => !redone.includes(set)),
+    ...redone.map((set) => ({
+      ...set,
+      files: [...lost.filter((file) => firstToWrite(file) === set), ...set.files],
+    })),
+  ];
 }
 
 export function lastUndoOf(records: TaskRecord[]): { order: number; taskId?: string } {

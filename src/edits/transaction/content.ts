@@ -3,6 +3,7 @@ import { hasCode } from '../../domain/errors';
 import { isNotebook } from '../../domain/notebook';
 import type { Workspace } from '../../domain/workspace';
 import { hashOf } from '../../platform/hash';
+import { revertedText } from '../revert/text';
 
 /** A file as the user sees it. Where a `Content` is null, there is no file. */
 export interface Content {
@@ -56,4 +57,14 @@ export async function saveNotebooks(workspace: Workspace, paths: string[]): Prom
     const content = await readContent(workspace, path);
     if (content?.unsaved) await workspace.writeText(path, content.text ?? '');
   }
+}
+
+/** `revertedText`, where all three are text. */
+export function textWithout(
+  path: string,
+  ...versions: [now: Content | null, written: Content | null, original: Content | null]
+) {
+  const [now, written, original] = versions.map((content) => content?.text);
+  if (now === undefined || written === undefined || original === undefined) return undefined;
+  return revertedText({ path, now, written, original });
 }

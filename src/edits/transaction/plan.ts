@@ -3,11 +3,9 @@ import { isNotebook } from '../../domain/notebook';
 import type { Workspace } from '../../domain/workspace';
 import { hashOf } from '../../platform/hash';
 import { mergeText } from '../merge';
-import { mergeWithoutAdditions } from '../merge-additions';
 import { mergeNotebook } from '../staging/notebooks';
 import { locateWritable } from '../writable';
-import { type Content, readContent, readSaved, sameBytes } from './content';
-import type { StoredFile, UndoStore } from './store';
+import { type Content, readContent, sameBytes } from './content';
 
 export interface Write {
   path: string;
@@ -26,7 +24,7 @@ export interface Plan {
 const CONFLICT = Symbol('conflict');
 type Resolution = Content | null | typeof CONFLICT;
 
-function changesAnything({ before, after }: Write): boolean {
+export function changesAnything({ before, after }: Write): boolean {
   return !sameBytes(before, after) || (after?.mode !== undefined && after.mode !== before?.mode);
 }
 
@@ -86,88 +84,4 @@ async function resolve(
   const bytes =
     origin?.text === text ? origin.bytes : await workspace.encode(change.movedFrom ?? change.path, text);
   return { bytes, text, mode };
-}
-
-/** Takes the writes back newest first, so that what others did between them is kept. */
-export async function planRevert(
-  workspace: Workspace,
-  store: UndoStore,
-  files: StoredFile[],
-  force: boolean,
-): Promise<Plan & { movedOn: string[] }> {
-  const byFile = new Map<string, { path: string; steps: Step[] }>();
-  for (const { path, ignored, ...file } of files.toReversed()) {
-    // A command may have written a secret file, which no edit could.
-    const { absolute, link } = await workspace.locate(file.absolute);
-    const history = byFile.get(absolute) ?? { path, steps: [] };
-    history.steps.push({ before: file.before, after: file.after, ignored, isLink: Boolean(link) });
-    byFile.set(absolute, history);
-  }
-  const plan = { writes: [] as Write[], conflicts: [] as string[], movedOn: [] as string[] };
-  for (const [absolute, { path, steps }] of byFile) {
-    const from = async (before: Content | null) => {
-      const { after, blocked } = await revertSteps(workspace, store, absolute, before, steps, force);
-      return { write: { path, absolute, before, after }, blocked };
-    };
-    const now = await readContent(workspace, absolute);
-    let { write, blocked }: { write: Write; blocked: Step[] } = await from(now);
-    if (now?.unsaved) {
-      // A command writes to the disk, so a buffer that was unsaved by then holds nothing of its change.
-      const saved = await readSaved(workspace, absolute);
-      if (!saved || (blocked.length === 0 && sameBytes(now, write.after))) {
-        const onDisk = await from(saved);
-        [write, blocked] = [{ ...onDisk.write, pastBuffer: true }, onDisk.blocked];
-      }
-    }
-    // An ignored file, such as a local database, changes all the time and must not hold up the rest.
-    if (blocked.some(({ ignored }) => ignored)) plan.movedOn.push(path);
-    if (blocked.some(({ ignored }) => !ignored)) plan.conflicts.push(path);
-    if (changesAnything(write)) plan.writes.push(write);
-  }
-  return plan;
-}
-
-type Step = Pick<StoredFile, 'before' | 'after' | 'ignored'> & { isLink: boolean };
-
-async function revertSteps(
-  workspace: Workspace,
-  store: UndoStore,
-  absolute: string,
-  now: Content | null,
-  steps: Step[],
-  force: boolean,
-): Promise<{ after: Content | null; blocked: Step[] }> {
-  let after = now;
-  const blocked: Step[] = [];
-  for (const step of steps) {
-    const [original, written] = [await store.load(step.before), await store.load(step.after)];
-    const reverted = await revert(workspace, absolute, after, written, original);
-    if (step.isLink || (reverted === CONFLICT && !force)) blocked.push(step);
-    else after = reverted === CONFLICT ? original : reverted;
-  }
-  return { after, blocked };
-}
-
-/** `now` without the change from `original` to `written`. */
-async function revert(
-  workspace: Workspace,
-  path: string,
-  now: Content | null,
-  written: Content | null,
-  original: Content | null,
-): Promise<Resolution> {
-  const mode = now && written?.mode === original?.mode ? now.mode : original?.mode;
-  if (sameBytes(now, written) || sameBytes(now, original)) return original && { ...original, mode };
-  if (now && sameBytes(written, original)) return { ...now, mode };
-  const text = revertedText(now, written, original);
-  return text === undefined ? CONFLICT : { bytes: await workspace.encode(path, text), text, mode };
-}
-
-export function revertedText(now: Content | null, written: Content | null, original: Content | null) {
-  if (now?.text === undefined || written?.text === undefined || original?.text === undefined)
-    return undefined;
-  return (
-    mergeText(written.text, now.text, original.text) ??
-    mergeWithoutAdditions(written.text, now.text, original.text)
-  );
 }

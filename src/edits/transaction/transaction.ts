@@ -4,8 +4,8 @@ import { FreeCodeError, messageOf } from '../../domain/errors';
 import type { Workspace } from '../../domain/workspace';
 import { newId } from '../../platform/hash';
 import { unlessMissing } from '../../platform/private-files';
-import { type Content, readContent, readSaved, sameBytes } from './content';
-import { revertedText, type Write } from './plan';
+import { type Content, readContent, readSaved, sameBytes, textWithout } from './content';
+import type { Write } from './plan';
 import type { Journal, StoredFile, StoredWrites, TaskRecord, UndoStore } from './store';
 
 /**
@@ -178,7 +178,7 @@ async function restore(workspace: Workspace, store: UndoStore, file: StoredFile)
     return;
   }
   // Someone else has written since. Their work stays, without ours where the two can be told apart.
-  const text = revertedText(now, planned, original);
+  const text = textWithout(file.path, now, planned, original);
   if (text === undefined || text === now?.text) return;
   if (file.pastBuffer) await workspace.writeBytes(file.absolute, await workspace.encode(file.absolute, text));
   else await workspace.writeText(file.absolute, text);
