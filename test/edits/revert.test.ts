@@ -65,6 +65,16 @@ describe.each(['\n', '\r\n'])('with the line end %j', (end) => {
       expect([read(), new Set(order)]).toEqual([fileOf(order.join('')), standing]);
     }
   });
+
+  test('an undo leaves the function that was typed between two of its own', async () => {
+    const functions = (names) => [...names].map((name) => `\nfunction ${name}() {\n  run();\n}\n`).join('');
+    const fileOf = (names) => `start();\n${functions(names)}`.replaceAll('\n', end);
+    const { read, save, change, of } = await oneFile('a.js', fileOf('o'));
+    await change('task', create('a.js', functions('ab'), true));
+    save(fileOf('oamb'));
+    await of('task').undo({});
+    expect(read()).toBe(fileOf('om'));
+  });
 });
 
 test('an undo brings back the file that a forced redo replaced', async () => {
