@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { openNodeWorkspace } from '../../src/platform/workspace/node-workspace';
 import { createRedactor } from '../../src/policy/redactor';
 import { withhold } from '../../src/policy/withholding';
@@ -25,6 +25,17 @@ test.each([
   writeFiles(folder, { 'docs/pay.private.md': '' });
   expect(await listed(folder)).toEqual(['a.js', 'docs/tracked.private.md']);
   expect(await listed(tempFolder({ 'a.js': '', 'pay.private.md': '' }))).toEqual(['a.js']);
+});
+
+test('a global list that is set later holds within two seconds', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
+  madeUpHome({});
+  const folder = tempFolder({ 'a.js': '', 'pay.md': '' });
+  expect(await listed(folder)).toEqual(['a.js', 'pay.md']);
+  madeUpHome({ '.gitconfig': '[core]\nexcludesFile = ~/ignored\n', ignored: 'pay.md\n' });
+  vi.advanceTimersByTime(2000);
+  expect(await listed(folder)).toEqual(['a.js']);
 });
 
 test('info/exclude holds in a linked worktree, and in a repository below the folder', async () => {

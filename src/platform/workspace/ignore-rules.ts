@@ -21,9 +21,22 @@ export interface Scope extends Rules {
 
 const textOf = (file: string) => readFile(file).then(decodeText, () => undefined);
 
+const SETTING_HOLDS_MS = 2000;
+const recentSettings = new Map<string, Promise<string | undefined>>();
+
+/** One step of a task lists the files many times, and a process for each would cost more than the listing. */
+function configuredIgnoreFile(folder: string): Promise<string | undefined> {
+  const recent = recentSettings.get(folder);
+  if (recent) return recent;
+  const asked = askGit(folder, ['config', '--path', '--get', 'core.excludesFile']);
+  recentSettings.set(folder, asked);
+  setTimeout(() => recentSettings.delete(folder), SETTING_HOLDS_MS).unref();
+  return asked;
+}
+
 /** The list that git applies to all of the user's repositories. */
 export async function globalIgnoreFile(folder: string): Promise<string> {
-  const configured = await askGit(folder, ['config', '--path', '--get', 'core.excludesFile']);
+  const configured = await configuredIgnoreFile(folder);
   const settings = process.env.XDG_CONFIG_HOME || path.join(process.env.HOME || homedir(), '.config');
   return path.resolve(folder, configured?.trim() ?? path.join(settings, 'git', 'ignore'));
 }
