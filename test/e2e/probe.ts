@@ -29,6 +29,8 @@ const calls = {
   },
   async typeInto(name, text) {
     const editor = await vscode.window.showTextDocument(uriOf(name));
+    // The editor may not have noticed yet that the file was written, and would then refuse to save it.
+    if (!editor.document.isDirty) await run('workbench.action.files.revert');
     await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), text));
   },
   /** Types above the first cell's text, and gives the last cell an output. */

@@ -41,7 +41,7 @@ test("git sees the project's history, names and settings", async () => {
   const { run } = await sandboxed(real);
   for (const command of [
     'log --oneline main',
-    'blame deep/b.txt',
+    'blame HEAD -- deep/b.txt',
     'diff origin/main',
     'describe',
     'branch -avv',
