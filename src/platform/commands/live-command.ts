@@ -58,6 +58,7 @@ export class RunningCommand implements LiveCommand {
   private lastLook: number;
   /** The time limit that goes on while it is only guessed to be asking. */
   private guessedUntil: number | undefined;
+  private printedInTime: string | undefined;
 
   constructor(
     readonly request: CommandRequest,
@@ -70,7 +71,11 @@ export class RunningCommand implements LiveCommand {
     this.settled = new Promise((resolve) =>
       this.onState((state) => {
         if (state.kind === 'running' || state.kind === 'asking') return;
-        resolve({ state, output: this.output(), milliseconds: clock.now() - this.startedAt });
+        resolve({
+          state,
+          output: this.printedInTime ?? this.output(),
+          milliseconds: clock.now() - this.startedAt,
+        });
       }),
     );
     this.listen();
@@ -157,7 +162,7 @@ export class RunningCommand implements LiveCommand {
       if (this.exit) await this.reviewExit(++this.exit.ticks);
       else if (this.current.kind === 'running') await this.review(this.current.deadline);
       else if (this.current.kind === 'background') await this.findUrl();
-      else if (this.clock.now() >= (this.guessedUntil ?? Infinity)) void this.kill({ kind: 'timed-out' });
+      else if (this.clock.now() >= (this.guessedUntil ?? Infinity)) this.timeOut();
     }
   }
 
@@ -206,7 +211,7 @@ export class RunningCommand implements LiveCommand {
     const question = quiet >= QUIET.question ? this.openQuestion() : undefined;
     if (question) this.enter({ kind: 'asking', question });
     else if (this.belongsInBackground(now, quiet)) this.detach();
-    else if (now >= deadline && !this.request.background) void this.kill({ kind: 'timed-out' });
+    else if (now >= deadline && !this.request.background) this.timeOut();
     else await this.reviewProcesses(deadline, quiet);
   }
 
@@ -242,6 +247,12 @@ export class RunningCommand implements LiveCommand {
 
   private freshLimit(): CommandState {
     return { kind: 'running', deadline: this.clock.now() + this.request.timeoutSeconds * 1_000 };
+  }
+
+  /** A runner that is being ended may report the tests that this ends as failed, so a check's result stops here. */
+  private timeOut(): void {
+    if (this.request.foreground) this.printedInTime = this.output();
+    void this.kill({ kind: 'timed-out' });
   }
 
   private async kill(outcome: CommandState): Promise<void> {
