@@ -105,20 +105,17 @@ describe.skipIf(process.platform === 'win32')('commands', () => {
     expect(await result).toMatchObject({ state: { kind: 'timed-out' }, output: 'early\n' });
   });
 
-  test.skipIf(process.platform === 'win32')(
-    'that are checks report no failure that their ending caused',
-    async () => {
-      const { start, skip } = setUp({
-        'runner.js': `process.on('SIGTERM', () => { console.log('not ok 2 - slow'); process.exit(1); });
+  test('that are checks report no failure that their ending caused', async () => {
+    const { start, skip } = setUp({
+      'runner.js': `process.on('SIGTERM', () => { console.log('not ok 2 - slow'); process.exit(1); });
 console.log('not ok 1 - wrong'); setTimeout(() => {}, 60000);`,
-      });
-      const { result, live, printed } = start('node runner.js', { foreground: true });
-      await printed('wrong');
-      await skip(200);
-      expect(await result).toMatchObject({ state: { kind: 'timed-out' }, output: 'not ok 1 - wrong\n' });
-      expect(live.output()).toContain('not ok 2 - slow');
-    },
-  );
+    });
+    const { result, live, printed } = start('node runner.js', { foreground: true });
+    await printed('wrong');
+    await skip(200);
+    expect(await result).toMatchObject({ state: { kind: 'timed-out' }, output: 'not ok 1 - wrong\n' });
+    expect(live.output()).toContain('not ok 2 - slow');
+  });
 
   test('are stopped with a descendant that left the group and ignores SIGTERM', async () => {
     const { start } = setUp({

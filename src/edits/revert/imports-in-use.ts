@@ -17,9 +17,11 @@ function namesBoundBy(line: string): string[] {
   return names.replace(/(#|\/\/).*|[\w.*]+ as |\btype |\.\w+/g, '').match(/\w+/g) ?? [];
 }
 
-function usesIn(text: string, name: string): number {
-  const code = linesOf(text).filter((line) => namesBoundBy(line).length === 0);
-  return code.join('\n').match(new RegExp(`(?<![\\w.])${name}\\b`, 'g'))?.length ?? 0;
+const withoutImports = (lines: string[]) =>
+  lines.filter((line) => namesBoundBy(line).length === 0).join('\n');
+
+function usesIn(code: string, name: string): number {
+  return code.match(new RegExp(`(?<![\\w.])${name}\\b`, 'g'))?.length ?? 0;
 }
 
 /** The imports that the change brought and that lines of `reverted` have come to use, and `original` with them. */
@@ -28,12 +30,13 @@ export function importsInUse(
   reverted: string,
 ): { lines: string[]; original: string } | undefined {
   if (!isCodePath(path)) return undefined;
-  const [before, after] = [linesOf(original), linesOf(written)];
+  const [before, after, now] = [linesOf(original), linesOf(written), linesOf(reverted)];
   const [result, withEnds] = [splitLines(original), splitLines(written)];
   const kept: string[] = [];
-  const bound = new Set([before, linesOf(reverted)].flat().flatMap(namesBoundBy));
+  const bound = new Set([...before, ...now].flatMap(namesBoundBy));
+  const [codeBefore, codeNow] = [withoutImports(before), withoutImports(now)];
   const isNeeded = (line = '') =>
-    namesBoundBy(line).some((name) => !bound.has(name) && usesIn(reverted, name) > usesIn(original, name));
+    namesBoundBy(line).some((name) => !bound.has(name) && usesIn(codeNow, name) > usesIn(codeBefore, name));
   for (const { from, to, newFrom, newTo } of hunksBetween(before, after).toReversed()) {
     const needed = [...after.keys()].slice(newFrom, newTo).filter((at) => isNeeded(after[at]));
     const names = needed.flatMap((at) => namesBoundBy(after[at] ?? ''));
